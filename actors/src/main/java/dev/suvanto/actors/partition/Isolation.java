@@ -1,0 +1,9 @@
+package dev.suvanto.actors.partition;
+
+/** How far a reader may see. */
+public enum Isolation {
+  /** Up to the last stable offset. */
+  COMMITTED,
+  /** Up to the high watermark. */
+  UNCOMMITTED
+}

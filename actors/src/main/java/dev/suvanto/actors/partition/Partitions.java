@@ -1,0 +1,35 @@
+package dev.suvanto.actors.partition;
+
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.stage.Address;
+import dev.suvanto.actors.stage.Cancellable;
+import dev.suvanto.persistence.batch.Batch;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * The way to any partition's leader. Thread-safe, and no call blocks. Every request is answered
+ * once, on one of the engine's threads; a stage fails with a {@link Fault}. A partition that is
+ * still opening its log answers when it has done so. What one thread asks of one partition arrives
+ * in order.
+ */
+public interface Partitions {
+  /**
+   * Appends a batch, which the partition takes over.
+   *
+   * @param leaderEpoch if present, the append is fenced unless the leader is in exactly this epoch
+   */
+  void append(PartitionId partition, Batch batch, OptionalInt leaderEpoch, AppendListener listener);
+
+  /** Asks for records. A cancelled request may go unanswered. */
+  Cancellable fetch(PartitionId partition, FetchRequest request, Address<FetchResult> replyTo);
+
+  CompletionStage<PartitionStatus> describe(PartitionId partition);
+
+  /** The first record with at least this timestamp or, if there is none, the stable offset. */
+  CompletionStage<LogPosition> positionAt(PartitionId partition, long timestampMs);
+
+  /** Durably moves the log's start up to an offset, at most the stable one, and frees the space. */
+  CompletionStage<PartitionStatus> deleteBefore(PartitionId partition, long offset);
+}

@@ -1,0 +1,54 @@
+package dev.suvanto.actors.stage;
+
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+
+/**
+ * Counts tasks that are queued or running. A task that sets off another does so before it ends, so
+ * the count reaches zero only when all the work is done.
+ */
+final class Activity {
+  private final AtomicLong unfinished = new AtomicLong();
+  private final Queue<CompletableFuture<Void>> waiting = new ConcurrentLinkedQueue<>();
+
+  /** Counts the task from now until the result has run. */
+  Runnable track(Runnable task) {
+    begin();
+    return () -> {
+      try {
+        task.run();
+      } finally {
+        end();
+      }
+    };
+  }
+
+  void begin() {
+    unfinished.incrementAndGet();
+  }
+
+  void end() {
+    if (unfinished.decrementAndGet() == 0 && !waiting.isEmpty()) {
+      wake();
+    }
+  }
+
+  CompletionStage<Void> idle() {
+    var idle = new CompletableFuture<Void>();
+    waiting.add(idle);
+    wake();
+    return idle;
+  }
+
+  private void wake() {
+    // The count is read after the waiter, so a waiter is never woken by an earlier quiet moment.
+    for (var idle = waiting.peek(); idle != null && unfinished.get() == 0; idle = waiting.peek()) {
+      waiting.removeIf(Predicate.isEqual(idle));
+      idle.complete(null);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.suvanto.actors.stage;
+
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+
+/**
+ * Carries one node's actors. All that the engine does runs through its stage, which is how it can
+ * tell that it is idle, and how one seed can replay a whole run. Thread-safe.
+ */
+public interface Stage {
+  Clock clock();
+
+  /** The only source of chance. Use it at once; do not keep it or pass it to another thread. */
+  RandomGenerator random();
+
+  /**
+   * Starts an actor. It can be told at once; {@code create} runs later, as the actor's first step,
+   * and is given the actor's own address. The name is for people and need not be unique.
+   */
+  <M> Ref<M> spawn(String name, Lane lane, Function<Ref<M>, Actor<M>> create);
+
+  /** Runs tasks on a lane, in no promised order. */
+  Executor executor(Lane lane);
+
+  /** Completes when no message or task is queued or running. Timers do not count. */
+  CompletionStage<Void> idle();
+
+  /** Stops every actor and timer at once, as a crash would. Completes when none is running. */
+  CompletionStage<Void> stop();
+}

@@ -1,0 +1,20 @@
+package dev.suvanto.persistence.storage;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Everything that one node keeps, as named folders. No other code touches the disk, so a test can
+ * put a faulty or a simulated one here. Thread-safe; calls may block.
+ */
+public interface Storage extends Closeable {
+  /** A handle on a folder, which comes to exist with its first write. Does not touch the disk. */
+  Folder folder(String name);
+
+  /** The folders that exist, sorted. */
+  List<String> folders() throws IOException;
+
+  /** Removes a folder and all in it, if it exists. Needs no free space. */
+  void delete(String name) throws IOException;
+}
