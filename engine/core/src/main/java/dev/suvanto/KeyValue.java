@@ -1,0 +1,4 @@
+package dev.suvanto;
+
+/** One entry of a table. */
+public record KeyValue<K, V>(K key, V value) {}
