@@ -1,11 +1,17 @@
 package dev.suvanto.codec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.core.type.TypeReference;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
 
-/** Turns a key or a value into bytes and back. Thread-safe. It is never given null. */
+/**
+ * Turns a key or a value into bytes and back. Thread-safe. It is never given null.
+ *
+ * <p>The codecs made here are values: two made from the same arguments are equal. They throw {@link
+ * CodecException} rather than store or return anything but the exact value.
+ */
 public interface Codec<T> {
   /** The bytes of a value. The engine copies them before {@code send} returns. */
   byte[] encode(T value);
@@ -28,31 +34,75 @@ public interface Codec<T> {
     return this;
   }
 
-  static Codec<byte[]> bytes() {
-    return new Codec<>() {
-      @Override
-      public byte[] encode(byte[] value) {
-        return value;
-      }
-
-      @Override
-      public byte[] decode(byte[] data, int start, int length) {
-        return Arrays.copyOfRange(data, start, start + length);
-      }
-    };
+  /**
+   * Orders two encoded keys, for a table's range reads: by unsigned bytes, unless the codec says
+   * otherwise. It gives zero only for equal bytes.
+   */
+  default int compare(byte[] left, byte[] right) {
+    return Arrays.compareUnsigned(left, right);
   }
 
-  static Codec<String> utf8() {
-    return new Codec<>() {
-      @Override
-      public byte[] encode(String value) {
-        return value.getBytes(UTF_8);
-      }
+  /**
+   * A codec for another type that is stored as this one, such as an id that wraps a number. It has
+   * this codec's order and shapes, and is canonical if this one is, so {@code toStored} must give
+   * equal results for equal values.
+   */
+  default <U> Codec<U> map(
+      Function<? super T, ? extends U> fromStored, Function<? super U, ? extends T> toStored) {
+    return new MappedCodec<>(this, fromStored, toStored);
+  }
 
-      @Override
-      public String decode(byte[] data, int start, int length) {
-        return new String(data, start, length, UTF_8);
-      }
-    };
+  /**
+   * A codec made of two thread-safe functions. To use it for keys, {@code encode} must give equal
+   * bytes for equal values.
+   */
+  static <T> Codec<T> of(Function<? super T, byte[]> encode, Function<byte[], ? extends T> decode) {
+    return bytes().map(decode, encode);
+  }
+
+  /** Bytes as they are. */
+  static Codec<byte[]> bytes() {
+    return BytesCodec.INSTANCE;
+  }
+
+  /**
+   * Text as UTF-8, ordered by code point. Half a surrogate pair is refused when encoding, and
+   * malformed UTF-8 when decoding.
+   */
+  static Codec<String> utf8() {
+    return Utf8Codec.INSTANCE;
+  }
+
+  /** Four big-endian bytes, as Kafka's {@code IntegerSerializer} writes. Ordered numerically. */
+  static Codec<Integer> int32() {
+    return NumberCodec.Int32.INSTANCE;
+  }
+
+  /** Eight big-endian bytes, as Kafka's {@code LongSerializer} writes. Ordered numerically. */
+  static Codec<Long> int64() {
+    return NumberCodec.Int64.INSTANCE;
+  }
+
+  /** Eight bytes, as Kafka's {@code DoubleSerializer} writes. Ordered as {@link Double#compare}. */
+  static Codec<Double> float64() {
+    return NumberCodec.Float64.INSTANCE;
+  }
+
+  /** The 36 characters that Kafka's {@code UUIDSerializer} writes. Ordered as that text. */
+  static Codec<UUID> uuid() {
+    return UuidCodec.INSTANCE;
+  }
+
+  /**
+   * JSON, by Jackson and its annotations. Unknown fields are ignored, numbers are exact, and times
+   * are ISO 8601 text. Not canonical, so not for keys.
+   */
+  static <T> Codec<T> json(Class<T> type) {
+    return new JsonCodec<>(type);
+  }
+
+  /** As {@link #json(Class)}, for a generic type. */
+  static <T> Codec<T> json(TypeReference<T> type) {
+    return new JsonCodec<>(type.getType());
   }
 }
