@@ -1,0 +1,37 @@
+package dev.suvanto;
+
+import java.time.Duration;
+import org.apache.pekko.stream.javadsl.Source;
+
+/**
+ * A way to join a named group. Its members share the partitions, and its position in each is
+ * durable, so that it goes on where it left off. Each subscription is one member. Groups do not
+ * affect each other.
+ *
+ * <p>A partition moves to another member only when the work in flight on it has been finished and
+ * committed, or its member has missed the {@link #deadline}. By default every entry is handled at
+ * least once, and more than once only after a crash or a missed deadline.
+ */
+public interface Group<K, V> extends Reading<K, V, Group<K, V>> {
+  String name();
+
+  /** Reads another topic too, with its own codecs. It is created if it is missing. */
+  Group<K, V> and(TopicSpec<? extends K, ? extends V> topic);
+
+  /** Names the member in the group's description. The name need not be unique. */
+  Group<K, V> member(String name);
+
+  Group<K, V> commit(CommitMode mode);
+
+  /**
+   * How long the member may work without finishing anything before it counts as hung, and its
+   * partitions move. By default {@code suvanto.consumer.processing-deadline}.
+   */
+  Group<K, V> deadline(Duration deadline);
+
+  /**
+   * A stream of entries, to be ended in {@link Commits#sink}. Each run is a member, which commits
+   * what was finished and leaves when the stream completes, fails or is cancelled.
+   */
+  Source<Committable<Entry<K, V>>, Subscription> source();
+}

@@ -1,0 +1,12 @@
+package dev.suvanto;
+
+import org.apache.pekko.stream.javadsl.Source;
+
+/** A way to read a topic without a group. Nothing is committed, and no other reader is affected. */
+public interface Reader<K, V> extends Reading<K, V, Reader<K, V>> {
+  /** Reads only these partitions. By default all are read, also those that are added later. */
+  Reader<K, V> partitions(int... partitions);
+
+  /** A stream of entries. Each run reads on its own, as fast as the stream asks. */
+  Source<Entry<K, V>, Subscription> source();
+}
