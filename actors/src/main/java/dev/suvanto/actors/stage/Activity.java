@@ -4,6 +4,8 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
@@ -15,16 +17,22 @@ final class Activity {
   private final AtomicLong unfinished = new AtomicLong();
   private final Queue<CompletableFuture<Void>> waiting = new ConcurrentLinkedQueue<>();
 
-  /** Counts the task from now until the result has run. */
-  Runnable track(Runnable task) {
+  /** Counts the task from now until the executor has run it. */
+  void submit(Runnable task, Executor executor) {
     begin();
-    return () -> {
-      try {
-        task.run();
-      } finally {
-        end();
-      }
-    };
+    try {
+      executor.execute(
+          () -> {
+            try {
+              task.run();
+            } finally {
+              end();
+            }
+          });
+    } catch (RejectedExecutionException rejected) {
+      end();
+      throw rejected;
+    }
   }
 
   void begin() {

@@ -9,6 +9,9 @@ final class Delivery {
       actor.receive(message);
     } catch (RuntimeException fault) {
       actor.failed(message, fault);
+    } catch (Error error) {
+      // A fault in a mapped file, for one, arrives as an InternalError.
+      actor.failed(message, new IllegalStateException(error));
     }
   }
 }

@@ -60,7 +60,7 @@ final class SeededStage implements Stage, Clock {
 
   @Override
   public Executor executor(Lane lane) {
-    return this::submit;
+    return lane == Lane.HANDLER ? task -> activity.submit(task, scheduler::submit) : this::submit;
   }
 
   @Override
@@ -77,13 +77,13 @@ final class SeededStage implements Stage, Clock {
   }
 
   private void submit(Runnable task) {
-    scheduler.submit(
-        activity.track(
-            () -> {
-              if (!stopped) {
-                task.run();
-              }
-            }));
+    activity.submit(
+        () -> {
+          if (!stopped) {
+            task.run();
+          }
+        },
+        scheduler::submit);
   }
 
   private final class Cell<M> implements Ref<M> {

@@ -27,6 +27,11 @@ public interface Stage {
   /** Completes when no message or task is queued or running. Timers do not count. */
   CompletionStage<Void> idle();
 
-  /** Stops every actor and timer at once, as a crash would. Completes when none is running. */
+  /**
+   * Stops every actor, timer and task at once, as a crash would, and completes when none is
+   * running. {@link Lane#HANDLER} is the exception: it is not waited for, since users' code may
+   * hang, and its executor keeps working, so that callers still learn what became of their
+   * requests.
+   */
   CompletionStage<Void> stop();
 }

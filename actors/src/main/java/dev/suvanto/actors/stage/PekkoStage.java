@@ -1,0 +1,144 @@
+package dev.suvanto.actors.stage;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.DispatcherSelector;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+
+/**
+ * Carries each actor in a typed Pekko actor, on Suvanto's own dispatchers. Stages that share an
+ * ActorSystem share those dispatchers, and so one is idle only when all of them are.
+ */
+public final class PekkoStage implements Stage {
+  private static final AtomicLong STAGES = new AtomicLong();
+
+  private final Clock time;
+  private final Clock clock = new StageClock();
+  private final ActorRef<Guardian.Command> guardian;
+  private final Activity systemActivity;
+  private final Map<Lane, Executor> executors = new EnumMap<>(Lane.class);
+
+  /** The actors and tasks that {@link #stop} waits for. */
+  private final Activity alive = new Activity();
+
+  private volatile boolean stopped;
+
+  /** A stage on real time, unless it is given a clock. */
+  public PekkoStage(ActorSystem<?> system, Optional<Clock> time) {
+    this.time = time.orElseGet(SystemClock::new);
+    systemActivity = TrackedPool.activityOf(system.classicSystem().settings());
+    for (var lane : Lane.values()) {
+      Executor dispatcher = system.dispatchers().lookup(dispatcher(lane));
+      executors.put(
+          lane,
+          lane == Lane.HANDLER ? dispatcher : task -> alive.submit(guarded(task), dispatcher));
+    }
+    guardian =
+        system.systemActorOf(
+            Guardian.create(), "suvanto-" + STAGES.incrementAndGet(), dispatcher(Lane.ENGINE));
+  }
+
+  private static DispatcherSelector dispatcher(Lane lane) {
+    return DispatcherSelector.fromConfig(
+        "suvanto.dispatchers." + lane.name().toLowerCase(Locale.ROOT));
+  }
+
+  @Override
+  public Clock clock() {
+    return clock;
+  }
+
+  @Override
+  public RandomGenerator random() {
+    return ThreadLocalRandom.current();
+  }
+
+  @Override
+  public <M> Ref<M> spawn(String name, Lane lane, Function<Ref<M>, Actor<M>> create) {
+    return spawnBehavior(
+        name,
+        lane,
+        self -> Behaviors.setup(context -> new Shell<>(create.apply(self), () -> stopped)));
+  }
+
+  /** Starts an actor that needs more of Pekko than a mailbox, such as Persistence. */
+  public synchronized <M> Ref<M> spawnBehavior(
+      String name, Lane lane, Function<Ref<M>, Behavior<M>> create) {
+    var ref = new PekkoRef<M>();
+    if (stopped) {
+      ref.markEnded();
+      return ref;
+    }
+    var behavior = create.apply(ref);
+    if (lane != Lane.HANDLER) {
+      alive.begin();
+      ref.ended().thenRun(alive::end);
+    }
+    guardian.tell(new Guardian.Spawn(name, behavior, dispatcher(lane), ref));
+    return ref;
+  }
+
+  @Override
+  public Executor executor(Lane lane) {
+    return requireNonNull(executors.get(lane));
+  }
+
+  @Override
+  public CompletionStage<Void> idle() {
+    return systemActivity.idle();
+  }
+
+  @Override
+  public CompletionStage<Void> stop() {
+    synchronized (this) {
+      if (!stopped) {
+        stopped = true;
+        guardian.tell(new Guardian.StopAll());
+      }
+    }
+    if (time instanceof SystemClock own) {
+      own.close();
+    }
+    return alive.idle();
+  }
+
+  private Runnable guarded(Runnable task) {
+    return () -> {
+      if (!stopped) {
+        task.run();
+      }
+    };
+  }
+
+  /** Its timers fall silent when the stage stops, though a given clock lives on. */
+  private final class StageClock implements Clock {
+    @Override
+    public long nowMs() {
+      return time.nowMs();
+    }
+
+    @Override
+    public long monotonicMs() {
+      return time.monotonicMs();
+    }
+
+    @Override
+    public Cancellable schedule(Duration delay, Runnable task) {
+      return time.schedule(delay, guarded(task));
+    }
+  }
+}

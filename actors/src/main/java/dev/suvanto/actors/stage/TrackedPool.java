@@ -1,0 +1,71 @@
+package dev.suvanto.actors.stage;
+
+import com.typesafe.config.Config;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.ThreadFactory;
+import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.dispatch.DispatcherPrerequisites;
+import org.apache.pekko.dispatch.ExecutorServiceConfigurator;
+import org.apache.pekko.dispatch.ExecutorServiceFactory;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The executor of Suvanto's dispatchers. It counts every task, Pekko Persistence's included, so
+ * that a stage can tell when it is idle. An error that escapes a task is logged, where Pekko's own
+ * pools would end the host's JVM.
+ */
+public final class TrackedPool extends ExecutorServiceConfigurator {
+  private static final Map<ActorSystem.Settings, Activity> BY_SYSTEM =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private final Activity activity;
+  private final int maxThreads;
+  private final ClassLoader classLoader;
+
+  /** Pekko calls this, by reflection. */
+  public TrackedPool(Config config, DispatcherPrerequisites prerequisites) {
+    super(config, prerequisites);
+    activity = activityOf(prerequisites.settings());
+    classLoader = prerequisites.dynamicAccess().classLoader();
+    maxThreads =
+        config.getString("max-threads").equals("auto")
+            ? Math.max(2, Runtime.getRuntime().availableProcessors())
+            : config.getInt("max-threads");
+  }
+
+  static Activity activityOf(ActorSystem.Settings system) {
+    return BY_SYSTEM.computeIfAbsent(system, key -> new Activity());
+  }
+
+  @Override
+  public ExecutorServiceFactory createExecutorServiceFactory(String id, ThreadFactory unused) {
+    return () -> newPool("suvanto-" + id.substring(id.lastIndexOf('.') + 1));
+  }
+
+  private ExecutorService newPool(String name) {
+    return new ForkJoinPool(
+        maxThreads, pool -> new Worker(pool, name, classLoader), TrackedPool::log, true) {
+      @Override
+      public void execute(Runnable task) {
+        activity.submit(task, super::execute);
+      }
+    };
+  }
+
+  private static void log(Thread thread, Throwable error) {
+    LoggerFactory.getLogger(TrackedPool.class).error("A task failed on {}", thread, error);
+  }
+
+  private static final class Worker extends ForkJoinWorkerThread {
+    Worker(ForkJoinPool pool, String name, ClassLoader classLoader) {
+      super(pool);
+      setName(name);
+      setContextClassLoader(classLoader);
+    }
+  }
+}
