@@ -123,6 +123,11 @@
         <version>0.10.0</version>
       </dependency>
       <dependency>
+        <groupId>org.pcollections</groupId>
+        <artifactId>pcollections</artifactId>
+        <version>5.0.0</version>
+      </dependency>
+      <dependency>
         <groupId>io.microraft</groupId>
         <artifactId>microraft</artifactId>
         <version>0.9</version>

@@ -31,6 +31,10 @@
       <artifactId>microraft</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-actor-testkit-typed_2.13</artifactId>
       <scope>test</scope>

@@ -1,0 +1,63 @@
+package dev.suvanto.actors.catalog;
+
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.stage.Address;
+import dev.suvanto.actors.stage.Cancellable;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * The topics, leaders, epochs and shapes that all nodes agree on.
+ *
+ * <p>Thread-safe, and no call blocks or throws. What one thread asks takes effect in order. A stage
+ * completes on one of the engine's threads, once its change is durable, is in {@link #state} and
+ * has been told to every watcher; or it fails with a {@link Fault}. A call that changes nothing
+ * writes nothing. Calls made before the start wait for it, and fail with its fault if it fails.
+ */
+public interface Catalog {
+  /**
+   * Completes when the catalog is recovered, this node is registered, the internal topics exist and
+   * the epoch of every partition that this node led before has risen.
+   */
+  CompletionStage<NodeSession> started();
+
+  /** Empty until started. */
+  CatalogState state();
+
+  /**
+   * Tells the present state once started, then each later one. See {@link
+   * CatalogState#changedSince}.
+   */
+  Cancellable watch(Address<CatalogState> watcher);
+
+  /** Fails with {@code ALREADY_EXISTS} if the name is taken. */
+  CompletionStage<TopicInfo> createTopic(String name, int partitions, Map<String, String> settings);
+
+  /**
+   * Creates the topic if it is missing. An existing one is never changed: if it has fewer
+   * partitions, or differs in one of these settings, this fails with {@code CONFLICT}.
+   */
+  CompletionStage<TopicInfo> ensureTopic(String name, int partitions, Map<String, String> settings);
+
+  /** Sets some settings and returns others to their defaults, all or none. */
+  CompletionStage<TopicInfo> alterTopic(String name, Map<String, String> set, Set<String> reset);
+
+  /** Grows a topic to {@code total} partitions. That moves keys, so it has to be forced. */
+  CompletionStage<TopicInfo> addPartitions(String name, int total, boolean force);
+
+  /** Works on a full disk. */
+  CompletionStage<Void> deleteTopic(String name);
+
+  /** Fails with {@code CONFLICT} if the hash already stands for another description. */
+  CompletionStage<Void> registerShape(long hash, String description);
+
+  /** An id that has never been given out. Works on a full disk. */
+  CompletionStage<Long> newProducerId();
+
+  /**
+   * Raises a partition's epoch unless it is already past {@code fromEpoch}, and gives the epoch
+   * that it then has. Works on a full disk.
+   */
+  CompletionStage<Integer> raiseEpoch(PartitionId partition, int fromEpoch);
+}

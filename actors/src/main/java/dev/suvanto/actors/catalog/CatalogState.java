@@ -1,0 +1,191 @@
+package dev.suvanto.actors.catalog;
+
+import dev.suvanto.actors.fault.Fault;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.pcollections.TreePMap;
+
+/**
+ * All that the catalog holds at one moment. Immutable. Successive states share what they have in
+ * common, so a change costs the logarithm of their size.
+ */
+public final class CatalogState {
+  public static final CatalogState EMPTY = new CatalogState(new Draft());
+
+  /** A state in the making. */
+  private static final class Draft {
+    long version;
+    List<UUID> changed = List.of();
+    TreePMap<String, TopicInfo> byName = TreePMap.empty();
+    TreePMap<UUID, TopicInfo> byId = TreePMap.empty();
+    int partitionCount;
+    TreePMap<Long, String> shapes = TreePMap.empty();
+    long shapeCharacters;
+    TreePMap<Integer, NodeInfo> nodes = TreePMap.empty();
+    long nextProducerId;
+  }
+
+  // Never changed once it is here, and safely published by this final field.
+  private final Draft content;
+
+  private CatalogState(Draft content) {
+    this.content = content;
+  }
+
+  public Optional<TopicInfo> topic(String name) {
+    return Optional.ofNullable(content.byName.get(name));
+  }
+
+  public Optional<TopicInfo> topic(UUID id) {
+    return Optional.ofNullable(content.byId.get(id));
+  }
+
+  /**
+   * The topic of this name.
+   *
+   * @throws Fault of kind {@code NOT_FOUND} if there is none
+   */
+  public TopicInfo existingTopic(String name) {
+    var topic = content.byName.get(name);
+    if (topic == null) {
+      throw new Fault(
+          Fault.Kind.NOT_FOUND,
+          "Topic " + Spelling.quote(name) + " does not exist. Check the name, or create it.");
+    }
+    return topic;
+  }
+
+  /** Sorted by name, with the internal topics. */
+  public Collection<TopicInfo> topics() {
+    return content.byName.values();
+  }
+
+  public Optional<String> shape(long hash) {
+    return Optional.ofNullable(content.shapes.get(hash));
+  }
+
+  /**
+   * The ids of the topics that were created, changed or deleted since an earlier state of the same
+   * catalog, or since {@link #EMPTY}. For the state that a watcher was given last, this costs no
+   * more than the change itself.
+   */
+  public List<UUID> changedSince(CatalogState earlier) {
+    if (earlier.content.version + 1 == content.version) {
+      return content.changed;
+    }
+    var changed = new ArrayList<UUID>();
+    for (var id : earlier.content.byId.keySet()) {
+      if (!content.byId.containsKey(id)) {
+        changed.add(id);
+      }
+    }
+    for (var topic : topics()) {
+      if (!topic.equals(earlier.content.byId.get(topic.id()))) {
+        changed.add(topic.id());
+      }
+    }
+    return changed;
+  }
+
+  long version() {
+    return content.version;
+  }
+
+  int partitionCount() {
+    return content.partitionCount;
+  }
+
+  Map<Long, String> shapes() {
+    return content.shapes;
+  }
+
+  long shapeCharacters() {
+    return content.shapeCharacters;
+  }
+
+  /** Sorted by id. */
+  Collection<NodeInfo> nodes() {
+    return content.nodes.values();
+  }
+
+  long nextProducerId() {
+    return content.nextProducerId;
+  }
+
+  CatalogState withTopic(TopicInfo topic) {
+    return new CatalogState(put(List.of(topic)));
+  }
+
+  CatalogState withoutTopic(TopicInfo topic) {
+    var next = next();
+    next.changed = List.of(topic.id());
+    next.byName = next.byName.minus(topic.name());
+    next.byId = next.byId.minus(topic.id());
+    next.partitionCount -= topic.partitions().size();
+    return new CatalogState(next);
+  }
+
+  /** A node's start is one step, with the topics whose epochs it raised. */
+  CatalogState withNode(NodeInfo node, List<TopicInfo> raised) {
+    var next = put(raised);
+    next.nodes = next.nodes.plus(node.id(), node);
+    return new CatalogState(next);
+  }
+
+  CatalogState withShape(long hash, String description) {
+    var next = next();
+    next.shapes = next.shapes.plus(hash, description);
+    next.shapeCharacters += description.length();
+    return new CatalogState(next);
+  }
+
+  CatalogState withNextProducerId(long id) {
+    var next = next();
+    next.nextProducerId = id;
+    return new CatalogState(next);
+  }
+
+  /** Gives a state that was rebuilt from a snapshot its place in the order of states. */
+  CatalogState restoredAt(long version, List<UUID> changed) {
+    var next = next();
+    next.version = version;
+    next.changed = List.copyOf(changed);
+    return new CatalogState(next);
+  }
+
+  List<UUID> lastChanged() {
+    return content.changed;
+  }
+
+  private Draft put(List<TopicInfo> topics) {
+    var next = next();
+    var changed = new ArrayList<UUID>();
+    for (var topic : topics) {
+      var before = next.byId.get(topic.id());
+      next.partitionCount +=
+          topic.partitions().size() - (before == null ? 0 : before.partitions().size());
+      next.byName = next.byName.plus(topic.name(), topic);
+      next.byId = next.byId.plus(topic.id(), topic);
+      changed.add(topic.id());
+    }
+    next.changed = List.copyOf(changed);
+    return next;
+  }
+
+  private Draft next() {
+    var next = new Draft();
+    next.version = content.version + 1;
+    next.byName = content.byName;
+    next.byId = content.byId;
+    next.partitionCount = content.partitionCount;
+    next.shapes = content.shapes;
+    next.shapeCharacters = content.shapeCharacters;
+    next.nodes = content.nodes;
+    next.nextProducerId = content.nextProducerId;
+    return next;
+  }
+}

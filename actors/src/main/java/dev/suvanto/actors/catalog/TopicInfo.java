@@ -1,0 +1,26 @@
+package dev.suvanto.actors.catalog;
+
+import java.util.List;
+import java.util.UUID;
+
+/** A topic as the catalog holds it. One made again under the same name has a new id. */
+public record TopicInfo(
+    UUID id, String name, TopicSettings settings, List<PartitionInfo> partitions) {
+
+  public TopicInfo {
+    partitions = List.copyOf(partitions);
+  }
+
+  public PartitionId partition(int index) {
+    return new PartitionId(id, name, index);
+  }
+
+  /** Whether the engine keeps this topic for itself. */
+  public boolean internal() {
+    return TopicNames.internal(name);
+  }
+
+  TopicInfo with(List<PartitionInfo> changed) {
+    return new TopicInfo(id, name, settings, changed);
+  }
+}
