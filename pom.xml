@@ -252,7 +252,7 @@
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 120 s
-                jqwik.reporting.onlyFailures = true
+                jqwik.reporting.onlyfailures = true
                 jqwik.database =
               </configurationParameters>
             </properties>

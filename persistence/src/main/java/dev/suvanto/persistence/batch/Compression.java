@@ -13,6 +13,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import net.jpountz.lz4.LZ4FrameInputStream;
 import net.jpountz.lz4.LZ4FrameOutputStream;
+import org.xerial.snappy.SnappyError;
 import org.xerial.snappy.SnappyInputStream;
 import org.xerial.snappy.SnappyOutputStream;
 
@@ -59,7 +60,7 @@ public enum Compression {
     byte[] unpacked;
     try (var in = unpacking(new ByteArrayInputStream(data, start, end - start))) {
       unpacked = in.readNBytes(MAX_UNPACKED_BYTES + 1);
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | SnappyError e) {
       throw new CorruptBatchException("The batch's records are not valid " + this, e);
     }
     if (unpacked.length > MAX_UNPACKED_BYTES) {

@@ -13,6 +13,7 @@ public final class RecordCursor {
   private final byte[] data;
   private final int end;
   private final long baseOffset;
+  private final long lastOffset;
   private final long baseTimestampMs;
   private int remaining;
   private int at;
@@ -30,6 +31,8 @@ public final class RecordCursor {
     this.data = data;
     this.end = end;
     baseOffset = batch.baseOffset();
+    lastOffset = batch.lastOffset();
+    offset = baseOffset - 1;
     baseTimestampMs = batch.baseTimestampMs();
     remaining = batch.recordCount();
     recordEnd = start;
@@ -38,10 +41,14 @@ public final class RecordCursor {
   /**
    * Moves to the next record, and says whether there was one.
    *
-   * @throws CorruptBatchException if the record overruns its own length or the batch
+   * @throws CorruptBatchException if the record overruns its own length or the batch, if its offset
+   *     is out of order, or if the batch holds more than its count of records
    */
   public boolean next() {
     if (remaining <= 0) {
+      if (recordEnd != end) {
+        throw new CorruptBatchException("The batch holds bytes after its last record");
+      }
       return false;
     }
     remaining--;
@@ -50,7 +57,11 @@ public final class RecordCursor {
     recordEnd = at + length;
     at++; // The record's attributes, which have no meaning yet.
     timestampMs = baseTimestampMs + varint();
+    long previous = offset;
     offset = baseOffset + varint();
+    if (offset <= previous || offset > lastOffset) {
+      throw new CorruptBatchException("A record holds an impossible offset, " + offset);
+    }
     bodyStart = at;
     keyLength = length(Layout.NULL_LENGTH, recordEnd);
     keyStart = at;
