@@ -1,0 +1,29 @@
+package dev.suvanto.admin;
+
+import java.util.List;
+
+/**
+ * What a check or a repair of a data directory found.
+ *
+ * @param partitions how many logs were read; a partition that was never written has none
+ * @param records how many sound records they hold
+ * @param problems the catalog's first, then by topic and partition
+ */
+public record Verification(int topics, int partitions, long records, List<Problem> problems) {
+  public Verification {
+    problems = List.copyOf(problems);
+  }
+
+  /**
+   * One finding.
+   *
+   * @param subject {@code catalog}, or a partition such as {@code orders-3}
+   * @param description names the file and the offset and, after a repair, what was set aside
+   */
+  public record Problem(String subject, String description, boolean repaired) {}
+
+  /** Whether nothing is wrong any more. */
+  public boolean sound() {
+    return problems.stream().allMatch(Problem::repaired);
+  }
+}
