@@ -9,4 +9,13 @@ public final class DiskFullException extends IOException {
   public DiskFullException(String message) {
     super(message);
   }
+
+  /** The refusal of a write to this file. */
+  public static DiskFullException at(String file) {
+    return new DiskFullException(
+        "The disk is full, so "
+            + file
+            + " cannot grow. Nothing stored is lost. Writes resume once there is space: free some,"
+            + " delete a topic or shorten its retention.");
+  }
 }

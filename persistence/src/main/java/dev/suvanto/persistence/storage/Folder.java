@@ -1,6 +1,7 @@
 package dev.suvanto.persistence.storage;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -16,10 +17,32 @@ public interface Folder {
    */
   void replace(String name, byte[] content) throws IOException;
 
+  /**
+   * Like {@link #replace}, for a file that can be made again: it never draws on reserved space, and
+   * does nothing when the disk is full.
+   */
+  void replaceIfRoom(String name, byte[] content) throws IOException;
+
   /** Opens a file for positioned reads and writes, creating it, durably, if it is missing. */
   PlainFile file(String name) throws IOException;
 
-  /** Removes a file or a segment, if it exists. Needs no free space. */
+  /** Like {@link #file}, for bulk that can be given up: it never draws on reserved space. */
+  PlainFile scratch(String name) throws IOException;
+
+  /** Creates a segment under a name that is not in use. Nothing of it is durable yet. */
+  SegmentWriter createSegment(String name) throws IOException;
+
+  /**
+   * Opens a segment, which may be one that is being written.
+   *
+   * @throws java.nio.file.NoSuchFileException if it is missing
+   */
+  SegmentFile openSegment(String name) throws IOException;
+
+  /** The names of the files and segments, sorted. */
+  List<String> list() throws IOException;
+
+  /** Removes a file or a segment, if it exists. Needs no free space. A power cut may undo it. */
   void delete(String name) throws IOException;
 
   /** How an error message names a file or segment of this folder. */

@@ -1,0 +1,354 @@
+package dev.suvanto.persistence.log;
+
+import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.storage.DiskFullException;
+import dev.suvanto.persistence.storage.Folder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition's batches: a compacted snapshot and then a tail, read as one.
+ *
+ * <p>A log belongs to one thread at a time. What takes long it hands out as a {@link Flush}, a
+ * {@link PendingRead}, a {@link PendingSearch} or a {@link Rewrite}, for other threads to carry
+ * out.
+ *
+ * <p>An appended batch survives the end of the process at once, and a power cut once a flush has
+ * covered it. Truncations, deletions and swaps are durable when they return. A {@link
+ * DiskFullException} leaves the log whole and usable. After any other failed write it takes no
+ * more: {@link #abandon} it and open it again.
+ */
+public final class Log {
+  /** How many of each producer's latest batches are recognized when they are sent again. */
+  public static final int RETAINED_BATCHES = 16;
+
+  /** Keeps the planning of a read short where segments are tiny. */
+  private static final int MAX_SEGMENTS_PER_READ = 64;
+
+  private final LogFiles files;
+  private final Tail tail;
+  private List<Segment> snapshot;
+  private Manifest.Front front;
+  private LogSettings settings;
+
+  /** The one rewrite that may be swapped in. */
+  private @Nullable Rewrite rewrite;
+
+  private Log(LogFiles files, LogSettings settings) {
+    this.files = files;
+    this.settings = settings;
+    front = files.manifest().front();
+    snapshot = front.snapshot().stream().map(extent -> new Segment(files, extent)).toList();
+    tail = new Tail(files);
+  }
+
+  /**
+   * Opens a log, recovering it if it was not closed. All that it then holds is durable. An empty
+   * log writes no file until its first append.
+   *
+   * @throws DamagedLogException if the manifest is damaged, a segment is missing, or a batch that
+   *     recovery reads was durable and is no longer whole. Other damage shows when it is read.
+   */
+  public static Log open(Folder folder, LogSettings settings, SegmentCache cache, long nowMs)
+      throws IOException {
+    var log = new Log(Recovery.open(folder, cache), settings);
+    log.tail.history().expireProducers(nowMs, settings.producerExpiryMs());
+    return log;
+  }
+
+  public void configure(LogSettings newSettings) {
+    settings = newSettings;
+  }
+
+  /** Everything before this has been deleted. */
+  public long startOffset() {
+    return front.startOffset();
+  }
+
+  /** The offset that the next batch must start at. */
+  public long endOffset() {
+    return tail.endOffset();
+  }
+
+  /** Everything before this survives a power cut. */
+  public long durableOffset() {
+    return tail.durableOffset();
+  }
+
+  /** The size of the batches with their framing, of 16 to 19 bytes each. */
+  public long sizeBytes() {
+    return sizeOf(snapshot) + sizeOf(tail.segments());
+  }
+
+  public OptionalLong firstOpenTransactionOffset() {
+    return tail.history().firstOpenTransactionOffset();
+  }
+
+  /** Where the first later leader epoch starts, or else the end. It may lie before the start. */
+  public long endOffsetOfEpoch(int epoch) {
+    return tail.history().startOfEpochAfter(epoch).orElse(endOffset());
+  }
+
+  /**
+   * The earliest time as of which the log still gives each key's value, or {@code Long.MIN_VALUE}
+   * while nothing has been removed.
+   */
+  public long historyStartMs() {
+    return front.historyStartMs();
+  }
+
+  public SnapshotInfo snapshot() {
+    return new SnapshotInfo(
+        front.snapshotEndOffset(),
+        sizeOf(snapshot),
+        front.tombstoneHorizon(),
+        front.nextTombstoneExpiryMs());
+  }
+
+  /** The segments after the snapshot, oldest first. None is empty, and only the last can grow. */
+  public List<SegmentInfo> tail() {
+    return tail.segments().stream()
+        .map(segment -> segment.extent().info(!tail.isActive(segment)))
+        .toList();
+  }
+
+  /** Checks a batch against its producer's earlier ones, and changes nothing. */
+  public Admission admit(Batch batch) {
+    return tail.history().admit(batch);
+  }
+
+  /** Appends a batch that starts at {@link #endOffset}, in the last leader epoch or a later one. */
+  public void append(Batch batch, long nowMs) throws IOException {
+    tail.append(batch, nowMs, settings);
+  }
+
+  /** Seals the growing segment, if there is one. The next append starts another. */
+  public void roll() {
+    tail.roll();
+  }
+
+  /** Whether a flush would have anything to do. */
+  public boolean needsFlush() {
+    return tail.needsFlush();
+  }
+
+  /** Begins a group commit of all that has been appended. */
+  public Flush beginFlush() {
+    return tail.beginFlush();
+  }
+
+  /** Moves {@link #durableOffset}, once the flush has been forced. */
+  public void endFlush(Flush flush) {
+    tail.endFlush(flush);
+  }
+
+  /** Plans a read of the batches that hold offsets from {@code fromOffset} up to the limit. */
+  public PendingRead read(long fromOffset, long limitOffset, int maxBytes) {
+    requireWithin(fromOffset, startOffset(), "read from");
+    long toOffset = Math.min(limitOffset, endOffset());
+    var chosen = new ArrayList<Segment>();
+    long roomBytes = maxBytes;
+    for (int i = firstEndingAfter(fromOffset); i < segmentCount(); i++) {
+      var extent = segment(i).extent();
+      if (extent.baseOffset() >= toOffset) {
+        break;
+      }
+      if (!chosen.isEmpty() && (roomBytes <= 0 || chosen.size() == MAX_SEGMENTS_PER_READ)) {
+        toOffset = extent.baseOffset();
+        break;
+      }
+      roomBytes -= extent.baseOffset() < fromOffset ? 0 : extent.sizeBytes();
+      chosen.add(segment(i));
+    }
+    return new PendingRead(new Pins(chosen), fromOffset, toOffset, maxBytes);
+  }
+
+  /** Plans a search for the first record with at least this timestamp. */
+  public PendingSearch offsetAt(long timestampMs, long limitOffset) {
+    var candidates = segmentsBefore(limitOffset);
+    candidates.removeIf(segment -> segment.extent().maxTimestampMs() < timestampMs);
+    return new PendingSearch(new Pins(candidates), timestampMs, startOffset(), limitOffset);
+  }
+
+  /**
+   * Removes the batch that holds this offset and all after it, as if they had never been appended.
+   * What has been compacted or deleted cannot be truncated.
+   */
+  public void truncateTo(long offset) throws IOException {
+    if (offset < endOffset()) {
+      requireWithin(offset, front.tailStartOffset(), "truncate to");
+      rewrite = null;
+      tail.truncateTo(offset);
+    }
+  }
+
+  /**
+   * Moves the start up to this offset, and deletes the segments that lie wholly before it once
+   * their readers have finished.
+   */
+  public void deleteBefore(long offset) throws IOException {
+    if (offset <= startOffset()) {
+      return;
+    }
+    requireWithin(offset, startOffset(), "delete before");
+    tail.settleBefore(offset);
+    var moved = front.startingAt(offset, Retention.historyStartMs(segmentsBefore(offset), offset));
+    files.update(stored -> new Manifest(moved, stored.checkpoint()));
+    adopt(moved, snapshot);
+  }
+
+  /**
+   * Deletes old segments that end at or before {@code limitOffset}, the growing one too. Age counts
+   * from a segment's last append, whatever its records' timestamps. A negative limit of age or size
+   * keeps everything. Works on a full disk.
+   */
+  public void retain(long retentionMs, long retentionBytes, long limitOffset, long nowMs)
+      throws IOException {
+    tail.history().expireProducers(nowMs, settings.producerExpiryMs());
+    deleteBefore(
+        Retention.startOffset(
+            segmentsBefore(endOffset()), retentionMs, retentionBytes, limitOffset, nowMs));
+  }
+
+  /** When the oldest segment expires. That is in the past while a limit holds retention back. */
+  public OptionalLong nextRetentionMs(long retentionMs) {
+    return segmentCount() == 0
+        ? OptionalLong.empty()
+        : Retention.dueMs(segment(0).extent(), retentionMs);
+  }
+
+  /**
+   * Begins a new snapshot of everything before this offset, which is a batch boundary and best a
+   * segment's end. It takes the place of any rewrite begun earlier.
+   */
+  public Rewrite beginRewrite(long upToOffset) {
+    requireWithin(upToOffset, front.snapshotEndOffset(), "compact up to");
+    var sources = segmentsBefore(upToOffset);
+    if (!sources.isEmpty() && tail.isActive(sources.get(sources.size() - 1))) {
+      tail.roll();
+    }
+    rewrite =
+        new Rewrite(
+            files,
+            new Pins(sources),
+            startOffset(),
+            upToOffset,
+            snapshot(),
+            settings.segmentBytes());
+    return rewrite;
+  }
+
+  /**
+   * Puts a finished rewrite in the place of what it read, in one step, and closes it. The old files
+   * go once their readers have finished. What retention has deleted meanwhile stays deleted.
+   *
+   * @return false, with the log unchanged, if the rewrite was closed or superseded or the log was
+   *     truncated after it began
+   */
+  public boolean swap(Rewrite finished) throws IOException {
+    try (finished) {
+      if (finished != rewrite || finished.isClosed()) {
+        return false;
+      }
+      rewrite = null;
+      tail.settleBefore(finished.endOffset());
+      var result = finished.take();
+      var swapped = result.front().startingAt(startOffset(), historyStartMs());
+      try {
+        tail.commitSwap(swapped, result.rest());
+      } catch (DiskFullException e) {
+        result.snapshot().forEach(Segment::discard);
+        result.rest().ifPresent(Segment::discard);
+        throw e;
+      }
+      snapshot.forEach(Segment::discard);
+      adopt(swapped, result.snapshot());
+      return true;
+    }
+  }
+
+  /** Flushes and closes, so that the next open scans nothing. A failed log is only abandoned. */
+  public void close() throws IOException {
+    try {
+      if (files.isSound()) {
+        tail.settleBefore(Long.MAX_VALUE);
+        if (rewrite != null) {
+          rewrite.close();
+        }
+      }
+    } finally {
+      abandon();
+    }
+  }
+
+  /** Releases the files and writes nothing more, as a crash would. */
+  public void abandon() {
+    files.close();
+    tail.release();
+    if (rewrite != null) {
+      rewrite.close();
+    }
+    segmentsBefore(Long.MAX_VALUE).forEach(files.cache()::remove);
+  }
+
+  /** Follows a front that has been stored. */
+  private void adopt(Manifest.Front stored, List<Segment> snapshotSegments) {
+    int deleted = snapshotSegments.size() - stored.snapshot().size();
+    snapshotSegments.subList(0, deleted).forEach(Segment::discard);
+    snapshot = List.copyOf(snapshotSegments.subList(deleted, snapshotSegments.size()));
+    tail.dropThrough(stored.tailStartOffset());
+    front = stored;
+  }
+
+  private int segmentCount() {
+    return snapshot.size() + tail.segments().size();
+  }
+
+  private Segment segment(int index) {
+    return index < snapshot.size()
+        ? snapshot.get(index)
+        : tail.segments().get(index - snapshot.size());
+  }
+
+  private int firstEndingAfter(long offset) {
+    int low = 0;
+    int high = segmentCount();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (segment(middle).extent().endOffset() <= offset) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /** The segments that start before this offset. */
+  private List<Segment> segmentsBefore(long offset) {
+    var before = new ArrayList<Segment>();
+    for (int i = 0; i < segmentCount() && segment(i).extent().baseOffset() < offset; i++) {
+      before.add(segment(i));
+    }
+    return before;
+  }
+
+  private void requireWithin(long offset, long least, String action) {
+    if (offset < least || offset > endOffset()) {
+      throw new IllegalArgumentException(
+          "Cannot %s offset %d in %s: it must lie between %d and %d"
+              .formatted(action, offset, files.folder().locate(""), least, endOffset()));
+    }
+  }
+
+  private static long sizeOf(List<Segment> segments) {
+    long sizeBytes = 0;
+    for (var segment : segments) {
+      sizeBytes += segment.extent().sizeBytes();
+    }
+    return sizeBytes;
+  }
+}
