@@ -3,7 +3,9 @@ package dev.suvanto.persistence.log;
 import dev.suvanto.persistence.storage.SegmentFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.OptionalLong;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Optional;
 
 /**
  * How far a segment is known to have been forced. A bad batch before the mark is damage; one after
@@ -15,40 +17,41 @@ import java.util.OptionalLong;
  * write leaves the older mark.
  *
  * <pre>
- * slot = position 8, CRC-32C of segment number and position 4, zeros 4
+ * slot = position 8, offset 8, CRC-32C of the segment's number and those two 4, zeros 12
  * </pre>
  */
-final class DurableMark {
+record DurableMark(long position, long offset) {
   static final int SLOTS = 2;
-  private static final int SLOT_BYTES = 16;
+  private static final int SLOT_BYTES = 32;
 
-  private DurableMark() {}
+  static DurableMark atEndOf(Extent extent) {
+    return new DurableMark(extent.endPosition(), extent.endOffset());
+  }
 
-  static void write(SegmentFile file, SegmentName name, int slot, long position)
-      throws IOException {
-    var bytes = ByteBuffer.allocate(SLOT_BYTES).putLong(position).putInt(checksum(name, position));
+  void write(SegmentFile file, SegmentName name, int slot) throws IOException {
+    var bytes =
+        ByteBuffer.allocate(SLOT_BYTES).putLong(position).putLong(offset).putInt(checksum(name));
     file.write(SegmentFile.MARKS_POSITION + (long) slot * SLOT_BYTES, bytes.array());
   }
 
   /** The later of the slots that are whole. */
-  static OptionalLong read(SegmentFile file, SegmentName name) throws IOException {
-    var mark = OptionalLong.empty();
+  static Optional<DurableMark> read(SegmentFile file, SegmentName name) throws IOException {
+    var whole = new ArrayList<DurableMark>();
     if (file.sizeBytes() >= SegmentFile.FIRST_EXCERPT_POSITION) {
       var slots = ByteBuffer.wrap(file.read(SegmentFile.MARKS_POSITION, SLOTS * SLOT_BYTES));
-      for (int at = 0; at < slots.limit(); at += SLOT_BYTES) {
-        long position = slots.getLong(at);
-        if (slots.getInt(at + Long.BYTES) == checksum(name, position)
-            && position > mark.orElse(0)) {
-          mark = OptionalLong.of(position);
+      for (int slot = 0; slot < SLOTS; slot++) {
+        var mark = new DurableMark(slots.position(slot * SLOT_BYTES).getLong(), slots.getLong());
+        if (slots.getInt() == mark.checksum(name)) {
+          whole.add(mark);
         }
       }
     }
-    return mark;
+    return whole.stream().max(Comparator.comparingLong(DurableMark::position));
   }
 
-  private static int checksum(SegmentName name, long position) {
-    byte[] bytes =
-        ByteBuffer.allocate(2 * Long.BYTES).putLong(name.number()).putLong(position).array();
-    return Checksummed.checksum(bytes, bytes.length);
+  private int checksum(SegmentName name) {
+    var bytes = ByteBuffer.allocate(3 * Long.BYTES);
+    bytes.putLong(name.number()).putLong(position).putLong(offset);
+    return Checksummed.checksum(bytes.array(), bytes.limit());
   }
 }

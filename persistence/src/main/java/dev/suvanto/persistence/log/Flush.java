@@ -63,10 +63,9 @@ public final class Flush {
       files.store(sequence, checkpoint, parts);
     }
     for (var part : parts) {
+      part.file().mark(part.extent());
       if (part.sealed()) {
         part.file().finish();
-      } else {
-        part.file().mark(part.extent().endPosition());
       }
     }
     forced = true;

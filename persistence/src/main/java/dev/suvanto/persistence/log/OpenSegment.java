@@ -35,7 +35,7 @@ final class OpenSegment {
     var writer = files.folder().createSegment(name.file());
     try {
       for (int slot = 0; slot < DurableMark.SLOTS; slot++) {
-        DurableMark.write(writer, name, slot, SegmentFile.FIRST_EXCERPT_POSITION);
+        DurableMark.atEndOf(Extent.empty(name, baseOffset)).write(writer, name, slot);
       }
     } catch (IOException e) {
       writer.close();
@@ -91,11 +91,11 @@ final class OpenSegment {
     }
   }
 
-  /** Records a position that has been forced. */
-  synchronized void mark(long position) throws IOException {
-    if (!finished && position > markedPosition) {
-      DurableMark.write(writer, name, markSlot, position);
-      markedPosition = position;
+  /** Records that this much has been forced. */
+  synchronized void mark(Extent forced) throws IOException {
+    if (!finished && forced.endPosition() > markedPosition) {
+      DurableMark.atEndOf(forced).write(writer, name, markSlot);
+      markedPosition = forced.endPosition();
       slotInUse = true;
     }
   }
@@ -103,7 +103,6 @@ final class OpenSegment {
   /** Closes a segment that has stopped growing and is forced, and frees the zeros after its end. */
   synchronized void finish() throws IOException {
     if (!finished) {
-      mark(forcedPosition);
       finished = true;
       try (writer) {
         writer.truncate(forcedPosition);
@@ -117,6 +116,7 @@ final class OpenSegment {
     endAppends();
     force(segment.extent().endPosition());
     segment.unstoredIndex().store(files.folder(), segment.extent());
+    mark(segment.extent());
     finish();
     return segment;
   }

@@ -3,12 +3,12 @@ package dev.suvanto.persistence.log;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.storage.Folder;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
@@ -77,22 +77,28 @@ final class Recovery {
         .toList();
   }
 
+  /** False for a segment whose creation was interrupted. */
+  static boolean hasFile(Folder folder, SegmentName name) throws IOException {
+    try {
+      folder.openSegment(name.file()).close();
+      return true;
+    } catch (NoSuchFileException e) {
+      return false;
+    }
+  }
+
   /** How far a segment that may have grown past this extent is known to have been forced. */
-  static long durablePosition(Folder folder, Extent known) throws IOException {
-    OptionalLong mark;
+  static DurableMark durableMark(Folder folder, Extent known) throws IOException {
+    Optional<DurableMark> mark;
     try (var file = SegmentCursor.openFile(folder, known)) {
       mark = DurableMark.read(file, known.name());
-    } catch (DamagedLogException missing) {
-      if (!known.isEmpty()) {
-        throw missing;
-      }
-      return known.endPosition();
     }
     if (mark.isEmpty() && !known.isEmpty()) {
       throw new DamagedLogException(
           folder.locate(known.name().file()), known.baseOffset(), "its first page is lost");
     }
-    return Math.max(mark.orElse(0), known.endPosition());
+    return mark.filter(found -> found.position() > known.endPosition())
+        .orElse(DurableMark.atEndOf(known));
   }
 
   private void scan() throws IOException {
@@ -106,12 +112,14 @@ final class Recovery {
       scan(tail.remove(tail.size() - 1));
     }
     for (var name : laterSegments(manifest, names)) {
-      scan(Extent.empty(name, endOffset));
+      if (hasFile(folder, name)) {
+        scan(Extent.empty(name, endOffset));
+      }
     }
   }
 
   private void scan(Extent known) throws IOException {
-    long durablePosition = durablePosition(folder, known);
+    long durablePosition = durableMark(folder, known).position();
     var index = SegmentIndex.EMPTY;
     if (!known.isEmpty()) {
       var found = SegmentIndex.stored(folder, known);
@@ -144,10 +152,7 @@ final class Recovery {
   }
 
   private LogFiles commit(SegmentCache cache) throws IOException {
-    long nextNumber =
-        Math.max(
-            manifest.checkpoint().nextNumber(),
-            segmentsIn(names).mapToLong(name -> name.number() + 1).max().orElse(0));
+    long nextNumber = nextNumber(manifest, names);
     var recovered =
         new Manifest(
             manifest.front(),
@@ -157,7 +162,8 @@ final class Recovery {
       return new LogFiles(folder, cache, stored, nextNumber);
     }
     for (var segment : scanned) {
-      seal(segment);
+      seal(folder, segment.extent(), segment.durablePosition());
+      segment.index().store(folder, segment.extent());
     }
     // Also when nothing has changed: the manifest that was read may not have been forced.
     recovered.store(folder);
@@ -165,6 +171,12 @@ final class Recovery {
       folder.delete(name);
     }
     return new LogFiles(folder, cache, Optional.of(recovered), nextNumber);
+  }
+
+  static long nextNumber(Manifest manifest, List<String> names) {
+    return Math.max(
+        manifest.checkpoint().nextNumber(),
+        segmentsIn(names).mapToLong(name -> name.number() + 1).max().orElse(0));
   }
 
   /** The log's own files that this manifest has no use for. */
@@ -180,21 +192,20 @@ final class Recovery {
         .toList();
   }
 
-  private void seal(Scanned segment) throws IOException {
-    var extent = segment.extent();
+  /** Makes a scanned segment durable, and frees what lies after its end. */
+  static void seal(Folder folder, Extent extent, long durablePosition) throws IOException {
     try (var file = folder.openSegment(extent.name().file())) {
       file.truncate(extent.endPosition());
-      for (long at = segment.durablePosition(); at < extent.endPosition(); ) {
+      for (long at = durablePosition; at < extent.endPosition(); ) {
         byte[] bytes =
             file.read(at, (int) Math.min(REWRITE_CHUNK_BYTES, extent.endPosition() - at));
         file.write(at, bytes);
         at += bytes.length;
       }
-      if (segment.durablePosition() < extent.endPosition()) {
+      if (durablePosition < extent.endPosition()) {
         file.force();
         file.forceName();
       }
     }
-    segment.index().store(folder, extent);
   }
 }

@@ -81,6 +81,13 @@ final class SegmentIndex {
     }
   }
 
+  static boolean isDamaged(Folder folder, SegmentName name) throws IOException {
+    return folder
+        .read(name.indexFile())
+        .filter(bytes -> Checksummed.unwrap(bytes).isEmpty())
+        .isPresent();
+  }
+
   /** The stored index, unless it is missing, damaged or built for less than this extent. */
   static Optional<SegmentIndex> stored(Folder folder, Extent extent) throws IOException {
     var body = folder.read(extent.name().indexFile()).flatMap(Checksummed::unwrap).orElse(null);

@@ -7,13 +7,13 @@ import java.io.IOException;
  *
  * <pre>
  *    0  the container's own header
- * 2016  32 bytes that the log writes in place
+ * 1984  64 bytes that the log writes in place
  * 2048  excerpts: length (4 bytes, little-endian), that many bytes, padding to a multiple of 4
  *       zeros
  * </pre>
  */
 public interface SegmentFile extends PlainFile {
-  int MARKS_POSITION = 2016;
+  int MARKS_POSITION = 1984;
   int FIRST_EXCERPT_POSITION = 2048;
   int MAX_EXCERPT_BYTES = 8_100_000;
   int MAX_EXCERPTS = 1 << 20;

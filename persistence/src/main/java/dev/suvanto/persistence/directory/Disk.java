@@ -1,0 +1,82 @@
+package dev.suvanto.persistence.directory;
+
+import static java.nio.file.StandardOpenOption.READ;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+
+/** The calls on the file system that every kind of file here is made of. */
+final class Disk {
+  /**
+   * The JDK passes heap arrays through a native buffer per thread, as large as its largest call.
+   */
+  private static final int SLICE_BYTES = 128 << 10;
+
+  private static final ByteBuffer ZEROS = ByteBuffer.allocateDirect(1 << 20).asReadOnlyBuffer();
+
+  private Disk() {}
+
+  static void write(FileChannel channel, long position, byte[] bytes) throws IOException {
+    for (int at = 0; at < bytes.length; ) {
+      var slice = ByteBuffer.wrap(bytes, at, Math.min(SLICE_BYTES, bytes.length - at));
+      at += channel.write(slice, position + at);
+    }
+  }
+
+  /** Says whether the file was long enough to fill the array. */
+  static boolean read(FileChannel channel, long position, byte[] bytes) throws IOException {
+    for (int at = 0; at < bytes.length; ) {
+      var slice = ByteBuffer.wrap(bytes, at, Math.min(SLICE_BYTES, bytes.length - at));
+      int count = channel.read(slice, position + at);
+      if (count < 0) {
+        return false;
+      }
+      at += count;
+    }
+    return true;
+  }
+
+  static void writeZeros(FileChannel channel, long from, long to) throws IOException {
+    for (long at = from; at < to; ) {
+      at += channel.write(ZEROS.slice(0, (int) Math.min(ZEROS.capacity(), to - at)), at);
+    }
+  }
+
+  /** Makes a directory's entries durable. */
+  static void forceDirectory(Path directory) throws IOException {
+    try (var channel = FileChannel.open(directory, READ)) {
+      channel.force(true);
+    }
+  }
+
+  /** Makes the entry of a file or a directory durable. The path is absolute. */
+  static void forceParent(Path path) throws IOException {
+    forceDirectory(Objects.requireNonNull(path.getParent()));
+  }
+
+  /** The names in a directory, sorted; none if it is missing. */
+  static List<String> list(Path directory) throws IOException {
+    try (var entries = Files.list(directory)) {
+      return entries.map(entry -> entry.getFileName().toString()).sorted().toList();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    }
+  }
+
+  /** Deletes a file or a tree, if it exists, beside any other thread that does. Follows no link. */
+  static void delete(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      for (String name : list(path)) {
+        delete(path.resolve(name));
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+}
