@@ -1,6 +1,8 @@
 package dev.suvanto.codec;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import dev.suvanto.codec.binary.KeyCodec;
+import dev.suvanto.codec.binary.KryoCodec;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -95,7 +97,7 @@ public interface Codec<T> {
 
   /**
    * JSON, by Jackson and its annotations. Unknown fields are ignored, numbers are exact, and times
-   * are ISO 8601 text. Not canonical, so not for keys.
+   * are ISO 8601 text. Not canonical: for keys see {@link #key}.
    */
   static <T> Codec<T> json(Class<T> type) {
     return new JsonCodec<>(type);
@@ -104,5 +106,33 @@ public interface Codec<T> {
   /** As {@link #json(Class)}, for a generic type. */
   static <T> Codec<T> json(TypeReference<T> type) {
     return new JsonCodec<>(type.getType());
+  }
+
+  /**
+   * Compact binary values that stay readable as their class changes; see {@code docs/codecs.md}.
+   * Only types reachable from the declared one are ever instantiated. Not canonical, since a change
+   * to the class changes the bytes: for keys see {@link #key}.
+   *
+   * @throws CodecException if a reachable field could hold any class, as an {@code Object} can
+   */
+  static <T> Codec<T> kryo(Class<T> type) {
+    return KryoCodec.of(type);
+  }
+
+  /** As {@link #kryo(Class)}, for a generic type. */
+  static <T> Codec<T> kryo(TypeReference<T> type) {
+    return KryoCodec.of(type.getType());
+  }
+
+  /**
+   * A record as a key, ordered by its components in turn. These may be text, whole numbers,
+   * booleans, enums, {@code UUID}, {@code Instant}, {@code LocalDate} and such records; none may be
+   * null. A key's bytes are its identity, so its components cannot be added, removed, renamed or
+   * reordered: keys stored before such a change fail to decode.
+   *
+   * @throws CodecException if equal records could have different bytes
+   */
+  static <T extends Record> Codec<T> key(Class<T> type) {
+    return new KeyCodec<>(type);
   }
 }
