@@ -4,6 +4,7 @@ import dev.suvanto.persistence.batch.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The batches that overlap a range of offsets, in order and checked. For one thread at a time. */
@@ -39,6 +40,11 @@ public final class BatchScan implements Closeable {
       }
     }
     return null;
+  }
+
+  /** When the batch last returned was appended; in a snapshot, the youngest of its records. */
+  public long appendMs() {
+    return Objects.requireNonNull(cursor, "The scan is at no batch").appendMs();
   }
 
   private void openNextSegment() throws IOException {

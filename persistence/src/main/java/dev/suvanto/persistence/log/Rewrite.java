@@ -24,13 +24,13 @@ public final class Rewrite implements AutoCloseable {
   private final LogFiles files;
   private final Pins pins;
   private final long startOffset;
-  private final long endOffset;
   private final SnapshotInfo previous;
   private final long segmentBytes;
   private final List<Segment> written = new ArrayList<>();
   private @Nullable OpenSegment writing;
   private @Nullable PlainFile scratch;
   private String scratchName = "";
+  private long endOffset;
   private long writtenOffset;
   private @Nullable Result result;
   private boolean closed;
@@ -65,6 +65,23 @@ public final class Rewrite implements AutoCloseable {
   /** Where the new snapshot will end. */
   public long endOffset() {
     return endOffset;
+  }
+
+  /** Ends the new snapshot sooner than planned, at a batch of the last segment that it reads. */
+  public void endAt(long offset) {
+    var sources = pins.list();
+    long leastOffset = sources.get(sources.size() - 1).extent().baseOffset();
+    if (offset < Math.max(leastOffset, previous.endOffset()) || offset > endOffset) {
+      throw new IllegalArgumentException(
+          "A rewrite up to offset " + endOffset + " cannot end at " + offset);
+    }
+    endOffset = offset;
+  }
+
+  /** How much a swap takes off the log's size, once the rewrite is finished. */
+  public synchronized long freedBytes() {
+    return pins.list().stream().mapToLong(pin -> pin.extent().sizeBytes()).sum()
+        - written.stream().mapToLong(segment -> segment.extent().sizeBytes()).sum();
   }
 
   /** The snapshot that this one replaces. */
