@@ -39,6 +39,9 @@ final class KeyTable {
   private int keys;
   private boolean full;
 
+  /** Keeps the compiler from dropping the reads of {@link #prefetch}. */
+  private long prefetched;
+
   KeyTable(int budgetBytes, long seed) {
     this.budgetBytes = budgetBytes;
     this.seed = seed;
@@ -52,6 +55,15 @@ final class KeyTable {
       hash = BitMixer.mix64(hash ^ (long) WORDS.get(data, at)) + length;
     }
     return BitMixer.mix64(hash ^ word(data, at, end - at));
+  }
+
+  /** Loads the slots of these hashes into the processor's cache, all at once. */
+  void prefetch(long[] hashes, int count) {
+    long sum = prefetched;
+    for (int i = 0; i < count; i++) {
+      sum += slots[home(hashes[i]) + 1];
+    }
+    prefetched = sum;
   }
 
   /**

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * worth, twice for up to 4,096.
  */
 final class Sieve {
+  /** How many offers go to the table together, so that their cache misses overlap. */
+  private static final int GROUP = 128;
+
   private final int budgetBytes;
   private final RandomGenerator seeds;
   private final Spill spill;
@@ -24,6 +27,14 @@ final class Sieve {
   private Spill.@Nullable Pile pile;
   private long historyStartMs = Long.MIN_VALUE;
 
+  private final long[] hashes = new long[GROUP];
+  private final int[] keyStarts = new int[GROUP];
+  private final int[] keyLengths = new int[GROUP];
+  private final long[] numbers = new long[GROUP];
+  private final long[] timestampsMs = new long[GROUP];
+  private byte[] groupData = new byte[0];
+  private int grouped;
+
   Sieve(int budgetBytes, RandomGenerator seeds, Spill.Scratch scratch) {
     this.budgetBytes = budgetBytes;
     this.seeds = seeds;
@@ -31,16 +42,33 @@ final class Sieve {
     table = new KeyTable(budgetBytes, seeds.nextLong());
   }
 
+  /** The array must not change afterwards. */
   void offer(byte[] data, int keyStart, int keyLength, long number, long timestampMs)
       throws IOException {
-    long hash = table.hash(data, keyStart, keyLength);
-    long previous = table.put(hash, data, keyStart, keyLength, number);
-    if (previous == KeyTable.REFUSED) {
-      spill.add(hash, data, keyStart, keyLength, number, timestampMs);
-    } else if (previous != KeyTable.ADDED) {
-      superseded.set(previous);
-      historyStartMs = Math.max(historyStartMs, timestampMs);
+    if (data != groupData || grouped == GROUP) {
+      sift();
+      groupData = data;
     }
+    hashes[grouped] = table.hash(data, keyStart, keyLength);
+    keyStarts[grouped] = keyStart;
+    keyLengths[grouped] = keyLength;
+    numbers[grouped] = number;
+    timestampsMs[grouped] = timestampMs;
+    grouped++;
+  }
+
+  private void sift() throws IOException {
+    table.prefetch(hashes, grouped);
+    for (int i = 0; i < grouped; i++) {
+      long previous = table.put(hashes[i], groupData, keyStarts[i], keyLengths[i], numbers[i]);
+      if (previous == KeyTable.REFUSED) {
+        spill.add(hashes[i], groupData, keyStarts[i], keyLengths[i], numbers[i], timestampsMs[i]);
+      } else if (previous != KeyTable.ADDED) {
+        superseded.set(previous);
+        historyStartMs = Math.max(historyStartMs, timestampsMs[i]);
+      }
+    }
+    grouped = 0;
   }
 
   /**
@@ -53,6 +81,7 @@ final class Sieve {
     if (bytes > 0) {
       return bytes;
     }
+    sift();
     table = new KeyTable(budgetBytes, seeds.nextLong());
     pile = spill.nextPile();
     return pile == null ? 0 : pile.read(this::offer);
