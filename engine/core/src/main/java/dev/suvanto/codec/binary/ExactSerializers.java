@@ -8,10 +8,9 @@ import dev.suvanto.codec.CodecException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import java.util.Date;
 import java.util.Locale;
 
-/** Stand-ins for the stock serializers that lose something or need a {@code Kryo}. */
+/** Stand-ins for the stock serializers that are not safe for stored data. */
 final class ExactSerializers {
   private ExactSerializers() {}
 
@@ -50,17 +49,17 @@ final class ExactSerializers {
     }
   }
 
-  /** The stock one looks for {@code java.sql} subclasses, which a JVM need not have. */
-  @SuppressWarnings("JavaUtilDate") // Users' classes have such fields.
-  static final class OfDate extends Serializer<Date> {
+  /** The stock one allocates whatever length the data claims. The bytes are the same. */
+  static final class OfBooleans extends Serializer<boolean[]> {
     @Override
-    public void write(Kryo kryo, Output out, Date date) {
-      out.writeVarLong(date.getTime(), false);
+    public void write(Kryo kryo, Output out, boolean[] flags) {
+      out.writeVarInt(flags.length + 1, true);
+      out.writeBooleans(flags, 0, flags.length);
     }
 
     @Override
-    public Date read(Kryo kryo, Input in, Class<? extends Date> type) {
-      return new Date(in.readVarLong(false));
+    public boolean[] read(Kryo kryo, Input in, Class<? extends boolean[]> type) {
+      return in.readBooleans(in.readVarInt(true) - 1);
     }
   }
 }
