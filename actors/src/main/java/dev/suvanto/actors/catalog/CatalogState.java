@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /**
@@ -14,12 +15,17 @@ import org.pcollections.TreePMap;
  * common, so a change costs the logarithm of their size.
  */
 public final class CatalogState {
+  private static final UUID UNFOUNDED = new UUID(0, 0);
+
   public static final CatalogState EMPTY = new CatalogState(new Draft());
 
   /** A state in the making. */
   private static final class Draft {
     long version;
-    List<UUID> changed = List.of();
+    // Null if the step to this version is not known.
+    @Nullable List<UUID> changed = List.of();
+    UUID clusterId = UNFOUNDED;
+    long topicsCreated;
     TreePMap<String, TopicInfo> byName = TreePMap.empty();
     TreePMap<UUID, TopicInfo> byId = TreePMap.empty();
     int partitionCount;
@@ -74,7 +80,7 @@ public final class CatalogState {
    * more than the change itself.
    */
   public List<UUID> changedSince(CatalogState earlier) {
-    if (earlier.content.version + 1 == content.version) {
+    if (earlier.content.version + 1 == content.version && content.changed != null) {
       return content.changed;
     }
     var changed = new ArrayList<UUID>();
@@ -89,6 +95,29 @@ public final class CatalogState {
       }
     }
     return changed;
+  }
+
+  /**
+   * Whether this catalog made the topic id, even if the topic has since been deleted. A stored log
+   * whose id it did not make is no leftover of a deletion: it shows that the catalog was lost or
+   * replaced, and must be kept.
+   */
+  public boolean issued(UUID topicId) {
+    long number = topicId.getMostSignificantBits() - content.clusterId.getMostSignificantBits();
+    return number >= 0 && number < content.topicsCreated;
+  }
+
+  /** Counts up from the cluster's id. The random half keeps a restored backup from reusing it. */
+  UUID nextTopicId(long random) {
+    return new UUID(content.clusterId.getMostSignificantBits() + content.topicsCreated, random);
+  }
+
+  UUID clusterId() {
+    return content.clusterId;
+  }
+
+  long topicsCreated() {
+    return content.topicsCreated;
   }
 
   long version() {
@@ -110,6 +139,15 @@ public final class CatalogState {
   /** Sorted by id. */
   Collection<NodeInfo> nodes() {
     return content.nodes.values();
+  }
+
+  Optional<NodeInfo> node(UUID identity) {
+    for (var node : nodes()) {
+      if (node.identity().equals(identity)) {
+        return Optional.of(node);
+      }
+    }
+    return Optional.empty();
   }
 
   long nextProducerId() {
@@ -149,16 +187,19 @@ public final class CatalogState {
     return new CatalogState(next);
   }
 
-  /** Gives a state that was rebuilt from a snapshot its place in the order of states. */
-  CatalogState restoredAt(long version, List<UUID> changed) {
+  CatalogState foundedAs(UUID clusterId) {
     var next = next();
-    next.version = version;
-    next.changed = List.copyOf(changed);
+    next.clusterId = clusterId;
     return new CatalogState(next);
   }
 
-  List<UUID> lastChanged() {
-    return content.changed;
+  /** Gives a state that was rebuilt from a snapshot its place in history. */
+  CatalogState restoredAt(long version, long topicsCreated) {
+    var next = next();
+    next.version = version;
+    next.topicsCreated = topicsCreated;
+    next.changed = null;
+    return new CatalogState(next);
   }
 
   private Draft put(List<TopicInfo> topics) {
@@ -166,6 +207,7 @@ public final class CatalogState {
     var changed = new ArrayList<UUID>();
     for (var topic : topics) {
       var before = next.byId.get(topic.id());
+      next.topicsCreated += before == null ? 1 : 0;
       next.partitionCount +=
           topic.partitions().size() - (before == null ? 0 : before.partitions().size());
       next.byName = next.byName.plus(topic.name(), topic);
@@ -179,6 +221,8 @@ public final class CatalogState {
   private Draft next() {
     var next = new Draft();
     next.version = content.version + 1;
+    next.clusterId = content.clusterId;
+    next.topicsCreated = content.topicsCreated;
     next.byName = content.byName;
     next.byId = content.byId;
     next.partitionCount = content.partitionCount;

@@ -3,9 +3,17 @@ package dev.suvanto.actors.catalog;
 import java.util.List;
 import java.util.UUID;
 
-/** A topic as the catalog holds it. One made again under the same name has a new id. */
+/**
+ * A topic as the catalog holds it. One made again under the same name has a new id.
+ *
+ * @param keysMoved whether partitions were added, so that one key's records may lie in several
+ */
 public record TopicInfo(
-    UUID id, String name, TopicSettings settings, List<PartitionInfo> partitions) {
+    UUID id,
+    String name,
+    TopicSettings settings,
+    List<PartitionInfo> partitions,
+    boolean keysMoved) {
 
   public TopicInfo {
     partitions = List.copyOf(partitions);
@@ -21,6 +29,6 @@ public record TopicInfo(
   }
 
   TopicInfo with(List<PartitionInfo> changed) {
-    return new TopicInfo(id, name, settings, changed);
+    return new TopicInfo(id, name, settings, changed, keysMoved);
   }
 }

@@ -1,0 +1,179 @@
+package dev.suvanto.actors.catalog;
+
+import com.typesafe.config.Config;
+import dev.suvanto.actors.catalog.CatalogActor.Desk;
+import dev.suvanto.actors.catalog.Change.AddPartitions;
+import dev.suvanto.actors.catalog.Change.AlterTopic;
+import dev.suvanto.actors.catalog.Change.CreateTopic;
+import dev.suvanto.actors.catalog.Change.DeleteTopic;
+import dev.suvanto.actors.catalog.Change.IfPresent;
+import dev.suvanto.actors.catalog.Change.RaiseEpoch;
+import dev.suvanto.actors.catalog.Change.RegisterShape;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.stage.Address;
+import dev.suvanto.actors.stage.Cancellable;
+import dev.suvanto.actors.stage.Lane;
+import dev.suvanto.actors.stage.Ref;
+import dev.suvanto.actors.stage.Stage;
+import dev.suvanto.persistence.storage.Folder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The catalog as a state machine on a Raft log, with this node as its only voter. */
+public final class RaftCatalog implements Catalog {
+  /** The name of the storage folder that holds the catalog. */
+  public static final String FOLDER = "catalog";
+
+  private final Stage stage;
+  private final Desk desk;
+  private final Ref<CatalogActor.Command> actor;
+
+  private RaftCatalog(Stage stage, Desk desk, Ref<CatalogActor.Command> actor) {
+    this.stage = stage;
+    this.desk = desk;
+    this.actor = actor;
+  }
+
+  /**
+   * Returns at once, and recovers on the disk lane. An empty folder founds a new cluster, unless
+   * the catalog {@code mustExist} because there are logs that only it can explain.
+   */
+  public static RaftCatalog start(
+      Stage stage,
+      Folder folder,
+      Config config,
+      List<InternalTopic> internalTopics,
+      boolean mustExist) {
+    var settings = CatalogSettings.of(config);
+    var creations = new ArrayList<CreateTopic>();
+    for (var topic : internalTopics) {
+      creations.add(
+          creation(stage, topic.name(), topic.partitions(), topic.settings(), IfPresent.KEEP));
+    }
+    var desk = new Desk(settings.maxWaiting());
+    Ref<CatalogActor.Command> actor =
+        stage.spawn(
+            "catalog",
+            Lane.DISK,
+            self -> new CatalogActor(stage, self, folder, settings, creations, mustExist, desk));
+    actor.tell(new CatalogActor.Wake());
+    return new RaftCatalog(stage, desk, actor);
+  }
+
+  /** Finishes the calls already made, refuses later ones, and releases the files. */
+  public CompletionStage<Void> close() {
+    desk.calls.shut(CatalogFaults.closed());
+    actor.tell(new CatalogActor.Close());
+    return desk.drained.thenCompose(drained -> actor.stop());
+  }
+
+  @Override
+  public CompletionStage<NodeSession> started() {
+    return desk.started;
+  }
+
+  @Override
+  public CatalogState state() {
+    return desk.state;
+  }
+
+  @Override
+  public Cancellable watch(Address<CatalogState> address) {
+    var watcher = new CatalogActor.Watcher(address);
+    actor.tell(new CatalogActor.Watch(watcher));
+    return () -> actor.tell(new CatalogActor.Unwatch(watcher));
+  }
+
+  @Override
+  public CompletionStage<TopicInfo> createTopic(
+      String name, int partitions, Map<String, String> settings) {
+    return create(name, partitions, settings, IfPresent.REFUSE);
+  }
+
+  @Override
+  public CompletionStage<TopicInfo> ensureTopic(
+      String name, int partitions, Map<String, String> settings) {
+    return create(name, partitions, settings, IfPresent.COMPARE);
+  }
+
+  private CompletionStage<TopicInfo> create(
+      String name, int partitions, Map<String, String> settings, IfPresent ifPresent) {
+    return changeTopic(
+        name,
+        () -> {
+          TopicNames.check(name);
+          return creation(stage, name, partitions, settings, ifPresent);
+        });
+  }
+
+  private static CreateTopic creation(
+      Stage stage, String name, int partitions, Map<String, String> settings, IfPresent ifPresent) {
+    return new CreateTopic(
+        name, partitions, TopicSettings.of(settings), ifPresent, stage.random().nextLong());
+  }
+
+  @Override
+  public CompletionStage<TopicInfo> alterTopic(
+      String name, Map<String, String> set, Set<String> reset) {
+    return changeTopic(name, () -> alteration(name, set, new TreeSet<>(reset)));
+  }
+
+  private static AlterTopic alteration(String name, Map<String, String> set, Set<String> reset) {
+    for (var key : reset) {
+      if (set.containsKey(Setting.named(key).key)) {
+        throw new Fault(
+            Fault.Kind.INVALID,
+            "The topic setting " + key + " cannot be both set and reset. Choose one.");
+      }
+    }
+    return new AlterTopic(name, TopicSettings.normalise(set), reset);
+  }
+
+  @Override
+  public CompletionStage<TopicInfo> addPartitions(String name, int total, boolean force) {
+    return changeTopic(name, () -> new AddPartitions(name, total, force));
+  }
+
+  @Override
+  public CompletionStage<Void> deleteTopic(String name) {
+    return call(() -> new DeleteTopic(name), state -> state).thenAccept(state -> {});
+  }
+
+  @Override
+  public CompletionStage<Void> registerShape(long hash, String description) {
+    return call(() -> new RegisterShape(hash, description), state -> state).thenAccept(state -> {});
+  }
+
+  @Override
+  public CompletionStage<Long> newProducerId() {
+    return call(() -> ProducerIds.TAKE_BLOCK, desk.producerIds::next);
+  }
+
+  @Override
+  public CompletionStage<Integer> raiseEpoch(PartitionId partition, int fromEpoch) {
+    var raise = new RaiseEpoch(partition.topicId(), partition.index(), fromEpoch);
+    return call(() -> raise, raise::epochIn);
+  }
+
+  private CompletionStage<TopicInfo> changeTopic(String name, Supplier<Change> change) {
+    return call(change, state -> state.existingTopic(name));
+  }
+
+  private <T> CompletionStage<T> call(Supplier<Change> change, Function<CatalogState, T> answer) {
+    var reply = new CompletableFuture<T>();
+    try {
+      desk.calls.add(new Call<>(change.get(), answer, reply));
+      actor.tell(new CatalogActor.Wake());
+    } catch (Fault refusal) {
+      reply.completeExceptionally(refusal);
+    }
+    return reply;
+  }
+}
