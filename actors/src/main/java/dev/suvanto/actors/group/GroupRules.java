@@ -1,0 +1,36 @@
+package dev.suvanto.actors.group;
+
+import dev.suvanto.actors.catalog.CatalogState;
+import dev.suvanto.actors.catalog.NodeSession;
+import dev.suvanto.actors.journal.Rules;
+import dev.suvanto.actors.stage.Clock;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The group coordinator, as a journal needs to know it. */
+record GroupRules(NodeSession session, Supplier<CatalogState> catalog, Clock clock)
+    implements Rules<GroupCommand, GroupEvent, List<Notice>> {
+
+  @Override
+  public GroupMachine newMachine() {
+    return new GroupMachine(this);
+  }
+
+  @Override
+  public boolean onlyReads(GroupCommand command) {
+    return command instanceof GroupCommand.Describe || command instanceof GroupCommand.ListGroups;
+  }
+
+  @Override
+  public void write(GroupEvent event, DataOutput out) throws IOException {
+    GroupEventCodec.write(event, out);
+  }
+
+  @Override
+  public GroupEvent read(DataInput in) throws IOException {
+    return GroupEventCodec.read(in);
+  }
+}

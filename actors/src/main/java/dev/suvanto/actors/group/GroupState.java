@@ -1,0 +1,77 @@
+package dev.suvanto.actors.group;
+
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.group.GroupEvent.Committed;
+import dev.suvanto.actors.group.GroupEvent.Created;
+import dev.suvanto.actors.group.GroupEvent.Evicted;
+import dev.suvanto.actors.group.GroupEvent.Granted;
+import dev.suvanto.actors.group.GroupEvent.Joined;
+import dev.suvanto.actors.group.GroupEvent.Left;
+import dev.suvanto.actors.group.GroupEvent.Released;
+import dev.suvanto.actors.group.GroupEvent.Revoked;
+import dev.suvanto.actors.group.GroupEvent.TopicDropped;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** All that is stored about one group. Only events change it. */
+record GroupState(String name, Roster roster, Ownership ownership, Offsets offsets) {
+  GroupState(Created created) {
+    this(created.group(), new Roster(), new Ownership(created.epoch()), new Offsets());
+  }
+
+  void apply(GroupEvent event) {
+    if (event instanceof Committed committed) {
+      committed.positions().forEach(offsets::put);
+      committed.positions().keySet().forEach(id -> ownership.committed(id, committed.sequence()));
+    } else if (event instanceof Joined joined) {
+      roster.add(joined);
+    } else if (event instanceof Left left) {
+      roster.remove(left.member());
+      ownership.releaseAll(left.member());
+    } else if (event instanceof Evicted evicted) {
+      roster.note(evicted);
+    } else if (event instanceof Granted granted) {
+      ownership.grant(granted.member(), granted.epoch(), granted.partitions());
+    } else if (event instanceof Revoked revoked) {
+      revoked.partitions().forEach(ownership::revoke);
+    } else if (event instanceof Released released) {
+      released.partitions().forEach(ownership::release);
+    } else {
+      offsets.drop(((TopicDropped) event).topicId());
+    }
+  }
+
+  /** Adds the events that rebuild this state. */
+  void summarize(List<GroupEvent> events) {
+    events.add(new Created(name, ownership.epoch()));
+    events.addAll(roster.members());
+    events.addAll(roster.evictions());
+    events.add(new Committed(name, 0, offsets.copy()));
+    ownership
+        .tenures()
+        .forEach(
+            (partition, held) -> {
+              events.add(new Granted(name, held.member(), held.epoch(), List.of(partition)));
+              if (held.revoking()) {
+                events.add(new Revoked(name, List.of(partition)));
+              }
+              if (held.sequence() > 0) {
+                var position = offsets.get(partition).orElseThrow();
+                events.add(new Committed(name, held.sequence(), Map.of(partition, position)));
+              }
+            });
+  }
+
+  Notice.Assignment assignmentOf(MemberId member) {
+    var grants = new LinkedHashMap<PartitionId, Notice.Grant>();
+    var tenures = ownership.tenures();
+    for (var partition : ownership.heldBy(member)) {
+      var held = Objects.requireNonNull(tenures.get(partition));
+      grants.put(
+          partition, new Notice.Grant(held.epoch(), held.revoking(), offsets.get(partition)));
+    }
+    return new Notice.Assignment(member, grants);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.suvanto.actors.group;
+
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.partition.LogPosition;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** What a coordinator makes known once its decisions are durable. */
+sealed interface Notice {
+  /** A partition in a member's hands, with the position that was committed when this was sent. */
+  record Grant(long epoch, boolean revoking, Optional<LogPosition> committed) {}
+
+  /** All that the member holds. Any assignment replaces those before it. */
+  record Assignment(MemberId member, Map<PartitionId, Grant> grants) implements Notice {}
+
+  /** Answers a commit, all of which is stored but for the {@code fenced} partitions. */
+  record Stored(MemberId member, long sequence, Set<PartitionId> fenced) implements Notice {}
+
+  record Gone(MemberId member) implements Notice {}
+
+  record Answer<T>(CompletableFuture<T> replyTo, T value) implements Notice {
+    void deliver() {
+      replyTo.complete(value);
+    }
+  }
+
+  record Denial(CompletableFuture<?> replyTo, Fault fault) implements Notice {}
+}
