@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** A named value beside a record. Names may repeat. The array is shared, not copied. */
 @SuppressWarnings("ArrayRecordComponent") // Compared by content, below.
 public record Header(String name, byte @Nullable [] value) {
-  public Header {
-    Objects.requireNonNull(name, "A header needs a name");
+  public Header(String name, byte @Nullable [] value) {
+    this.name = Objects.requireNonNull(name, "A header needs a name");
+    this.value = value;
   }
 
   public static Header of(String name, String text) {

@@ -24,15 +24,18 @@ final class Guardian extends AbstractBehavior<Guardian.Command> {
   private record Ended(PekkoRef<?> ref) implements Command {}
 
   private final Map<PekkoRef<?>, ActorRef<?>> children = new HashMap<>();
+  private final Runnable onEnd;
   private long spawned;
   private boolean stopping;
 
-  private Guardian(ActorContext<Command> context) {
+  private Guardian(ActorContext<Command> context, Runnable onEnd) {
     super(context);
+    this.onEnd = onEnd;
   }
 
-  static Behavior<Command> create() {
-    return Behaviors.setup(Guardian::new);
+  /** {@code onEnd} runs after the last child has ended, also when the whole system goes. */
+  static Behavior<Command> create(Runnable onEnd) {
+    return Behaviors.setup(context -> new Guardian(context, onEnd));
   }
 
   @Override
@@ -67,7 +70,7 @@ final class Guardian extends AbstractBehavior<Guardian.Command> {
   }
 
   private Behavior<Command> onPostStop() {
-    children.keySet().forEach(PekkoRef::markEnded);
+    onEnd.run();
     return this;
   }
 }

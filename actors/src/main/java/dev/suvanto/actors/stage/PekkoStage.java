@@ -7,7 +7,10 @@ import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,6 +38,8 @@ public final class PekkoStage implements Stage {
   /** The actors and tasks that {@link #stop} waits for. */
   private final Activity alive = new Activity();
 
+  private final Set<PekkoRef<?>> refs = ConcurrentHashMap.newKeySet();
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private volatile boolean stopped;
 
   /** A stage on real time, unless it is given a clock. */
@@ -49,7 +54,9 @@ public final class PekkoStage implements Stage {
     }
     guardian =
         system.systemActorOf(
-            Guardian.create(), "suvanto-" + STAGES.incrementAndGet(), dispatcher(Lane.ENGINE));
+            Guardian.create(this::onGuardianEnd),
+            "suvanto-" + STAGES.incrementAndGet(),
+            dispatcher(Lane.ENGINE));
   }
 
   private static DispatcherSelector dispatcher(Lane lane) {
@@ -84,6 +91,8 @@ public final class PekkoStage implements Stage {
       return ref;
     }
     var behavior = create.apply(ref);
+    refs.add(ref);
+    ref.ended().thenRun(() -> refs.remove(ref));
     if (lane != Lane.HANDLER) {
       alive.begin();
       ref.ended().thenRun(alive::end);
@@ -114,6 +123,19 @@ public final class PekkoStage implements Stage {
       own.close();
     }
     return alive.idle();
+  }
+
+  /** Completes when the stage's last actor has ended, as it does when the system goes. */
+  public CompletionStage<Void> whenEnded() {
+    return ended;
+  }
+
+  private void onGuardianEnd() {
+    synchronized (this) {
+      stopped = true;
+    }
+    refs.forEach(PekkoRef::markEnded);
+    ended.complete(null);
   }
 
   private Runnable guarded(Runnable task) {

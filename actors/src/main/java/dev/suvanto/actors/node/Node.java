@@ -1,0 +1,100 @@
+package dev.suvanto.actors.node;
+
+import com.typesafe.config.Config;
+import dev.suvanto.actors.catalog.Catalog;
+import dev.suvanto.actors.catalog.RaftCatalog;
+import dev.suvanto.actors.compactor.Compactor;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.GroupService;
+import dev.suvanto.actors.group.Groups;
+import dev.suvanto.actors.journal.Coordinators;
+import dev.suvanto.actors.partition.LocalPartitions;
+import dev.suvanto.actors.partition.Partitions;
+import dev.suvanto.actors.stage.Stage;
+import dev.suvanto.persistence.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * The actors of one node. Thread-safe. Each part takes requests at once, and holds them until it is
+ * up.
+ */
+public final class Node {
+  private final Stage stage;
+  private final RaftCatalog catalog;
+  private final LocalPartitions partitions;
+  private final GroupService groups;
+
+  private Node(Stage stage, RaftCatalog catalog, LocalPartitions partitions, GroupService groups) {
+    this.stage = stage;
+    this.catalog = catalog;
+    this.partitions = partitions;
+    this.groups = groups;
+  }
+
+  /** Starts the catalog, then the partitions, then the coordinators, waiting for none of them. */
+  public static Node start(Stage stage, Storage storage, Config config, Coordinators coordinators) {
+    var logFolders = logFoldersOf(storage);
+    var catalog =
+        RaftCatalog.start(
+            stage,
+            storage.folder(RaftCatalog.FOLDER),
+            config,
+            List.of(GroupService.INTERNAL_TOPIC),
+            /* mustExist= */ !logFolders.isEmpty());
+    var partitions = new LocalPartitions(stage, storage, catalog, config, logFolders);
+    var groups = GroupService.start(stage, catalog, partitions, coordinators, config);
+    return new Node(stage, catalog, partitions, groups);
+  }
+
+  private static List<String> logFoldersOf(Storage storage) {
+    try {
+      return storage.folders().stream().filter(name -> !name.equals(RaftCatalog.FOLDER)).toList();
+    } catch (IOException e) {
+      throw new Fault(Fault.Kind.UNAVAILABLE, "The data directory cannot be listed: " + e, e);
+    }
+  }
+
+  public CompletionStage<Void> started() {
+    return catalog.started().thenAccept(session -> {});
+  }
+
+  public Stage stage() {
+    return stage;
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  public Partitions partitions() {
+    return partitions;
+  }
+
+  public Groups groups() {
+    return groups;
+  }
+
+  public Compactor compactor() {
+    return partitions.compactor();
+  }
+
+  /** Completes when the files of every topic that has been deleted so far are gone. */
+  public CompletionStage<Void> deletionsDone() {
+    return partitions.deletionsDone();
+  }
+
+  /** Makes everything durable, in the reverse order of the start. The stage is the caller's. */
+  public CompletionStage<Void> close() {
+    return groups
+        .close()
+        .thenCompose(done -> partitions.close())
+        .thenCompose(done -> catalog.close());
+  }
+
+  /** Lets go of every log's files. For when the stage has stopped. */
+  public void release() {
+    partitions.release();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.suvanto.actors.partition;
+
+import dev.suvanto.actors.stage.Cancellable;
+import dev.suvanto.actors.stage.Clock;
+import java.time.Duration;
+
+/** One timer that keeps the earliest of the times it is asked for. For one actor's thread. */
+final class Alarm {
+  /** A longer wait is made in several steps, which keeps sums of times from overflowing. */
+  private static final long MAX_DELAY_MS = Duration.ofDays(365).toMillis();
+
+  private static final long UNSET = Long.MAX_VALUE;
+
+  private final Clock clock;
+  private final Runnable ring;
+  private Cancellable timer = Cancellable.NOTHING;
+  private long dueMs = UNSET;
+
+  Alarm(Clock clock, Runnable ring) {
+    this.clock = clock;
+    this.ring = ring;
+  }
+
+  boolean isSet() {
+    return dueMs != UNSET;
+  }
+
+  void ringWithin(long delayMs) {
+    long boundedMs = Math.min(Math.max(delayMs, 0), MAX_DELAY_MS);
+    long atMs = clock.monotonicMs() + boundedMs;
+    if (atMs < dueMs) {
+      timer.cancel();
+      dueMs = atMs;
+      timer = clock.schedule(Duration.ofMillis(boundedMs), ring);
+    }
+  }
+
+  /** Also called when it has rung, so that it can be set again. */
+  void clear() {
+    timer.cancel();
+    timer = Cancellable.NOTHING;
+    dueMs = UNSET;
+  }
+}

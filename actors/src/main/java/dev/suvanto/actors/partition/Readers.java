@@ -1,0 +1,150 @@
+package dev.suvanto.actors.partition;
+
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.partition.Command.Fetch;
+import dev.suvanto.actors.stage.Lane;
+import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.log.Log;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+/**
+ * Answers one log's readers: at once from memory, through a disk thread for older batches, or, for
+ * a reader at the end, as soon as there is more. Each fetch is one grant of credit, so a reader
+ * that stops asking costs nothing.
+ */
+final class Readers {
+  private final PartitionId id;
+  private final Log log;
+  private final Executor disk;
+  private final RecentBatches recent;
+  private List<Fetch> waiting = new ArrayList<>();
+  private long toldStartOffset;
+  private long toldTombstoneHorizon;
+
+  Readers(PartitionId id, Log log, Host host) {
+    this.id = id;
+    this.log = log;
+    disk = host.stage().executor(Lane.DISK);
+    recent = new RecentBatches(host.cacheBudget());
+    toldStartOffset = log.startOffset();
+    toldTombstoneHorizon = log.snapshot().tombstoneHorizon();
+  }
+
+  void fetch(Fetch fetch, PartitionStatus status) {
+    answer(fetch, status, fetch.request.waits());
+  }
+
+  void cancel(Fetch fetch) {
+    waiting.remove(fetch);
+  }
+
+  void appended(Batch batch) {
+    recent.add(batch);
+  }
+
+  void advanced(Supplier<PartitionStatus> status, long highWatermark) {
+    if (!waiting.isEmpty()) {
+      answerWaiting(status.get(), true);
+    }
+    recent.trim(highWatermark);
+  }
+
+  /** Retention or compaction may have run. A table at the log's end must hear what it lost. */
+  void logTrimmed(PartitionStatus status) {
+    recent.dropBefore(Math.max(status.startOffset(), status.snapshotEndOffset()));
+    if (status.startOffset() != toldStartOffset
+        || status.tombstoneHorizon() != toldTombstoneHorizon) {
+      toldStartOffset = status.startOffset();
+      toldTombstoneHorizon = status.tombstoneHorizon();
+      answerWaiting(status, false);
+    }
+  }
+
+  void findTime(long timestampMs, PartitionStatus status, CompletableFuture<LogPosition> replyTo) {
+    var search = log.offsetAt(timestampMs, status.stableOffset());
+    disk.execute(
+        () -> {
+          try {
+            long offset = search.load().orElse(status.stableOffset());
+            replyTo.complete(new LogPosition(offset, status.leaderEpoch()));
+          } catch (IOException | RuntimeException | InternalError e) {
+            replyTo.completeExceptionally(StorageFaults.refusal(id, e));
+          }
+        });
+  }
+
+  /** Frees the memory, and gives up the fetches that are still unanswered. */
+  List<Fetch> dismiss() {
+    recent.dropBefore(Long.MAX_VALUE);
+    var unanswered = waiting;
+    waiting = new ArrayList<>();
+    return unanswered;
+  }
+
+  private void answerWaiting(PartitionStatus status, boolean mayWait) {
+    var asked = waiting;
+    waiting = new ArrayList<>();
+    for (var fetch : asked) {
+      answer(fetch, status, mayWait);
+    }
+  }
+
+  private void answer(Fetch fetch, PartitionStatus status, boolean mayWait) {
+    var from = fetch.request.from();
+    long offset = from.equals(LogPosition.OLDEST) ? status.startOffset() : from.offset();
+    long limit = status.newest(fetch.request.isolation()).offset();
+    long sharedEnd = lastSharedOffset(from, status);
+    if (offset > sharedEnd) {
+      fetch.replyTo.tell(new FetchResult.Cut(new LogPosition(sharedEnd, status.leaderEpoch())));
+    } else if (offset < status.startOffset() || offset > status.endOffset()) {
+      fetch.replyTo.tell(new FetchResult.OutOfRange(status));
+    } else if (offset < limit) {
+      read(fetch, offset, limit, status);
+    } else if (mayWait) {
+      waiting.add(fetch);
+    } else {
+      fetch.replyTo.tell(fetched(List.of(), offset, offset, status));
+    }
+  }
+
+  /** How far the log that the reader knew and this one are the same. */
+  private long lastSharedOffset(LogPosition from, PartitionStatus status) {
+    return from.leaderEpoch() == LogPosition.NO_EPOCH || from.leaderEpoch() >= status.leaderEpoch()
+        ? Long.MAX_VALUE
+        : log.endOffsetOfEpoch(from.leaderEpoch());
+  }
+
+  private void read(Fetch fetch, long offset, long limit, PartitionStatus status) {
+    var batches = recent.read(offset, limit, fetch.request.creditBytes());
+    if (!batches.isEmpty()) {
+      long next = batches.get(batches.size() - 1).nextOffset();
+      fetch.replyTo.tell(fetched(batches, offset, next, status));
+      return;
+    }
+    var pending = log.read(offset, limit, fetch.request.creditBytes());
+    disk.execute(
+        () -> {
+          FetchResult result;
+          try {
+            var loaded = pending.load();
+            result = fetched(loaded.batches(), offset, loaded.nextOffset(), status);
+          } catch (IOException | RuntimeException | InternalError e) {
+            result = new FetchResult.Failed(StorageFaults.refusal(id, e));
+          }
+          fetch.replyTo.tell(result);
+        });
+  }
+
+  private static FetchResult fetched(
+      List<Batch> batches, long fromOffset, long nextOffset, PartitionStatus status) {
+    var data = new ArrayList<>(batches);
+    data.removeIf(Batch::isControl);
+    return new FetchResult.Fetched(
+        data, fromOffset, new LogPosition(nextOffset, status.leaderEpoch()), status);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.suvanto;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.suvanto.engine.Hosting;
+import java.nio.file.Path;
+import java.util.concurrent.CompletionStage;
+import org.apache.pekko.actor.ClassicActorSystemProvider;
+
+/**
+ * An engine: the topics, groups and tables of one data directory. Thread-safe. A JVM can hold any
+ * number of engines, each on its own directory.
+ *
+ * <p>An engine can be used at once. What is asked of it while it recovers is done afterwards, in
+ * order.
+ */
+public interface Suvanto extends AutoCloseable {
+  /**
+   * The engine of an ActorSystem, typed or classic, started on first use in the directory that
+   * {@code suvanto.directory} names. It closes with the system's coordinated shutdown.
+   *
+   * @throws RefusedException if the directory is not set, is in use or is not one that this version
+   *     can open
+   */
+  static Suvanto get(ClassicActorSystemProvider system) {
+    return Hosting.extensionOf(system);
+  }
+
+  /**
+   * Starts an engine with an ActorSystem of its own. The directory is created if it is missing.
+   *
+   * @throws RefusedException if the directory is in use or is not one that this version can open
+   */
+  static Suvanto open(Path directory) {
+    return open(directory, ConfigFactory.empty());
+  }
+
+  /**
+   * Like {@link #open(Path)}, with settings that override the application's {@code suvanto} ones.
+   */
+  static Suvanto open(Path directory, Config settings) {
+    return Hosting.open(directory, settings);
+  }
+
+  /** A handle on a topic, which is created if it is missing. */
+  <K, V> Topic<K, V> topic(TopicSpec<K, V> spec);
+
+  /** Completes when the engine has recovered its catalog, or fails with the reason it could not. */
+  CompletionStage<Void> ready();
+
+  /**
+   * Lets handlers finish and commit, waits for sends to be acknowledged, and frees every thread,
+   * file and mapping. Each wait is bounded by {@code suvanto.shutdown-timeout}. Safe to repeat.
+   */
+  CompletionStage<Void> closeAsync();
+
+  /** Waits for {@link #closeAsync}. This is the one call that blocks: keep it out of actors. */
+  @Override
+  default void close() {
+    closeAsync().toCompletableFuture().join();
+  }
+}

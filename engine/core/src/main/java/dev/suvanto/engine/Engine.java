@@ -1,0 +1,145 @@
+package dev.suvanto.engine;
+
+import com.typesafe.config.Config;
+import dev.suvanto.Suvanto;
+import dev.suvanto.Topic;
+import dev.suvanto.TopicSpec;
+import dev.suvanto.actors.journal.Coordinators;
+import dev.suvanto.actors.node.Node;
+import dev.suvanto.actors.stage.Lane;
+import dev.suvanto.actors.stage.Stage;
+import dev.suvanto.persistence.storage.Storage;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One life of an engine, on any stage and any storage. */
+public final class Engine implements Suvanto {
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+  private final EngineContext context;
+  private final Storage storage;
+  private final Supplier<CompletionStage<?>> afterClose;
+  private final Duration shutdownTimeout;
+  private final Once drained = new Once();
+  private final Once closed = new Once();
+  private final Once stopped = new Once();
+
+  private Engine(EngineContext context, Storage storage, Supplier<CompletionStage<?>> afterClose) {
+    this.afterClose = afterClose;
+    this.context = context;
+    this.storage = storage;
+    shutdownTimeout = context.config().getDuration("suvanto.shutdown-timeout");
+  }
+
+  /** Starts an engine, which takes over the stage and the storage. Does not wait. */
+  public static Engine start(
+      Stage stage, Storage storage, Config config, Coordinators coordinators) {
+    return start(
+        stage, storage, config, coordinators, () -> CompletableFuture.completedStage(stage));
+  }
+
+  static Engine start(
+      Stage stage,
+      Storage storage,
+      Config config,
+      Coordinators coordinators,
+      Supplier<CompletionStage<?>> afterClose) {
+    var node = Node.start(stage, storage, config, coordinators);
+    return new Engine(new EngineContext(node, config), storage, afterClose);
+  }
+
+  public EngineContext context() {
+    return context;
+  }
+
+  @Override
+  public <K, V> Topic<K, V> topic(TopicSpec<K, V> spec) {
+    return context.topic(spec);
+  }
+
+  @Override
+  public CompletionStage<Void> ready() {
+    return context.toUser(context.node().started());
+  }
+
+  /** The first step of closing: readers finish what they have in hand, commit and leave. */
+  public CompletionStage<Void> drain() {
+    return drained.run(() -> bounded("handlers to finish", context::drain));
+  }
+
+  @Override
+  public CompletionStage<Void> closeAsync() {
+    return closed.run(
+        () ->
+            drain()
+                .thenCompose(done -> bounded("sends to be stored", context.producer()::close))
+                .thenCompose(done -> bounded("logs to close", context.node()::close))
+                .thenCompose(done -> crash())
+                .thenCompose(done -> afterClose.get().thenAccept(ended -> {})));
+  }
+
+  /** Stops at once and writes nothing more, as a killed process would. */
+  public CompletionStage<Void> crash() {
+    var handlers = context.stage().executor(Lane.HANDLER);
+    return stopped.run(() -> context.stage().stop().thenRunAsync(this::release, handlers));
+  }
+
+  /** Completes when the engine has stopped, by either way. */
+  public CompletionStage<Void> whenStopped() {
+    return stopped.done;
+  }
+
+  private void release() {
+    context.stopped();
+    context.node().release();
+    Directories.close(storage);
+  }
+
+  /** Closing goes on whatever a step does: an unclean stop loses nothing that was acknowledged. */
+  private CompletionStage<Void> bounded(String what, Supplier<CompletionStage<Void>> step) {
+    if (stopped.begun.get()) {
+      return whenStopped();
+    }
+    var over = new CompletableFuture<Void>();
+    var timer =
+        context
+            .stage()
+            .clock()
+            .schedule(
+                shutdownTimeout,
+                () -> {
+                  LOG.warn("Closing has waited {} for {}, and goes on", shutdownTimeout, what);
+                  over.complete(null);
+                });
+    whenStopped().thenRun(() -> over.complete(null));
+    CompletableFuture.completedStage(what)
+        .thenCompose(begin -> step.get())
+        .whenComplete(
+            (done, failure) -> {
+              if (failure != null) {
+                LOG.warn("Closing met a failure while it waited for {}", what, failure);
+              }
+              timer.cancel();
+              over.complete(null);
+            });
+    return over;
+  }
+
+  /** A step that runs once, however often it is asked for. */
+  private static final class Once {
+    final AtomicBoolean begun = new AtomicBoolean();
+    final CompletableFuture<Void> done = new CompletableFuture<>();
+
+    CompletionStage<Void> run(Supplier<CompletionStage<Void>> step) {
+      if (!begun.getAndSet(true)) {
+        step.get().whenComplete((result, failure) -> done.complete(null));
+      }
+      return done.copy();
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.suvanto.engine.producer;
+
+import dev.suvanto.persistence.batch.RawHeader;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record as bytes, on its way into a batch.
+ *
+ * @param partition the sender's choice, or {@link #BY_KEY}
+ * @param maxBytes the most that it can add to a batch
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Encoded(
+    int partition,
+    long timestampMs,
+    byte @Nullable [] key,
+    byte @Nullable [] value,
+    List<RawHeader> headers,
+    int maxBytes) {
+
+  static final int BY_KEY = -1;
+
+  /** A copy that can wait: a codec may have handed over the sender's own arrays. */
+  Encoded detached() {
+    var ownHeaders = headers.stream().map(h -> new RawHeader(h.name(), copy(h.value()))).toList();
+    return new Encoded(partition, timestampMs, copy(key), copy(value), ownHeaders, maxBytes);
+  }
+
+  private static byte @Nullable [] copy(byte @Nullable [] bytes) {
+    return bytes == null ? null : bytes.clone();
+  }
+}

@@ -1,0 +1,95 @@
+package dev.suvanto.engine.producer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.suvanto.Outgoing;
+import dev.suvanto.RefusedException;
+import dev.suvanto.RefusedException.Reason;
+import dev.suvanto.actors.stage.Clock;
+import dev.suvanto.codec.Codec;
+import dev.suvanto.engine.TopicBinding;
+import dev.suvanto.persistence.batch.BatchBuilder;
+import dev.suvanto.persistence.batch.RawHeader;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one topic's records into bytes, or throws why they are refused. */
+final class Encoder<K, V> {
+  private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
+  private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999999999Z");
+
+  private final String topic;
+  private final Codec<K> keys;
+  private final Codec<V> values;
+  private final Clock clock;
+
+  Encoder(TopicBinding<K, V> binding, Clock clock) {
+    this.clock = clock;
+    topic = binding.spec().name();
+    keys = binding.keys();
+    values = binding.values();
+  }
+
+  Encoded encode(@Nullable K key, @Nullable V value) {
+    return encode(Encoded.BY_KEY, clock.nowMs(), key, value, List.of());
+  }
+
+  Encoded encode(Outgoing<K, V> record) {
+    if (record.partition().orElse(0) < 0) {
+      throw invalid("its partition, " + record.partition().getAsInt() + ", is negative", null);
+    }
+    return encode(
+        record.partition().orElse(Encoded.BY_KEY),
+        record.timestamp().isPresent() ? millis(record.timestamp().get()) : clock.nowMs(),
+        record.key(),
+        record.value(),
+        record.headers().isEmpty() ? List.of() : rawHeaders(record));
+  }
+
+  private static List<RawHeader> rawHeaders(Outgoing<?, ?> record) {
+    return record.headers().stream()
+        .map(header -> new RawHeader(header.name().getBytes(UTF_8), header.value()))
+        .toList();
+  }
+
+  private long millis(Instant time) {
+    if (time.isBefore(EARLIEST) || time.isAfter(LATEST)) {
+      throw invalid("its time, " + time + ", is not within the years 1 to 9999", null);
+    }
+    return time.toEpochMilli();
+  }
+
+  private Encoded encode(
+      int partition,
+      long timestampMs,
+      @Nullable K key,
+      @Nullable V value,
+      List<RawHeader> headers) {
+    byte[] keyBytes = null;
+    byte[] valueBytes = null;
+    try {
+      // A null from a codec would be stored as a tombstone, and delete the key.
+      keyBytes = key == null ? null : requireBytes(keys.encode(key));
+      valueBytes = value == null ? null : requireBytes(values.encode(value));
+    } catch (RuntimeException e) {
+      String part = key != null && keyBytes == null ? "key" : "value";
+      throw invalid("its " + part + " cannot be encoded: " + e.getMessage(), e);
+    }
+    long maxBytes =
+        BatchBuilder.bodyBytes(keyBytes, valueBytes, headers)
+            + BatchBuilder.MAX_RECORD_OVERHEAD_BYTES;
+    int clamped = (int) Math.min(maxBytes, Integer.MAX_VALUE);
+    return new Encoded(partition, timestampMs, keyBytes, valueBytes, headers, clamped);
+  }
+
+  private static byte[] requireBytes(byte[] encoded) {
+    return Objects.requireNonNull(encoded, "the codec returned null");
+  }
+
+  private RefusedException invalid(String why, @Nullable Throwable cause) {
+    return new RefusedException(
+        Reason.INVALID, "A record for topic '" + topic + "' was not written: " + why, cause);
+  }
+}

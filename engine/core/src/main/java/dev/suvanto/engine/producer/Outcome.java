@@ -1,0 +1,98 @@
+package dev.suvanto.engine.producer;
+
+import dev.suvanto.Position;
+import dev.suvanto.SuvantoException;
+import dev.suvanto.actors.catalog.PartitionId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What became of one batch. It holds none of the batch's bytes, so users may keep it. */
+final class Outcome {
+  private record Waiter(int index, CompletableFuture<Position> future) {}
+
+  private final PartitionId partition;
+  private final Executor handlers;
+  private @Nullable List<Waiter> waiters;
+  private long baseOffset;
+  private @Nullable SuvantoException failure;
+  private volatile boolean settled;
+
+  Outcome(PartitionId partition, Executor handlers) {
+    this.partition = partition;
+    this.handlers = handlers;
+  }
+
+  int partition() {
+    return partition.index();
+  }
+
+  CompletableFuture<Position> futureOf(int index) {
+    var waiter = new Waiter(index, new CompletableFuture<>());
+    if (settled || !enlist(waiter)) {
+      answer(waiter);
+    }
+    return waiter.future();
+  }
+
+  /** Completes, never with a failure, when the batch's fate is known. */
+  CompletableFuture<Void> whenSettled() {
+    return futureOf(0).handle((position, failed) -> null);
+  }
+
+  /** Meaningful once settled. */
+  @Nullable SuvantoException failure() {
+    return failure;
+  }
+
+  /** Meaningful once stored. */
+  Position positionOf(int index) {
+    return new Position(partition.topic(), partition.index(), baseOffset + index);
+  }
+
+  static CompletableFuture<Void> whenAllSettled(Stream<Outcome> outcomes) {
+    return CompletableFuture.allOf(
+        outcomes.map(Outcome::whenSettled).toArray(CompletableFuture<?>[]::new));
+  }
+
+  void stored(long offset) {
+    baseOffset = offset;
+    settle();
+  }
+
+  void failed(SuvantoException cause) {
+    failure = cause;
+    settle();
+  }
+
+  private synchronized boolean enlist(Waiter waiter) {
+    if (settled) {
+      return false;
+    }
+    if (waiters == null) {
+      waiters = new ArrayList<>();
+    }
+    waiters.add(waiter);
+    return true;
+  }
+
+  private synchronized void settle() {
+    settled = true;
+    var toAnswer = waiters;
+    waiters = null;
+    if (toAnswer != null) {
+      handlers.execute(() -> toAnswer.forEach(this::answer));
+    }
+  }
+
+  private void answer(Waiter waiter) {
+    if (failure == null) {
+      waiter.future().complete(positionOf(waiter.index()));
+    } else {
+      waiter.future().completeExceptionally(failure);
+    }
+  }
+}

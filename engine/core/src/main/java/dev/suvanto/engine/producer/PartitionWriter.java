@@ -1,0 +1,326 @@
+package dev.suvanto.engine.producer;
+
+import dev.suvanto.OutcomeUnknownException;
+import dev.suvanto.SuvantoException;
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.catalog.TopicSettings;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.node.Node;
+import dev.suvanto.actors.partition.AppendListener;
+import dev.suvanto.actors.stage.Cancellable;
+import dev.suvanto.actors.stage.Clock;
+import dev.suvanto.actors.stage.Lane;
+import dev.suvanto.engine.Failures;
+import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.batch.Origin;
+import dev.suvanto.persistence.log.Log;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers one partition's records into batches and sees each to its outcome. Thread-safe.
+ *
+ * <p>A batch leaves as soon as the partition has <em>taken</em> the one before, long before that is
+ * acknowledged. So an idle partition gets a lone record at once, and a busy one gets whatever came
+ * meanwhile. At most one batch is ever untaken, so a refusal never has accepted batches behind it.
+ * When an answer is in doubt, all unacknowledged batches go again with their old numbers; no more
+ * are in flight than the log remembers, so it knows each one that it already has.
+ */
+final class PartitionWriter {
+  private static final long FIRST_BACKOFF_MS = 10;
+  private static final long MAX_BACKOFF_MS = 1_000;
+
+  private final PartitionId partition;
+  private final Node node;
+  private final Clock clock;
+  private final Executor handlers;
+  private final SendBuffer buffer;
+  private final long deliveryTimeoutMs;
+  private final Consumer<SuvantoException> onFailure;
+
+  private final Sequencer sequencer = new Sequencer();
+  private final Deque<PendingBatch> queued = new ArrayDeque<>();
+  private final Deque<PendingBatch> inFlight = new ArrayDeque<>();
+
+  /** The last of {@link #queued}, while it still takes records. */
+  private @Nullable PendingBatch open;
+
+  /** Whether the next batch must wait: for the last to be taken, for an id, or for a pause. */
+  private boolean busy;
+
+  /** Rises whenever the batches in flight are given up, so that late answers are ignored. */
+  private int round;
+
+  private int lastBatchBytes;
+  private long backoffMs;
+  private @Nullable Cancellable deadlineTimer;
+  private @Nullable SuvantoException ended;
+
+  PartitionWriter(
+      PartitionId partition,
+      Node node,
+      SendBuffer buffer,
+      Duration deliveryTimeout,
+      Consumer<SuvantoException> onFailure) {
+    this.partition = partition;
+    this.node = node;
+    this.buffer = buffer;
+    this.onFailure = onFailure;
+    clock = node.stage().clock();
+    handlers = node.stage().executor(Lane.HANDLER);
+    deliveryTimeoutMs = deliveryTimeout.toMillis();
+  }
+
+  /** Copies the record into a batch, or throws why it is refused. */
+  Receipt add(Encoded record, TopicSettings settings) {
+    Receipt receipt;
+    synchronized (this) {
+      var batch = open;
+      if (batch == null || !batch.hasRoomFor(record)) {
+        batch = openBatch(record.maxBytes(), settings);
+      }
+      receipt = batch.add(record);
+      if (!maySend()) {
+        return receipt;
+      }
+    }
+    sendNext();
+    return receipt;
+  }
+
+  synchronized List<Outcome> unsettled() {
+    return Stream.concat(inFlight.stream(), queued.stream()).map(PendingBatch::outcome).toList();
+  }
+
+  /** Fails all that is unsettled, and all that is sent later. */
+  synchronized void end(SuvantoException why) {
+    ended = why;
+    if (deadlineTimer != null) {
+      deadlineTimer.cancel();
+    }
+    recall();
+    failQueued(why);
+  }
+
+  private PendingBatch openBatch(int recordBytes, TopicSettings settings) {
+    if (ended != null) {
+      throw ended;
+    }
+    // Batches come in runs of like sizes, so the last one's size saves growing the array.
+    int likelyBytes = open != null ? PendingBatch.FULL_BYTES : lastBatchBytes + lastBatchBytes / 4;
+    int expectedBytes =
+        open != null || buffer.isWritable() ? Math.min(likelyBytes, PendingBatch.FULL_BYTES) : 0;
+    var batch =
+        new PendingBatch(
+            new Outcome(partition, handlers),
+            buffer,
+            settings,
+            Math.max(expectedBytes, recordBytes),
+            clock.monotonicMs() + deliveryTimeoutMs);
+    queued.add(batch);
+    open = batch;
+    if (deadlineTimer == null) {
+      watchDeadlineOf(batch);
+    }
+    return batch;
+  }
+
+  private boolean maySend() {
+    return !busy && inFlight.size() < Log.RETAINED_BATCHES && !queued.isEmpty();
+  }
+
+  private void sendNext() {
+    Runnable step;
+    synchronized (this) {
+      if (!maySend()) {
+        return;
+      }
+      busy = true;
+      int thisRound = round;
+      step = sequencer.needsId() ? () -> identify(thisRound) : takeOldest()::send;
+    }
+    step.run();
+  }
+
+  private Attempt takeOldest() {
+    var batch = queued.remove();
+    if (batch == open) {
+      open = null;
+      lastBatchBytes = batch.sizeBytes() - Batch.HEADER_BYTES;
+    }
+    if (batch.origin == null) {
+      batch.origin = sequencer.next(batch.recordCount());
+    }
+    inFlight.add(batch);
+    return new Attempt(batch, batch.origin, round);
+  }
+
+  private void identify(int ofRound) {
+    node.catalog()
+        .newProducerId()
+        .whenComplete(
+            (id, failure) ->
+                inRound(
+                    ofRound,
+                    () -> {
+                      busy = false;
+                      if (failure == null) {
+                        sequencer.identify(id);
+                      } else {
+                        failQueued(failure);
+                      }
+                    }));
+  }
+
+  private void inRound(int ofRound, Runnable change) {
+    synchronized (this) {
+      if (ofRound != round) {
+        return;
+      }
+      change.run();
+    }
+    sendNext();
+  }
+
+  private void onStored(PendingBatch batch, long baseOffset) {
+    inFlight.remove(batch);
+    backoffMs = 0;
+    batch.stored(baseOffset);
+  }
+
+  private void onFailed(PendingBatch batch, Fault fault) {
+    boolean oldest = batch == inFlight.peekFirst();
+    var kind = fault.kind();
+    if (kind == Fault.Kind.OUT_OF_SEQUENCE && oldest) {
+      // The log has forgotten this producer, or lost its last batches. It holds none of these.
+      recall();
+      queued.forEach(unnumbered -> unnumbered.origin = null);
+      sequencer.restart();
+    } else if (kind == Fault.Kind.OUT_OF_SEQUENCE
+        || kind == Fault.Kind.UNAVAILABLE
+        || kind == Fault.Kind.OUTCOME_UNKNOWN
+        || batch != inFlight.peekLast()) {
+      recall();
+      pause();
+    } else {
+      // What was sent after a refused record is refused with it, so that none overtakes it.
+      queued.addFirst(inFlight.removeLast());
+      busy = false;
+      failQueued(fault);
+    }
+  }
+
+  /** Puts the batches in flight back at the head of the queue. */
+  private void recall() {
+    round++;
+    busy = false;
+    while (!inFlight.isEmpty()) {
+      var batch = inFlight.removeLast();
+      batch.uncertain = true;
+      queued.addFirst(batch);
+    }
+  }
+
+  /** The first retry is immediate: a partition holds requests back while it recovers. */
+  private void pause() {
+    if (backoffMs > 0) {
+      busy = true;
+      int thisRound = round;
+      after(backoffMs, () -> inRound(thisRound, () -> busy = false));
+    }
+    backoffMs = Math.min(Math.max(2 * backoffMs, FIRST_BACKOFF_MS), MAX_BACKOFF_MS);
+  }
+
+  private void failQueued(Throwable cause) {
+    var first = queued.peekFirst();
+    if (queued.stream().anyMatch(batch -> batch.uncertain)) {
+      sequencer.restart();
+    } else if (first != null && first.origin != null) {
+      sequencer.rewindTo(first.origin);
+    }
+    var refused = Failures.beforeSending(cause);
+    var unknown =
+        new OutcomeUnknownException(
+            "The record may or may not be in " + partition + ". " + refused.getMessage(), refused);
+    for (var batch : queued) {
+      var failure = batch.uncertain ? unknown : refused;
+      onFailure.accept(failure);
+      batch.failed(failure);
+    }
+    queued.clear();
+    open = null;
+  }
+
+  private void watchDeadlineOf(PendingBatch batch) {
+    deadlineTimer = after(batch.deadlineMs() - clock.monotonicMs(), this::onDeadline);
+  }
+
+  private synchronized void onDeadline() {
+    deadlineTimer = null;
+    var oldest = inFlight.isEmpty() ? queued.peekFirst() : inFlight.peekFirst();
+    if (oldest == null) {
+      return;
+    }
+    if (oldest.deadlineMs() > clock.monotonicMs()) {
+      watchDeadlineOf(oldest);
+      return;
+    }
+    recall();
+    failQueued(
+        new Fault(
+            Fault.Kind.UNAVAILABLE,
+            "%s has acknowledged nothing within suvanto.producer.delivery-timeout, %,d ms. Check its disk."
+                .formatted(partition, deliveryTimeoutMs)));
+  }
+
+  private Cancellable after(long delayMs, Runnable task) {
+    return clock.schedule(
+        Duration.ofMillis(delayMs), () -> node.stage().executor(Lane.ENGINE).execute(task));
+  }
+
+  /** One try at storing one batch. */
+  private final class Attempt implements AppendListener {
+    private final PendingBatch batch;
+    private final Origin origin;
+    private final int ofRound;
+
+    Attempt(PendingBatch batch, Origin origin, int ofRound) {
+      this.batch = batch;
+      this.origin = origin;
+      this.ofRound = ofRound;
+    }
+
+    void send() {
+      Batch bytes;
+      try {
+        bytes = batch.bytesFrom(origin);
+      } catch (RuntimeException | LinkageError e) {
+        failed(new Fault(Fault.Kind.INVALID, "A batch could not be compressed: " + e, e));
+        return;
+      }
+      node.partitions().append(partition, bytes, OptionalInt.empty(), this);
+    }
+
+    @Override
+    public void taken() {
+      inRound(ofRound, () -> busy = false);
+    }
+
+    @Override
+    public void stored(long baseOffset, int leaderEpoch) {
+      inRound(ofRound, () -> onStored(batch, baseOffset));
+    }
+
+    @Override
+    public void failed(Fault fault) {
+      inRound(ofRound, () -> onFailed(batch, fault));
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.suvanto.engine.producer;
+
+import dev.suvanto.SuvantoException;
+import dev.suvanto.actors.catalog.TopicSettings;
+import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.batch.BatchBuilder;
+import dev.suvanto.persistence.batch.Compression;
+import dev.suvanto.persistence.batch.Origin;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A batch from its first record to its outcome. Guarded by its {@link PartitionWriter}'s lock. */
+final class PendingBatch {
+  /** Large enough to make the cost per batch vanish, and no huge object in a small heap. */
+  static final int FULL_BYTES = 256 << 10;
+
+  private final Outcome outcome;
+  private final SendBuffer buffer;
+  private final Compression compression;
+  private final int limitBytes;
+  private final long deadlineMs;
+  private @Nullable BatchBuilder builder;
+  private @Nullable Batch built;
+  private int reservedBytes;
+  private int sizeBytes = Batch.HEADER_BYTES;
+  private int recordCount;
+
+  /** Its place in the producer's sequence, once it has one. */
+  @Nullable Origin origin;
+
+  /** Whether the log may hold it already, from a try that got no clear answer. */
+  boolean uncertain;
+
+  PendingBatch(
+      Outcome outcome,
+      SendBuffer buffer,
+      TopicSettings settings,
+      int expectedBytes,
+      long deadlineMs) {
+    this.outcome = outcome;
+    this.buffer = buffer;
+    this.deadlineMs = deadlineMs;
+    compression = settings.compression();
+    limitBytes = Math.min(FULL_BYTES, settings.maxMessageBytes());
+    reservedBytes = Batch.HEADER_BYTES + expectedBytes;
+    buffer.reserve(reservedBytes);
+    builder = new BatchBuilder(expectedBytes);
+  }
+
+  boolean hasRoomFor(Encoded record) {
+    return sizeBytes + record.maxBytes() <= limitBytes;
+  }
+
+  Receipt add(Encoded record) {
+    if (sizeBytes + record.maxBytes() > reservedBytes) {
+      // The builder doubles its array.
+      int more = Math.max(reservedBytes, record.maxBytes());
+      buffer.reserve(more);
+      reservedBytes += more;
+    }
+    var open = Objects.requireNonNull(builder);
+    open.append(record.timestampMs(), record.key(), record.value(), record.headers());
+    sizeBytes = open.sizeBytes();
+    return new Receipt(outcome, recordCount++);
+  }
+
+  /** The bytes for one try. Called without the writer's lock, since it may compress. */
+  synchronized Batch bytesFrom(Origin sender) {
+    if (built != null) {
+      return built.copyFrom(sender);
+    }
+    built = Objects.requireNonNull(builder).build(sender, compression);
+    builder = null;
+    return built;
+  }
+
+  int sizeBytes() {
+    return sizeBytes;
+  }
+
+  int recordCount() {
+    return recordCount;
+  }
+
+  long deadlineMs() {
+    return deadlineMs;
+  }
+
+  Outcome outcome() {
+    return outcome;
+  }
+
+  void stored(long baseOffset) {
+    buffer.release(reservedBytes);
+    outcome.stored(baseOffset);
+  }
+
+  void failed(SuvantoException failure) {
+    buffer.release(reservedBytes);
+    outcome.failed(failure);
+  }
+}

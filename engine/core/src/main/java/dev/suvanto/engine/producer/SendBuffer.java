@@ -1,0 +1,86 @@
+package dev.suvanto.engine.producer;
+
+import static java.util.concurrent.CompletableFuture.completedStage;
+
+import dev.suvanto.RefusedException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Accounts for the memory of one engine's unacknowledged records. Thread-safe. */
+public final class SendBuffer {
+  /** More than this in flight makes no disk faster, and gives the collector more to copy. */
+  private static final long MAX_USEFUL_BYTES = 32 << 20;
+
+  private static final CompletionStage<Void> WRITABLE = completedStage(null);
+
+  private final long limitBytes;
+  private final long writableBytes;
+  private final Executor handlers;
+  private final AtomicLong usedBytes = new AtomicLong();
+  private final AtomicBoolean warned = new AtomicBoolean();
+  private final AtomicReference<@Nullable CompletableFuture<Void>> waiting =
+      new AtomicReference<>();
+
+  SendBuffer(long limitBytes, Executor handlers) {
+    this.limitBytes = limitBytes;
+    this.handlers = handlers;
+    writableBytes = Math.min(limitBytes / 2, MAX_USEFUL_BYTES);
+  }
+
+  boolean isWritable() {
+    return usedBytes.get() <= writableBytes;
+  }
+
+  /** Completes on a handler thread, unless it is complete already. */
+  public CompletionStage<Void> whenWritable() {
+    if (isWritable()) {
+      return WRITABLE;
+    }
+    var fresh = new CompletableFuture<Void>();
+    var shared = waiting.compareAndExchange(null, fresh);
+    wakeIfWritable();
+    return (shared == null ? fresh : shared).minimalCompletionStage();
+  }
+
+  /**
+   * Takes room for more records.
+   *
+   * @throws RefusedException if there is none
+   */
+  void reserve(long bytes) {
+    if (usedBytes.addAndGet(bytes) > limitBytes) {
+      release(bytes);
+      throw full();
+    }
+  }
+
+  void release(long bytes) {
+    usedBytes.addAndGet(-bytes);
+    wakeIfWritable();
+  }
+
+  private void wakeIfWritable() {
+    if (waiting.get() != null && isWritable()) {
+      var woken = waiting.getAndSet(null);
+      if (woken != null) {
+        handlers.execute(() -> woken.complete(null));
+      }
+    }
+  }
+
+  private RefusedException full() {
+    var message =
+        "The send buffer's %,d bytes are full of records that are not yet acknowledged, so the record was refused. Wait for Topic.whenWritable(), send through Topic.sink(), or raise suvanto.producer.buffer-size."
+            .formatted(limitBytes);
+    if (!warned.getAndSet(true)) {
+      LoggerFactory.getLogger(SendBuffer.class).warn(message);
+    }
+    return new RefusedException(RefusedException.Reason.BUFFER_FULL, message);
+  }
+}

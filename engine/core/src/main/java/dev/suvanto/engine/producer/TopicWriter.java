@@ -1,0 +1,146 @@
+package dev.suvanto.engine.producer;
+
+import dev.suvanto.RefusedException;
+import dev.suvanto.RefusedException.Reason;
+import dev.suvanto.SuvantoException;
+import dev.suvanto.actors.catalog.Catalog;
+import dev.suvanto.actors.catalog.CatalogState;
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.catalog.TopicInfo;
+import dev.suvanto.engine.Failures;
+import dev.suvanto.persistence.batch.Batch;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks records against one topic's present settings and finds their partition. Thread-safe. */
+final class TopicWriter {
+  @SuppressWarnings("ArrayRecordComponent") // Never compared; a list would slow every send.
+  private record Route(CatalogState asOf, TopicInfo topic, PartitionWriter[] partitions) {}
+
+  private final UUID topicId;
+  private final Catalog catalog;
+  private final Function<PartitionId, PartitionWriter> newWriter;
+  private volatile Route route;
+
+  /** Where records with no key go. A lost update only skews the spread a little. */
+  private int sticky;
+
+  private @Nullable SuvantoException ended;
+
+  TopicWriter(TopicInfo topic, Catalog catalog, Function<PartitionId, PartitionWriter> newWriter) {
+    this.catalog = catalog;
+    this.newWriter = newWriter;
+    topicId = topic.id();
+    route = new Route(CatalogState.EMPTY, topic, new PartitionWriter[0]);
+  }
+
+  /** Throws why the topic would refuse the record, if it would. */
+  void check(Encoded record) {
+    check(record, currentRoute());
+  }
+
+  /** Adds the record to its partition's open batch, or throws why it is refused. */
+  Receipt add(Encoded record) {
+    var current = currentRoute();
+    check(record, current);
+    var writers = current.partitions();
+    var settings = current.topic().settings();
+    if (record.partition() != Encoded.BY_KEY) {
+      return writers[record.partition()].add(record, settings);
+    }
+    byte[] key = record.key();
+    if (key != null) {
+      return writers[Partitioner.partitionOf(key, 0, key.length, writers.length)].add(
+          record, settings);
+    }
+    // Keyless records fill one partition's batch until it leaves, then move on to the next.
+    int index = sticky % writers.length;
+    var receipt = writers[index].add(record, settings);
+    if (receipt.openedItsBatch()) {
+      sticky = index + 1;
+    }
+    return receipt;
+  }
+
+  List<Outcome> unsettled() {
+    return writers().flatMap(writer -> writer.unsettled().stream()).toList();
+  }
+
+  /** Fails all that is unsettled, and all that is sent later. */
+  void stop() {
+    end(Failures.closed());
+  }
+
+  void topicDeleted() {
+    end(deleted());
+  }
+
+  private synchronized void end(SuvantoException why) {
+    ended = why;
+    writers().forEach(writer -> writer.end(why));
+  }
+
+  private Stream<PartitionWriter> writers() {
+    return Arrays.stream(route.partitions());
+  }
+
+  private Route currentRoute() {
+    var current = route;
+    return current.asOf() == catalog.state() ? current : reroute();
+  }
+
+  private synchronized Route reroute() {
+    if (ended != null) {
+      throw ended;
+    }
+    var state = catalog.state();
+    var topic = state.topic(topicId).orElseThrow(this::deleted);
+    var known = route.partitions();
+    var writers = Arrays.copyOf(known, topic.partitions().size());
+    for (int index = known.length; index < writers.length; index++) {
+      writers[index] = newWriter.apply(topic.partition(index));
+    }
+    route = new Route(state, topic, writers);
+    return route;
+  }
+
+  private static void check(Encoded record, Route route) {
+    var topic = route.topic();
+    if (record.maxBytes() > topic.settings().maxMessageBytes() - Batch.HEADER_BYTES) {
+      throw tooLarge(topic, record);
+    }
+    if (record.key() == null && topic.settings().compact()) {
+      throw new RefusedException(
+          Reason.INVALID,
+          "Topic '%s' is compacted, so every record needs a key. This one has none, and was not written."
+              .formatted(topic.name()));
+    }
+    if (record.partition() >= route.partitions().length) {
+      throw new RefusedException(
+          Reason.NOT_FOUND,
+          "Topic '%s' has no partition %d; its last is %d. The record was not written."
+              .formatted(topic.name(), record.partition(), route.partitions().length - 1));
+    }
+  }
+
+  private static SuvantoException tooLarge(TopicInfo topic, Encoded record) {
+    return new RefusedException(
+        Reason.TOO_LARGE,
+        "Topic '%s' takes records of up to %,d bytes, and this one needs %,d. It was not written. Split it, or raise the topic's max.message.bytes."
+            .formatted(
+                topic.name(),
+                topic.settings().maxMessageBytes(),
+                (long) record.maxBytes() + Batch.HEADER_BYTES));
+  }
+
+  private SuvantoException deleted() {
+    return new RefusedException(
+        Reason.NOT_FOUND,
+        "Topic '%s' was deleted, and takes no more records. A new handle creates it again."
+            .formatted(route.topic().name()));
+  }
+}
