@@ -7,8 +7,8 @@ import java.util.Optional;
  *
  * @param oldValue what this subscriber was last told that the key holds; empty for a new key
  * @param newValue empty if the key was deleted
- * @param position the record that made the change; empty if no one record did, as for the content
- *     that a subscription starts with, and for keys that retention dropped
+ * @param position the record that made the change; empty if the key went with no record to show for
+ *     it, as when retention drops it
  */
 public record Change<K, V>(
     K key, Optional<V> oldValue, Optional<V> newValue, Optional<Position> position) {}

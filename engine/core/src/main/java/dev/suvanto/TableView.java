@@ -35,6 +35,6 @@ public interface TableView<K, V> {
     return range(KeyRange.all());
   }
 
-  /** The entries whose key starts with this one, for keys that are text or bytes. */
+  /** The entries whose encoded key starts as this one does, by unsigned bytes. Meant for text. */
   Stream<KeyValue<K, V>> prefix(K prefix);
 }
