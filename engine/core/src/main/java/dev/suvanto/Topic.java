@@ -65,4 +65,10 @@ public interface Topic<K, V> {
    * this handle was made or last flushed.
    */
   CompletionStage<Void> flush();
+
+  /** A way to read as a member of a group, whose position is durable. */
+  Group<K, V> group(String name);
+
+  /** A way to read without a group. */
+  Reader<K, V> reader();
 }

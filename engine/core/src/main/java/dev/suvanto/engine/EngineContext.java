@@ -9,6 +9,7 @@ import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.codec.Shape;
 import dev.suvanto.codec.Shapes;
+import dev.suvanto.engine.consumer.Consumers;
 import dev.suvanto.engine.producer.Producer;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,7 @@ public final class EngineContext {
   private final Config config;
   private final Producer producer;
   private final UserStages userStages;
+  private final Consumers consumers;
   private final Map<Object, Supplier<? extends CompletionStage<?>>> drains = new LinkedHashMap<>();
   private boolean draining;
 
@@ -32,6 +34,7 @@ public final class EngineContext {
     this.config = config;
     producer = new Producer(node, config);
     userStages = new UserStages(node.stage().executor(Lane.HANDLER));
+    consumers = new Consumers(this);
   }
 
   public Node node() {
@@ -103,6 +106,10 @@ public final class EngineContext {
         all.stream()
             .map(drain -> drain.get().toCompletableFuture())
             .toArray(CompletableFuture<?>[]::new));
+  }
+
+  Consumers consumers() {
+    return consumers;
   }
 
   Producer producer() {

@@ -1,7 +1,9 @@
 package dev.suvanto.engine;
 
+import dev.suvanto.Group;
 import dev.suvanto.Outgoing;
 import dev.suvanto.Position;
+import dev.suvanto.Reader;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.engine.producer.Sender;
@@ -74,6 +76,16 @@ final class TopicHandle<K, V> implements Topic<K, V> {
   @Override
   public CompletionStage<Void> flush() {
     return engine.toUser(sender.flush());
+  }
+
+  @Override
+  public Group<K, V> group(String name) {
+    return engine.consumers().group(binding, name);
+  }
+
+  @Override
+  public Reader<K, V> reader() {
+    return engine.consumers().reader(binding);
   }
 
   @Override

@@ -1,0 +1,219 @@
+package dev.suvanto.engine.consumer;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.suvanto.CommitMode;
+import dev.suvanto.Subscription;
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.Membership;
+import dev.suvanto.actors.group.PartitionActivity;
+import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.persistence.batch.Batch;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells the group how far a member has got and what it is doing. Without a group it does nothing.
+ *
+ * <p>Finishing an entry costs nothing here. A feed that is worked on is marked, and a timer then
+ * looks at the marked feeds, and makes one commit for them all.
+ */
+final class Ledger<K, V> {
+  private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
+
+  private final Session<K, V> session;
+  private final CommitMode mode;
+  private List<Feed<K, V>> touched = new ArrayList<>();
+  private @Nullable Membership membership;
+  private CompletionStage<Void> lastCommit = completedFuture(null);
+  private boolean failing;
+
+  Ledger(Session<K, V> session) {
+    this.session = session;
+    mode = session.plan.commitMode;
+  }
+
+  void joined(Membership joined) {
+    membership = joined;
+  }
+
+  void touch(Feed<K, V> feed) {
+    if (membership != null && !feed.touched) {
+      feed.touched = true;
+      touched.add(feed);
+    }
+  }
+
+  boolean due() {
+    return !touched.isEmpty();
+  }
+
+  void onTick() {
+    var feeds = touched;
+    touched = new ArrayList<>();
+    for (var feed : feeds) {
+      feed.touched = false;
+      if (feed.held()) {
+        report(feed);
+        if (feed.lent != null && !session.target.streams()) {
+          touch(feed); // A handler gets on without a word, so it has to be looked at again.
+        }
+      }
+    }
+    if (mode == CommitMode.AFTER) {
+      commitFinished(feeds);
+    }
+  }
+
+  /** Lets a fetched run be lent, as soon as the commit mode allows. */
+  void admit(Run<K, V> run, List<Batch> batches) {
+    var feed = run.feed;
+    run.cleared = mode != CommitMode.BEFORE;
+    if (mode == CommitMode.BEFORE) {
+      session.turns.after(
+          commit(feed, run.end()),
+          stored -> {
+            run.cleared = true;
+            session.review(feed);
+          },
+          session::onEssentialFailed);
+    } else if (mode == CommitMode.BY_HAND) {
+      for (var batch : batches) {
+        var last = feed.epochs.lastEntry();
+        if (last == null
+            || batch.baseOffset() < last.getKey()
+            || batch.leaderEpoch() != last.getValue()) {
+          feed.epochs.tailMap(batch.baseOffset(), true).clear();
+          feed.epochs.put(batch.baseOffset(), batch.leaderEpoch());
+        }
+      }
+    }
+  }
+
+  CompletionStage<Void> commitByHand(Feed<K, V> feed, long handledOffset) {
+    var epoch = feed.epochs.floorEntry(handledOffset);
+    var handedUpTo = feed.lent == null ? feed.next : feed.lent.end();
+    if (epoch == null || handledOffset >= handedUpTo.offset()) {
+      throw new Fault(
+          Fault.Kind.INVALID,
+          "%s cannot commit %s, which this member has not been handed. Its position is unchanged. To move it there, seek first."
+              .formatted(session.plan.subject(), feed.position(handledOffset)));
+    }
+    return commit(feed, new LogPosition(handledOffset + 1, epoch.getValue()));
+  }
+
+  CompletionStage<Void> commit(Feed<K, V> feed, LogPosition position) {
+    return send(List.of(feed), Map.of(feed.id, position));
+  }
+
+  /** Hands quiet feeds back to the group, after committing those that it still holds. */
+  void release(List<Feed<K, V>> feeds) {
+    if (membership != null) {
+      commitFinished(feeds);
+      membership.release(
+          feeds.stream().map(feed -> feed.id).collect(Collectors.toCollection(LinkedHashSet::new)));
+    }
+  }
+
+  /** Completes when all that was finished is durable and the member has left. */
+  CompletionStage<Void> leave(Collection<Feed<K, V>> feeds) {
+    if (membership == null) {
+      return completedFuture(null);
+    }
+    boolean awaited = !lastCommit.toCompletableFuture().isDone();
+    var committed = commitFinished(feeds) || awaited ? lastCommit : completedFuture((Void) null);
+    var left = membership.leave();
+    membership = null;
+    return left.thenCompose(nothing -> committed);
+  }
+
+  void abandon() {
+    if (membership != null) {
+      membership.abandon();
+      membership = null;
+    }
+  }
+
+  private boolean commitFinished(Collection<Feed<K, V>> feeds) {
+    var moved = new ArrayList<Feed<K, V>>();
+    var positions = new LinkedHashMap<PartitionId, LogPosition>();
+    for (var feed : feeds) {
+      var finished = feed.finished();
+      if (feed.held()
+          && feed.located
+          && mode != CommitMode.BY_HAND
+          && !finished.equals(feed.committed)) {
+        moved.add(feed);
+        positions.put(feed.id, finished);
+      }
+    }
+    if (!moved.isEmpty()) {
+      send(moved, positions);
+    }
+    return !moved.isEmpty();
+  }
+
+  private CompletionStage<Void> send(
+      List<Feed<K, V>> feeds, Map<PartitionId, LogPosition> positions) {
+    if (membership == null) {
+      return completedFuture(null);
+    }
+    feeds.forEach(feed -> feed.committed = positions.get(feed.id));
+    lastCommit = membership.commit(positions);
+    session.turns.after(lastCommit, stored -> failing = false, why -> onFailed(feeds, why));
+    return lastCommit;
+  }
+
+  private void onFailed(List<Feed<K, V>> feeds, Throwable why) {
+    if (!failing && Fault.of(why).kind() != Fault.Kind.FENCED) {
+      failing = true;
+      LOG.warn("{} could not commit: {}", session.plan.subject(), why.getMessage());
+    }
+    for (var feed : feeds) {
+      feed.committed = null;
+      touch(feed);
+    }
+  }
+
+  /** Tells the group what is being done with a feed, if that has changed. */
+  void report(Feed<K, V> feed) {
+    var activity = activity(feed);
+    if (membership != null && !activity.equals(feed.reported)) {
+      feed.reported = activity;
+      membership.report(feed.id, activity);
+    }
+  }
+
+  private PartitionActivity activity(Feed<K, V> feed) {
+    for (var ticket : feed.tickets) {
+      if (ticket.state == Ticket.State.WORKING) {
+        return handling(feed, ticket.offset);
+      }
+    }
+    if (feed.lent != null && !session.target.streams()) {
+      return handling(feed, feed.lent.finished(feed.next).offset());
+    }
+    var failure = feed.failure;
+    if (failure != null) {
+      return new PartitionActivity.Stopped(
+          failure.position().offset(), String.valueOf(failure.getMessage()));
+    }
+    return session.paused(feed) ? PartitionActivity.PAUSED : PartitionActivity.IDLE;
+  }
+
+  private PartitionActivity handling(Feed<K, V> feed, long offset) {
+    return feed.reported instanceof PartitionActivity.Handling same && same.offset() == offset
+        ? same
+        : new PartitionActivity.Handling(offset, session.clock.nowMs());
+  }
+}
