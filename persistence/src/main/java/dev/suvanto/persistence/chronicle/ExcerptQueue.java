@@ -50,7 +50,7 @@ public final class ExcerptQueue implements AutoCloseable {
 
   private final SingleChronicleQueue queue;
   private final ExcerptAppender appender;
-  private long position = SegmentFile.FIRST_EXCERPT_POSITION;
+  private volatile long position = SegmentFile.FIRST_EXCERPT_POSITION;
   private boolean closed;
 
   private ExcerptQueue(SingleChronicleQueue queue) {
@@ -90,7 +90,7 @@ public final class ExcerptQueue implements AutoCloseable {
   }
 
   /** Where the next excerpt will start. */
-  public synchronized long position() {
+  public long position() {
     return position;
   }
 
@@ -113,7 +113,7 @@ public final class ExcerptQueue implements AutoCloseable {
     } catch (RuntimeException | InternalError e) {
       throw new IOException("Chronicle could not append to " + queue.fileAbsolutePath(), e);
     }
-    position += SegmentFile.framedBytes(prefix.length + length);
+    position = position + SegmentFile.framedBytes(prefix.length + length);
   }
 
   /** Frees the files and the mappings. */

@@ -19,7 +19,9 @@ final class Disk {
    */
   private static final int SLICE_BYTES = 128 << 10;
 
-  private static final ByteBuffer ZEROS = ByteBuffer.allocateDirect(1 << 20).asReadOnlyBuffer();
+  static final int LARGEST_PIECE_BYTES = 1 << 20;
+  private static final ByteBuffer ZEROS =
+      ByteBuffer.allocateDirect(LARGEST_PIECE_BYTES).asReadOnlyBuffer();
 
   private Disk() {}
 
@@ -43,9 +45,12 @@ final class Disk {
     return true;
   }
 
-  static void writeZeros(FileChannel channel, long from, long to) throws IOException {
+  /** Writes in pieces of a power of two, up to 1 MB, that end at multiples of it. */
+  static void writeZeros(FileChannel channel, long from, long to, int pieceBytes)
+      throws IOException {
     for (long at = from; at < to; ) {
-      at += channel.write(ZEROS.slice(0, (int) Math.min(ZEROS.capacity(), to - at)), at);
+      at +=
+          channel.write(ZEROS.slice(0, (int) Math.min(pieceBytes - at % pieceBytes, to - at)), at);
     }
   }
 

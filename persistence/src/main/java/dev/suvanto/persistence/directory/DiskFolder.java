@@ -159,7 +159,8 @@ final class DiskFolder implements Folder {
     return openFiles;
   }
 
-  void forceNames() throws IOException {
+  @Override
+  public void forceNames() throws IOException {
     Disk.forceDirectory(path);
     if (!anchored) {
       Disk.forceParent(path);

@@ -10,16 +10,28 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
-/** A segment that Chronicle appends to, over zeros that were written first to claim their space. */
+/**
+ * A segment that Chronicle appends to, over zeros that were written first to claim their space.
+ *
+ * <p>How the zeros are written decides what a force costs. Linux caches a file in units as large as
+ * the writes that made it, takes one page fault for each, and writes a whole unit back when one
+ * byte has changed through a mapping. Large units are therefore fast while forces are far apart,
+ * and small ones while each covers little, so the size follows the bytes between forces.
+ */
 final class DiskSegmentWriter extends DiskFile implements SegmentWriter {
-  /** Chronicle touches a little past an excerpt, and a fault may claim several pages at once. */
-  private static final int MARGIN_BYTES = 32 << 10;
+  /** Chronicle touches a little past an excerpt. */
+  private static final int MARGIN_BYTES = 16 << 10;
 
-  private static final int LEAST_STEP_BYTES = 64 << 10;
-  private static final int LARGEST_STEP_BYTES = 1 << 20;
+  private static final int PAGE_BYTES = 4 << 10;
+  private static final int LEAST_PIECE_BYTES = 16 << 10;
+
+  /** A force that meets new blocks must record them too, so small forces should seldom meet any. */
+  private static final int LEAST_STEP_BYTES = 256 << 10;
 
   private final Space space;
   private final ExcerptQueue queue;
+  private volatile long forcedPosition;
+  private volatile long lastForceBytes;
   private long zeroedPosition = ExcerptQueue.PREWRITTEN_BYTES;
 
   private DiskSegmentWriter(DiskFolder folder, Path path, Space space, ExcerptQueue queue)
@@ -45,7 +57,9 @@ final class DiskSegmentWriter extends DiskFile implements SegmentWriter {
 
   private static void prewrite(Path file) throws IOException {
     try (var channel = FileChannel.open(file, CREATE, WRITE)) {
-      Disk.writeZeros(channel, 0, ExcerptQueue.PREWRITTEN_BYTES);
+      // Every append changes the first page, which had better be a unit by itself.
+      Disk.writeZeros(channel, 0, PAGE_BYTES, PAGE_BYTES);
+      Disk.writeZeros(channel, PAGE_BYTES, ExcerptQueue.PREWRITTEN_BYTES, LEAST_PIECE_BYTES);
     }
   }
 
@@ -59,13 +73,25 @@ final class DiskSegmentWriter extends DiskFile implements SegmentWriter {
     queue.append(prefix, data, start, length);
   }
 
-  /** The step grows with the segment, so that a thousand quiet logs claim little. */
   private void zeroPast(long position) throws IOException {
-    long step =
-        Math.max(LEAST_STEP_BYTES, Math.min(LARGEST_STEP_BYTES, Long.highestOneBit(position / 4)));
+    long betweenForces = Math.max(lastForceBytes, position - forcedPosition);
+    long piece =
+        Math.min(
+            Disk.LARGEST_PIECE_BYTES,
+            Math.max(LEAST_PIECE_BYTES, Long.highestOneBit(betweenForces / 8)));
+    // A small segment takes small steps, so that a thousand quiet logs claim little.
+    long step = Math.max(piece, Math.min(LEAST_STEP_BYTES, Long.highestOneBit(position)));
     long to = (position / step + 1) * step;
-    space.bulk(path, () -> Disk.writeZeros(channel, zeroedPosition, to));
+    space.bulk(path, () -> Disk.writeZeros(channel, zeroedPosition, to, (int) piece));
     zeroedPosition = to;
+  }
+
+  @Override
+  public void force() throws IOException {
+    long position = queue.position();
+    lastForceBytes = position - forcedPosition;
+    forcedPosition = position;
+    super.force();
   }
 
   @Override

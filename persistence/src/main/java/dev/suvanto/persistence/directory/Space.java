@@ -95,7 +95,7 @@ final class Space {
       if (missingBytes > 0 && usableBytes() < missingBytes) {
         throw DiskFullException.at(file.toString());
       }
-      Disk.writeZeros(reserve, reserve.size(), reserveBytes);
+      Disk.writeZeros(reserve, reserve.size(), reserveBytes, Disk.LARGEST_PIECE_BYTES);
       reserve.truncate(reserveBytes);
     }
     armed = true;

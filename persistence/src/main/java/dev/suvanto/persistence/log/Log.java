@@ -30,7 +30,9 @@ public final class Log {
 
   private final LogFiles files;
   private final Tail tail;
+  private final List<Rewrite> rewrites = new ArrayList<>();
   private List<Segment> snapshot;
+  private long snapshotBytes;
   private Manifest.Front front;
   private LogSettings settings;
 
@@ -42,6 +44,7 @@ public final class Log {
     this.settings = settings;
     front = files.manifest().front();
     snapshot = front.snapshot().stream().map(extent -> new Segment(files, extent)).toList();
+    snapshotBytes = Segment.sizeOf(snapshot);
     tail = new Tail(files);
   }
 
@@ -80,7 +83,7 @@ public final class Log {
 
   /** The size of the batches with their framing, of 16 to 19 bytes each. */
   public long sizeBytes() {
-    return sizeOf(snapshot) + sizeOf(tail.segments());
+    return snapshotBytes + tail.sizeBytes();
   }
 
   public OptionalLong firstOpenTransactionOffset() {
@@ -103,7 +106,7 @@ public final class Log {
   public SnapshotInfo snapshot() {
     return new SnapshotInfo(
         front.snapshotEndOffset(),
-        sizeOf(snapshot),
+        snapshotBytes,
         front.tombstoneHorizon(),
         front.nextTombstoneExpiryMs());
   }
@@ -174,14 +177,15 @@ public final class Log {
   }
 
   /**
-   * Removes the batch that holds this offset and all after it, as if they had never been appended.
-   * What has been compacted or deleted cannot be truncated.
+   * Removes the batch that holds this offset and all after it, and takes their producers back to
+   * where they were, except that an epoch once fenced stays so. What has been compacted or deleted
+   * cannot be truncated.
    */
   public void truncateTo(long offset) throws IOException {
     if (offset < endOffset()) {
       requireWithin(offset, front.tailStartOffset(), "truncate to");
       rewrite = null;
-      tail.truncateTo(offset);
+      tail.truncateTo(offset, startOffset());
     }
   }
 
@@ -238,6 +242,8 @@ public final class Log {
             upToOffset,
             snapshot(),
             settings.segmentBytes());
+    rewrites.removeIf(Rewrite::isClosed);
+    rewrites.add(rewrite);
     return rewrite;
   }
 
@@ -275,9 +281,7 @@ public final class Log {
     try {
       if (files.isSound()) {
         tail.settleBefore(Long.MAX_VALUE);
-        if (rewrite != null) {
-          rewrite.close();
-        }
+        rewrites.forEach(Rewrite::close);
       }
     } finally {
       abandon();
@@ -288,9 +292,7 @@ public final class Log {
   public void abandon() {
     files.close();
     tail.release();
-    if (rewrite != null) {
-      rewrite.close();
-    }
+    rewrites.forEach(Rewrite::close);
     segmentsBefore(Long.MAX_VALUE).forEach(files.cache()::remove);
   }
 
@@ -299,6 +301,7 @@ public final class Log {
     int deleted = snapshotSegments.size() - stored.snapshot().size();
     snapshotSegments.subList(0, deleted).forEach(Segment::discard);
     snapshot = List.copyOf(snapshotSegments.subList(deleted, snapshotSegments.size()));
+    snapshotBytes = Segment.sizeOf(snapshot);
     tail.dropThrough(stored.tailStartOffset());
     front = stored;
   }
@@ -342,13 +345,5 @@ public final class Log {
           "Cannot %s offset %d in %s: it must lie between %d and %d"
               .formatted(action, offset, files.folder().locate(""), least, endOffset()));
     }
-  }
-
-  private static long sizeOf(List<Segment> segments) {
-    long sizeBytes = 0;
-    for (var segment : segments) {
-      sizeBytes += segment.extent().sizeBytes();
-    }
-    return sizeBytes;
   }
 }

@@ -102,9 +102,13 @@ final class LogFiles {
     return write.run();
   }
 
-  synchronized void storeRebuilt(SegmentIndex index, Extent extent) throws IOException {
-    if (!closed) {
-      index.store(folder, extent);
+  synchronized void storeRebuilt(SegmentIndex index, Extent extent) {
+    try {
+      if (!closed) {
+        index.store(folder, extent);
+      }
+    } catch (IOException e) {
+      LOG.warn("Could not store {}", folder.locate(extent.name().indexFile()), e);
     }
   }
 

@@ -79,7 +79,7 @@ public final class LogVerifier {
     for (var name : Recovery.laterSegments(manifest, names)) {
       long expected = endOffset;
       boolean soundSoFar = surveys.stream().allMatch(survey -> survey.faults().isEmpty());
-      var found = survey(Extent.empty(name, expected), true, expected);
+      var found = survey(Extent.empty(name, expected), true, soundSoFar ? expected : ANYWHERE);
       if (soundSoFar && found.faults().isEmpty() && found.sound().baseOffset() > expected) {
         fileDamages.add(
             new Damage(folder.locate(name.file()), expected, "the batches before it are missing"));

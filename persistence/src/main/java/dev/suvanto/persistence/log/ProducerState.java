@@ -76,6 +76,10 @@ final class ProducerState {
     lastAppendMs = Math.max(lastAppendMs, appendMs);
     applyToTransaction(batch);
     if (!batch.isControl()) {
+      if (batch.baseSequence() != nextSequence) {
+        // Recovery replays a producer that had expired and begun again.
+        recent.clear();
+      }
       if (recent.size() == Log.RETAINED_BATCHES) {
         recent.removeFirst();
       }

@@ -122,6 +122,7 @@ final class Recovery {
     long durablePosition = durableMark(folder, known).position();
     var index = SegmentIndex.EMPTY;
     if (!known.isEmpty()) {
+      requireUncut(known);
       var found = SegmentIndex.stored(folder, known);
       index = found.isPresent() ? found.get() : SegmentIndex.rebuilt(folder, known);
     }
@@ -151,6 +152,15 @@ final class Recovery {
     }
   }
 
+  private void requireUncut(Extent known) throws IOException {
+    try (var cursor = SegmentCursor.open(folder, known)) {
+      // Reading on to the cut finds the first offset that it has taken, and throws there.
+      while (cursor.isCut()) {
+        cursor.next();
+      }
+    }
+  }
+
   private LogFiles commit(SegmentCache cache) throws IOException {
     long nextNumber = nextNumber(manifest, names);
     var recovered =
@@ -159,13 +169,16 @@ final class Recovery {
             new Manifest.Checkpoint(endOffset, nextNumber, false, tail, history.encode()));
     var rubbish = rubbish(names, recovered);
     if (scanned.isEmpty() && rubbish.isEmpty()) {
+      if (stored.isPresent()) {
+        // Its writer may have died between renaming it and forcing that.
+        folder.forceNames();
+      }
       return new LogFiles(folder, cache, stored, nextNumber);
     }
     for (var segment : scanned) {
       seal(folder, segment.extent(), segment.durablePosition());
       segment.index().store(folder, segment.extent());
     }
-    // Also when nothing has changed: the manifest that was read may not have been forced.
     recovered.store(folder);
     for (String name : rubbish) {
       folder.delete(name);

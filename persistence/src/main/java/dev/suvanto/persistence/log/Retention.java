@@ -13,7 +13,7 @@ final class Retention {
    */
   static long startOffset(
       List<Segment> segments, long retentionMs, long retentionBytes, long limitOffset, long nowMs) {
-    long sizeBytes = segments.stream().mapToLong(segment -> segment.extent().sizeBytes()).sum();
+    long sizeBytes = Segment.sizeOf(segments);
     long startOffset = 0;
     for (var segment : segments) {
       var extent = segment.extent();

@@ -33,7 +33,7 @@ public final class Rewrite implements AutoCloseable {
   private long endOffset;
   private long writtenOffset;
   private @Nullable Result result;
-  private boolean closed;
+  private volatile boolean closed;
 
   /**
    * What a swap puts in place.
@@ -195,7 +195,7 @@ public final class Rewrite implements AutoCloseable {
     }
   }
 
-  synchronized boolean isClosed() {
+  boolean isClosed() {
     return closed;
   }
 

@@ -2,6 +2,7 @@ package dev.suvanto.persistence.log;
 
 import dev.suvanto.persistence.batch.Batch;
 import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,10 @@ final class Segment {
   Segment(LogFiles files, Extent extent) {
     this.files = files;
     this.extent = extent;
+  }
+
+  static long sizeOf(List<Segment> segments) {
+    return segments.stream().mapToLong(segment -> segment.extent.sizeBytes()).sum();
   }
 
   Extent extent() {

@@ -74,9 +74,19 @@ final class SegmentCursor implements Closeable {
     return this;
   }
 
+  /** Whether the file ends before the extent does. */
+  boolean isCut() {
+    return readableEnd < endPosition;
+  }
+
   /** Where the next batch lies. */
   long position() {
     return position;
+  }
+
+  /** The offset after the batch before the position. */
+  long nextOffset() {
+    return nextOffset;
   }
 
   /** When the batch last returned was appended. */
@@ -137,7 +147,7 @@ final class SegmentCursor implements Closeable {
   /** Makes sure that the chunk holds these bytes from the position on, and says where. */
   private int load(int bytes) throws IOException {
     if (position + bytes > readableEnd) {
-      throw damaged(readableEnd < endPosition ? "is cut short" : "overruns the segment");
+      throw damaged(isCut() ? "is cut short" : "overruns the segment");
     }
     if (position < chunkPosition || position + bytes > chunkPosition + chunk.limit()) {
       // Reading on into the next length lets the next call fetch its batch with one read.

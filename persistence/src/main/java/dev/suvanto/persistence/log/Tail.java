@@ -24,6 +24,7 @@ final class Tail {
   private @Nullable OpenSegment active;
   private long endOffset;
   private long durableOffset;
+  private long sizeBytes;
   private long bytesSinceCheckpoint;
   private long flushes;
 
@@ -40,6 +41,7 @@ final class Tail {
     history = WriterHistory.decode(checkpoint.history());
     endOffset = checkpoint.endOffset();
     durableOffset = endOffset;
+    sizeBytes = Segment.sizeOf(segments);
   }
 
   List<Segment> segments() {
@@ -56,6 +58,10 @@ final class Tail {
 
   long durableOffset() {
     return durableOffset;
+  }
+
+  long sizeBytes() {
+    return sizeBytes;
   }
 
   boolean isActive(Segment segment) {
@@ -88,7 +94,8 @@ final class Tail {
       throw files.failed(e);
     }
     endOffset = batch.nextOffset();
-    bytesSinceCheckpoint += batch.sizeBytes();
+    sizeBytes += Envelope.framedBytes(batch);
+    bytesSinceCheckpoint += Envelope.framedBytes(batch);
     history.apply(batch, nowMs);
     history.expireProducers(nowMs, settings.producerExpiryMs());
   }
@@ -184,6 +191,7 @@ final class Tail {
       segments.get(count++).discard();
     }
     segments.subList(0, count).clear();
+    sizeBytes = Segment.sizeOf(segments);
   }
 
   /** Stores a new snapshot, with the copy that replaces the segment in which it ends. */
@@ -203,10 +211,13 @@ final class Tail {
     var checkpoint = describe(extents, endOffset, history);
     files.update(stored -> new Manifest(front, checkpoint));
     segments.set(at, copy).discard();
+    sizeBytes = Segment.sizeOf(segments);
   }
 
-  /** Removes the batch that holds this offset, and all after it. */
-  void truncateTo(long offset) throws IOException {
+  /**
+   * Removes the batch that holds this offset, and all after it, but ends no sooner than the start.
+   */
+  void truncateTo(long offset, long startOffset) throws IOException {
     settleBefore(Long.MAX_VALUE);
     var kept = new ArrayList<>(extents());
     kept.removeIf(extent -> extent.baseOffset() >= offset);
@@ -216,9 +227,9 @@ final class Tail {
       int last = kept.size() - 1;
       if (last >= 0 && kept.get(last).endOffset() > offset) {
         var cut = cutBefore(pins.list().get(last), offset);
-        newEnd = cut.endOffset();
+        newEnd = Math.max(cut.endOffset(), startOffset);
         kept.set(last, cut);
-        kept.removeIf(Extent::isEmpty);
+        kept.removeIf(extent -> extent.isEmpty() || extent.endOffset() <= startOffset);
       }
       try (var before = pins.scan(0, newEnd);
           var after = pins.scan(newEnd, endOffset)) {
@@ -236,15 +247,15 @@ final class Tail {
     if (!kept.isEmpty()) {
       segments.get(kept.size() - 1).cutTo(kept.get(kept.size() - 1));
     }
+    sizeBytes = Segment.sizeOf(segments);
   }
 
   private static Extent cutBefore(Segment.Pin pin, long offset) throws IOException {
     try (var cursor = pin.openAt(offset)) {
       while (true) {
-        long position = cursor.position();
-        var batch = Objects.requireNonNull(cursor.next());
-        if (batch.nextOffset() > offset) {
-          return pin.extent().cutAt(Math.min(batch.baseOffset(), offset), position);
+        var before = pin.extent().cutAt(cursor.nextOffset(), cursor.position());
+        if (Objects.requireNonNull(cursor.next()).nextOffset() > offset) {
+          return before;
         }
       }
     }

@@ -45,6 +45,9 @@ public interface Folder {
   /** Removes a file or a segment, if it exists. Needs no free space. A power cut may undo it. */
   void delete(String name) throws IOException;
 
+  /** Makes durable which files exist, whichever process created, replaced or deleted them. */
+  void forceNames() throws IOException;
+
   /** How an error message names a file or segment of this folder. */
   String locate(String name);
 }

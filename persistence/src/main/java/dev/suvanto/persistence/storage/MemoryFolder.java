@@ -174,12 +174,15 @@ public final class MemoryFolder implements Folder {
     file.force();
   }
 
-  void forceNames() throws IOException {
-    if (!storage.force()) {
-      throw new IOException("The simulated disk failed to force " + locate(""));
+  @Override
+  public void forceNames() throws IOException {
+    synchronized (storage) {
+      if (!storage.force()) {
+        throw new IOException("The simulated disk failed to force " + locate(""));
+      }
+      storedNames.clear();
+      storedNames.putAll(files);
     }
-    storedNames.clear();
-    storedNames.putAll(files);
   }
 
   void requireRoom(String name, long moreBytes, long reserveBytes) throws DiskFullException {

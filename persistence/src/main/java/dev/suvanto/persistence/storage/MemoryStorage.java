@@ -3,6 +3,7 @@ package dev.suvanto.persistence.storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 
@@ -28,7 +29,8 @@ public final class MemoryStorage implements Storage {
   private int openFiles;
 
   public MemoryStorage(RandomGenerator random) {
-    this.random = random;
+    // The first draws of a java.util.Random hardly differ between neighbouring seeds.
+    this.random = new SplittableRandom(random.nextLong());
   }
 
   @Override
