@@ -2,6 +2,7 @@ package dev.suvanto;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.suvanto.admin.Admin;
 import dev.suvanto.engine.Hosting;
 import java.nio.file.Path;
 import java.util.concurrent.CompletionStage;
@@ -44,6 +45,9 @@ public interface Suvanto extends AutoCloseable {
 
   /** A handle on a topic, which is created if it is missing. */
   <K, V> Topic<K, V> topic(TopicSpec<K, V> spec);
+
+  /** Creates, inspects, changes and deletes topics and groups. */
+  Admin admin();
 
   /** Completes when the engine has recovered its catalog, or fails with the reason it could not. */
   CompletionStage<Void> ready();

@@ -2,6 +2,7 @@ package dev.suvanto.actors.catalog;
 
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /**
  * A topic as the catalog holds it. One made again under the same name has a new id.
@@ -21,6 +22,10 @@ public record TopicInfo(
 
   public PartitionId partition(int index) {
     return new PartitionId(id, name, index);
+  }
+
+  public List<PartitionId> partitionIds() {
+    return IntStream.range(0, partitions.size()).mapToObj(this::partition).toList();
   }
 
   /** Whether the engine keeps this topic for itself. */

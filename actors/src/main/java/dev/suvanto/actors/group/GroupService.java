@@ -14,6 +14,7 @@ import dev.suvanto.actors.partition.Partitions;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Ref;
+import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.stage.Stage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -112,7 +113,8 @@ public final class GroupService implements Groups {
       desk(index).tell(new Desk.Submit(new GroupCommand.ListGroups(replyTo)));
       lists.add(replyTo);
     }
-    return all(lists).thenApply(found -> found.stream().flatMap(List::stream).sorted().toList());
+    return Results.all(lists.stream())
+        .thenApply(found -> found.stream().flatMap(List::stream).sorted().toList());
   }
 
   @Override
@@ -130,15 +132,14 @@ public final class GroupService implements Groups {
 
   /** Stops the coordinators. Members that are still there are dropped at the next start. */
   public synchronized CompletionStage<Void> close() {
-    return all(desks.values().stream().map(desk -> desk.stop().toCompletableFuture()).toList())
-        .thenAccept(stopped -> {});
+    return Results.all(desks.values().stream().map(Ref::stop)).thenAccept(stopped -> {});
   }
 
   /** Adds what the logs and the members know to what the coordinator knows. */
   private CompletionStage<GroupDescription> complete(GroupView view) {
     var activities = new CompletableFuture<List<PartitionActivity>>();
     deskOf(view.name()).tell(new Desk.Inspect(view.rows(), activities));
-    return all(view.rows().stream().map(row -> statusOf(row.partition())).toList())
+    return Results.all(view.rows().stream().map(row -> statusOf(row.partition())))
         .thenCombine(
             activities,
             (statuses, doing) -> {
@@ -180,10 +181,5 @@ public final class GroupService implements Groups {
             parts
                 .stage()
                 .spawn("groups-" + index, Lane.ENGINE, self -> new Desk(parts, index, self)));
-  }
-
-  private static <T> CompletionStage<List<T>> all(List<CompletableFuture<T>> futures) {
-    return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new))
-        .thenApply(done -> futures.stream().map(CompletableFuture::join).toList());
   }
 }

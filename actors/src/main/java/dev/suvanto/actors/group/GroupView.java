@@ -13,7 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What a coordinator knows of a group: a description but for lag and the members' activities. */
@@ -49,14 +48,10 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
         group.name(),
         group.roster().members().stream().map(member -> member(group, member)).toList(),
         topics.values().stream()
-            .flatMap(topic -> partitionsOf(topic).stream())
+            .flatMap(topic -> topic.partitionIds().stream())
             .map(partition -> row(group, partition))
             .toList(),
         group.roster().evictions().stream().map(GroupEvent.Evicted::eviction).toList());
-  }
-
-  static List<PartitionId> partitionsOf(TopicInfo topic) {
-    return IntStream.range(0, topic.partitions().size()).mapToObj(topic::partition).toList();
   }
 
   private static Member member(GroupState group, GroupEvent.Joined member) {

@@ -82,7 +82,7 @@ final class Rebalancer {
     plannedFor.clear();
     for (var name : group.roster().topics()) {
       plannedFor.put(name, Layout.of(name, catalog));
-      catalog.topic(name).ifPresent(topic -> topics.put(name, GroupView.partitionsOf(topic)));
+      catalog.topic(name).ifPresent(topic -> topics.put(name, topic.partitionIds()));
     }
     var holders = new HashMap<PartitionId, MemberId>();
     group

@@ -18,7 +18,6 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -84,7 +83,7 @@ final class Roster {
       var old = before.topic(topicId);
       var topic = state.topic(topicId);
       if (topic.isEmpty()) {
-        old.ifPresent(deleted -> partitionsOf(deleted).forEach(this::delete));
+        old.ifPresent(deleted -> deleted.partitionIds().forEach(this::delete));
       } else if (old.isEmpty() || !settingsOf(old.get()).equals(settingsOf(topic.get()))) {
         configure(topic.get());
       }
@@ -135,7 +134,7 @@ final class Roster {
 
   private void configure(TopicInfo topic) {
     var settings = settingsOf(topic);
-    for (var id : partitionsOf(topic)) {
+    for (var id : topic.partitionIds()) {
       var member = members.get(id);
       if (member != null) {
         member.actor.tell(new Command.Configure(settings));
@@ -175,7 +174,9 @@ final class Roster {
   /** A crash can come between a topic's deletion and that of its files. */
   private void deleteOrphans(CatalogState state) {
     var orphans = new TreeSet<>(dormant);
-    state.topics().forEach(topic -> partitionsOf(topic).forEach(id -> orphans.remove(id.folder())));
+    state
+        .topics()
+        .forEach(topic -> topic.partitionIds().forEach(id -> orphans.remove(id.folder())));
     dormant.removeAll(orphans);
     orphans.forEach(this::deleteFolder);
   }
@@ -207,9 +208,5 @@ final class Roster {
     return closed
         ? new Fault(Fault.Kind.CLOSED, "The engine is closed.")
         : new Fault(Fault.Kind.NOT_FOUND, "Partition " + id + " does not exist, or was deleted.");
-  }
-
-  private static List<PartitionId> partitionsOf(TopicInfo topic) {
-    return IntStream.range(0, topic.partitions().size()).mapToObj(topic::partition).toList();
   }
 }

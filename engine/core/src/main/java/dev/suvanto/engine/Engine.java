@@ -8,6 +8,8 @@ import dev.suvanto.actors.journal.Coordinators;
 import dev.suvanto.actors.node.Node;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Stage;
+import dev.suvanto.admin.Admin;
+import dev.suvanto.engine.admin.EngineAdmin;
 import dev.suvanto.persistence.storage.Storage;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -60,6 +62,11 @@ public final class Engine implements Suvanto {
   @Override
   public <K, V> Topic<K, V> topic(TopicSpec<K, V> spec) {
     return context.topic(spec);
+  }
+
+  @Override
+  public Admin admin() {
+    return new EngineAdmin(context);
   }
 
   @Override

@@ -1,0 +1,104 @@
+package dev.suvanto.engine.admin;
+
+import dev.suvanto.actors.catalog.TopicInfo;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.GroupDescription.Owner;
+import dev.suvanto.actors.group.GroupDescription.Progress;
+import dev.suvanto.actors.group.PartitionActivity;
+import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.actors.partition.PartitionStatus;
+import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.admin.GroupDescription.State;
+import dev.suvanto.admin.TopicDescription;
+import dev.suvanto.admin.TopicSummary;
+import java.time.Instant;
+import java.util.Optional;
+
+/** What the actors know, in the API's terms. */
+final class Descriptions {
+  private record Doing(State state, String words) {}
+
+  private Descriptions() {}
+
+  static TopicSummary summary(TopicInfo topic) {
+    return new TopicSummary(
+        topic.name(),
+        topic.id(),
+        topic.partitions().size(),
+        topic.settings().effective(),
+        topic.settings().overrides());
+  }
+
+  static TopicDescription.Partition partition(TopicInfo topic, int index, PartitionStatus status) {
+    var log =
+        new TopicDescription.Log(
+            status.startOffset(),
+            status.highWatermark(),
+            status.sizeBytes(),
+            status.snapshotEndOffset());
+    return partition(topic, index, Optional.of(log), Optional.empty());
+  }
+
+  static TopicDescription.Partition partition(TopicInfo topic, int index, Fault fault) {
+    return partition(
+        topic, index, Optional.empty(), Optional.of(String.valueOf(fault.getMessage())));
+  }
+
+  private static TopicDescription.Partition partition(
+      TopicInfo topic, int index, Optional<TopicDescription.Log> log, Optional<String> error) {
+    var info = topic.partitions().get(index);
+    return new TopicDescription.Partition(
+        index, info.leader(), info.leaderEpoch(), info.replicas(), info.inSync(), log, error);
+  }
+
+  static GroupDescription group(dev.suvanto.actors.group.GroupDescription group) {
+    return new GroupDescription(
+        group.name(),
+        group.members().stream()
+            .map(
+                m ->
+                    new GroupDescription.Member(
+                        m.id(), m.name(), m.topics(), m.partitions().size()))
+            .toList(),
+        group.partitions().stream().map(Descriptions::progress).toList(),
+        group.evictions().stream()
+            .map(
+                e ->
+                    new GroupDescription.Eviction(
+                        e.memberId(), e.memberName(), Instant.ofEpochMilli(e.atMs()), e.why()))
+            .toList());
+  }
+
+  private static GroupDescription.Partition progress(Progress row) {
+    var doing =
+        row.owner()
+            .map(Descriptions::doing)
+            .orElse(new Doing(State.UNASSIGNED, "no member holds it"));
+    return new GroupDescription.Partition(
+        row.topic(),
+        row.partition().index(),
+        row.owner().map(Owner::memberId),
+        row.committed().stream().mapToLong(LogPosition::offset).findAny(),
+        row.endOffset(),
+        row.lag(),
+        doing.state(),
+        doing.words());
+  }
+
+  private static Doing doing(Owner owner) {
+    var then = owner.revoking() ? ", before it hands the partition over" : "";
+    var activity = owner.activity();
+    if (activity instanceof PartitionActivity.Handling handling) {
+      var since = Instant.ofEpochMilli(handling.sinceMs());
+      return new Doing(
+          State.HANDLING, "handling offset " + handling.offset() + " since " + since + then);
+    }
+    if (activity instanceof PartitionActivity.Stopped stopped) {
+      return new Doing(
+          State.STOPPED, "stopped at offset " + stopped.offset() + ": " + stopped.why());
+    }
+    return activity instanceof PartitionActivity.Paused
+        ? new Doing(State.PAUSED, "paused by its member" + then)
+        : new Doing(State.IDLE, owner.revoking() ? "being handed over" : "waiting for records");
+  }
+}

@@ -1,0 +1,186 @@
+package dev.suvanto.engine.admin;
+
+import dev.suvanto.Start;
+import dev.suvanto.actors.catalog.Catalog;
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.catalog.TopicInfo;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.node.Node;
+import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.actors.stage.Results;
+import dev.suvanto.admin.Admin;
+import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.admin.TopicDescription;
+import dev.suvanto.admin.TopicSummary;
+import dev.suvanto.codec.Shapes;
+import dev.suvanto.engine.EngineContext;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+
+/** Administration, as requests to the catalog, the partitions, the compactor and the groups. */
+public final class EngineAdmin implements Admin {
+  private final EngineContext engine;
+  private final Node node;
+  private final Catalog catalog;
+
+  public EngineAdmin(EngineContext engine) {
+    this.engine = engine;
+    node = engine.node();
+    catalog = node.catalog();
+  }
+
+  @Override
+  public CompletionStage<TopicSummary> createTopic(
+      String name, int partitions, Map<String, String> settings) {
+    return summarise(catalog.createTopic(name, partitions, settings));
+  }
+
+  @Override
+  public CompletionStage<List<TopicSummary>> listTopics() {
+    return engine.toUser(
+        node.started()
+            .thenApply(
+                started ->
+                    catalog.state().topics().stream()
+                        .filter(topic -> !topic.internal())
+                        .map(Descriptions::summary)
+                        .toList()));
+  }
+
+  @Override
+  public CompletionStage<TopicDescription> describeTopic(String name) {
+    return engine.toUser(find(name).thenCompose(this::describe));
+  }
+
+  @Override
+  public CompletionStage<TopicSummary> alterTopic(
+      String name, Map<String, String> set, Set<String> reset) {
+    return summarise(catalog.alterTopic(name, set, reset));
+  }
+
+  @Override
+  public CompletionStage<TopicSummary> addPartitions(String name, int total, boolean force) {
+    return summarise(catalog.addPartitions(name, total, force));
+  }
+
+  @Override
+  public CompletionStage<Void> deleteTopic(String name) {
+    return engine.toUser(catalog.deleteTopic(name).thenCompose(deleted -> node.deletionsDone()));
+  }
+
+  @Override
+  public CompletionStage<TopicDescription> compact(String topic) {
+    return engine.toUser(
+        find(topic)
+            .thenCompose(
+                found ->
+                    Results.all(found.partitionIds().stream().map(node.compactor()::compactNow))
+                        .thenCompose(compacted -> describe(found))));
+  }
+
+  @Override
+  public CompletionStage<List<String>> listGroups() {
+    return engine.toUser(node.groups().list());
+  }
+
+  @Override
+  public CompletionStage<GroupDescription> describeGroup(String group) {
+    return engine.toUser(describe(group));
+  }
+
+  @Override
+  public CompletionStage<GroupDescription> resetGroup(String group, Start to) {
+    return reset(
+        group,
+        node.groups()
+            .describe(group)
+            .thenApply(known -> known.partitions().stream().map(row -> row.partition()).toList()),
+        to);
+  }
+
+  @Override
+  public CompletionStage<GroupDescription> resetGroup(String group, String topic, Start to) {
+    return reset(group, find(topic).thenApply(TopicInfo::partitionIds), to);
+  }
+
+  @Override
+  public CompletionStage<Void> deleteGroup(String group) {
+    return engine.toUser(node.groups().delete(group));
+  }
+
+  @Override
+  public Shapes shapes() {
+    return engine.shapes();
+  }
+
+  private CompletionStage<TopicInfo> find(String topic) {
+    return node.started().thenApply(started -> catalog.state().existingTopic(topic));
+  }
+
+  private CompletionStage<TopicSummary> summarise(CompletionStage<TopicInfo> topic) {
+    return engine.toUser(topic.thenApply(Descriptions::summary));
+  }
+
+  private CompletionStage<TopicDescription> describe(TopicInfo topic) {
+    var partitions =
+        topic.partitionIds().stream()
+            .map(
+                id ->
+                    node.partitions()
+                        .describe(id)
+                        .handle(
+                            (status, failure) ->
+                                failure == null
+                                    ? Descriptions.partition(topic, id.index(), status)
+                                    : Descriptions.partition(
+                                        topic, id.index(), Fault.of(failure))));
+    return Results.all(partitions)
+        .thenApply(all -> new TopicDescription(Descriptions.summary(topic), all));
+  }
+
+  private CompletionStage<GroupDescription> describe(String group) {
+    return node.groups().describe(group).thenApply(Descriptions::group);
+  }
+
+  private CompletionStage<GroupDescription> reset(
+      String group, CompletionStage<List<PartitionId>> partitions, Start to) {
+    return engine.toUser(
+        partitions
+            .thenCompose(ids -> positionsOf(ids, to))
+            .thenCompose(positions -> node.groups().reset(group, positions))
+            .thenCompose(moved -> describe(group)));
+  }
+
+  private CompletionStage<Map<PartitionId, LogPosition>> positionsOf(
+      List<PartitionId> ids, Start to) {
+    return Results.all(ids.stream().map(id -> positionOf(id, to)))
+        .thenApply(
+            found -> {
+              var positions = new LinkedHashMap<PartitionId, LogPosition>();
+              for (int i = 0; i < ids.size(); i++) {
+                positions.put(ids.get(i), found.get(i));
+              }
+              return positions;
+            });
+  }
+
+  private CompletionStage<LogPosition> positionOf(PartitionId partition, Start to) {
+    if (to instanceof Start.Time time) {
+      return node.partitions().positionAt(partition, time.timestampMs());
+    }
+    long wanted =
+        to instanceof Start.Offset exact
+            ? exact.offset()
+            : to instanceof Start.Newest ? Long.MAX_VALUE : 0;
+    return node.partitions()
+        .describe(partition)
+        .thenApply(
+            log ->
+                new LogPosition(
+                    Math.max(log.startOffset(), Math.min(wanted, log.stableOffset())),
+                    log.leaderEpoch()));
+  }
+}

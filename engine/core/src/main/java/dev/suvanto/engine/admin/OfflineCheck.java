@@ -1,0 +1,111 @@
+package dev.suvanto.engine.admin;
+
+import com.typesafe.config.ConfigFactory;
+import dev.suvanto.RefusedException;
+import dev.suvanto.RefusedException.Reason;
+import dev.suvanto.actors.catalog.CatalogState;
+import dev.suvanto.actors.catalog.RaftCatalog;
+import dev.suvanto.actors.catalog.StoredCatalog;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.admin.Verification;
+import dev.suvanto.admin.Verification.Problem;
+import dev.suvanto.engine.Directories;
+import dev.suvanto.engine.Failures;
+import dev.suvanto.persistence.log.LogVerifier;
+import dev.suvanto.persistence.storage.DiskFullException;
+import dev.suvanto.persistence.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads every byte of a data directory that no engine has open. */
+public final class OfflineCheck {
+  private static final String CATALOG = "catalog";
+
+  private final Storage storage;
+  private final boolean repair;
+  private final List<Problem> problems = new ArrayList<>();
+
+  private OfflineCheck(Storage storage, boolean repair) {
+    this.storage = storage;
+    this.repair = repair;
+  }
+
+  public static Verification run(Path directory, boolean repair) {
+    if (!Files.exists(directory)) {
+      throw new RefusedException(
+          Reason.NOT_FOUND, "There is no data directory at " + directory + ".");
+    }
+    try (var storage = Directories.open(directory, ConfigFactory.load())) {
+      return new OfflineCheck(storage, repair).run();
+    } catch (IOException e) {
+      throw new RefusedException(
+          e instanceof DiskFullException ? Reason.DISK_FULL : Reason.UNAVAILABLE,
+          "The check of " + directory + " could not finish, and can be run again: " + e,
+          e);
+    }
+  }
+
+  private Verification run() throws IOException {
+    var folders = new ArrayList<>(storage.folders());
+    folders.remove(RaftCatalog.FOLDER);
+    var state = checkCatalog(!folders.isEmpty());
+    // Without a catalog a log is known only by its folder. With one, any other folder is a
+    // leftover.
+    var subjects = new LinkedHashMap<String, String>();
+    if (state.topics().isEmpty()) {
+      folders.forEach(folder -> subjects.put(folder, folder));
+    }
+    state
+        .topics()
+        .forEach(
+            topic -> topic.partitionIds().forEach(id -> subjects.put(id.folder(), id.toString())));
+    subjects.keySet().retainAll(new HashSet<>(folders));
+
+    long records = 0;
+    int partitions = 0;
+    for (Map.Entry<String, String> log : subjects.entrySet()) {
+      long found = checkLog(log.getKey(), log.getValue());
+      if (!log.getValue().startsWith("__")) {
+        records += found;
+        partitions++;
+      }
+    }
+    int topics = (int) state.topics().stream().filter(topic -> !topic.internal()).count();
+    return new Verification(topics, partitions, records, problems);
+  }
+
+  private CatalogState checkCatalog(boolean mustExist) throws IOException {
+    var folder = storage.folder(RaftCatalog.FOLDER);
+    try {
+      var stored = repair ? StoredCatalog.repair(folder) : StoredCatalog.verify(folder);
+      stored.damage().ifPresent(damage -> problems.add(new Problem(CATALOG, damage, repair)));
+      if (mustExist && stored.state().topics().isEmpty()) {
+        problems.add(
+            new Problem(
+                CATALOG, folder.locate("") + " is missing. Restore it from a backup.", false));
+      }
+      return stored.state();
+    } catch (Fault fault) {
+      if (fault.kind() != Fault.Kind.DAMAGED) {
+        throw Failures.translate(fault);
+      }
+      problems.add(new Problem(CATALOG, String.valueOf(fault.getMessage()), false));
+      return CatalogState.EMPTY;
+    }
+  }
+
+  private long checkLog(String name, String subject) throws IOException {
+    var folder = storage.folder(name);
+    var found = repair ? LogVerifier.repair(folder) : LogVerifier.verify(folder);
+    found
+        .damages()
+        .forEach(damage -> problems.add(new Problem(subject, damage.toString(), repair)));
+    return found.records();
+  }
+}
