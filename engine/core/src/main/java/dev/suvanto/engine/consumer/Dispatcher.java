@@ -90,7 +90,7 @@ final class Dispatcher<K, V> {
     if (run.spent() || !feed.flowing) {
       session.fetcher.dropFirstRun(feed);
     }
-    session.review(feed);
+    session.traffic.review(feed);
   }
 
   private void onFailure(Run<K, V> run, Failure failure, Recovery.Verdict verdict) {
@@ -98,12 +98,12 @@ final class Dispatcher<K, V> {
     long offset = failure.position().offset();
     if (verdict instanceof Recovery.Retry retry) {
       feed.countFailures(offset, failure.attempt());
-      session.backOff(feed, retry.after());
+      session.traffic.backOff(feed, retry.after());
     } else if (verdict instanceof Recovery.Stop stop) {
       if (session.plan.atMostOnce() && failure.reason() == ReadFailedException.Reason.HANDLER) {
         run.pass();
       }
-      session.stop(feed, stop.why());
+      session.traffic.stop(feed, stop.why());
     } else if (verdict instanceof Recovery.Park park) {
       feed.next = run.finished(feed.next);
       run.pass();
@@ -114,7 +114,7 @@ final class Dispatcher<K, V> {
           stored -> close(ticket, true),
           why -> {
             close(ticket, session.plan.atMostOnce());
-            session.stop(feed, (ReadFailedException) why);
+            session.traffic.stop(feed, (ReadFailedException) why);
           });
     } else {
       run.pass();
@@ -150,7 +150,7 @@ final class Dispatcher<K, V> {
       feed.tickets.remove();
       heldTickets--;
     }
-    session.reviewLater(feed);
+    session.traffic.reviewLater(feed);
   }
 
   /** Takes a quiet feed back to its finished prefix. */

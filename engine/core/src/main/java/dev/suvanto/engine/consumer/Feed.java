@@ -76,6 +76,7 @@ final class Feed<K, V> {
   Fetcher.@Nullable Request request;
   boolean hungry;
   boolean caughtUp;
+  long lastAnswerBytes;
 
   /** Whether the log has confirmed the position. Until then it may lie past a cut. */
   boolean confirmed;

@@ -11,8 +11,9 @@ import java.util.Queue;
  *
  * <p>A partition that is behind is asked only when room has been set aside for its answer, in the
  * order in which they came to want more, and up to one run ahead. A partition that has caught up
- * leaves a waiting request with no room set aside, since there may be thousands. If its answer then
- * does not fit, the answer is dropped and the partition queues as one that is behind.
+ * leaves a waiting request with no room set aside, since there may be thousands. An answer that is
+ * larger than its room, and does not fit, is dropped, and its partition queues as one that is
+ * behind.
  */
 final class Fetcher<K, V> {
   private static final int RUNS_AHEAD = 2;
@@ -61,7 +62,8 @@ final class Fetcher<K, V> {
   /** Asks for as much as there is room for. */
   void fetch() {
     while (!hungry.isEmpty()) {
-      long expectedBytes = Math.max(creditBytes(), lastAnswerBytes);
+      long expectedBytes =
+          Math.max(creditBytes(), Math.max(lastAnswerBytes, hungry.element().lastAnswerBytes));
       if (!fits(expectedBytes)) {
         return;
       }
@@ -119,7 +121,7 @@ final class Fetcher<K, V> {
     usedBytes -= request.reservedBytes;
     feed.caughtUp = false;
     if (result instanceof FetchResult.Fetched fetched) {
-      onFetched(feed, fetched, request.reservedBytes > 0);
+      onFetched(feed, fetched, request.reservedBytes);
     } else if (result instanceof FetchResult.Cut cut) {
       session.moves.followCut(feed, cut.resumeAt());
     } else if (!feed.runs.isEmpty()) {
@@ -127,20 +129,22 @@ final class Fetcher<K, V> {
     } else if (result instanceof FetchResult.OutOfRange range) {
       session.moves.onOutOfRange(feed, range.status());
     } else if (result instanceof FetchResult.Failed failed) {
-      session.onUnreadable(feed, failed.fault());
+      session.traffic.onUnreadable(feed, failed.fault());
     }
-    session.review(feed);
+    session.traffic.review(feed);
   }
 
-  private void onFetched(Feed<K, V> feed, FetchResult.Fetched fetched, boolean reserved) {
+  private void onFetched(Feed<K, V> feed, FetchResult.Fetched fetched, long reservedBytes) {
     long bytes = 0;
     for (var batch : fetched.batches()) {
       bytes += batch.sizeBytes();
     }
     if (bytes > 0) {
       lastAnswerBytes = bytes;
+      feed.lastAnswerBytes = bytes;
     }
-    if (!reserved && !(hungry.isEmpty() && fits(bytes))) {
+    boolean jumpsQueue = reservedBytes == 0 && !hungry.isEmpty();
+    if (bytes > reservedBytes && (jumpsQueue || !fits(bytes))) {
       return;
     }
     var from = feed.fetchFrom;

@@ -149,7 +149,7 @@ final class Holdings<K, V> {
           held.put(feed.name, feed);
           starts.add(
               session.moves.start(feed, committed, startOf(id, start)).toCompletableFuture());
-          session.admit(feed);
+          session.traffic.admit(feed);
         });
     publish();
     if (!assigned) {
@@ -176,7 +176,7 @@ final class Holdings<K, V> {
         if (hold == Feed.Hold.LOST) {
           held.remove(feed.name, feed);
         }
-        session.giveUp(feed);
+        session.traffic.giveUp(feed);
       }
     }
   }

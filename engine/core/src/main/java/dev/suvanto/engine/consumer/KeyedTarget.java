@@ -184,7 +184,7 @@ final class KeyedTarget<K, V> implements Target<K, V> {
     } else {
       close(job, verdict instanceof Recovery.Skip || session.plan.atMostOnce());
       if (verdict instanceof Recovery.Stop stop) {
-        session.stop(feed, stop.why());
+        session.traffic.stop(feed, stop.why());
       } else if (verdict instanceof Recovery.Retry) {
         withdraw(feed);
       }

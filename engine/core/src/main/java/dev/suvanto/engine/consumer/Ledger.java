@@ -84,7 +84,7 @@ final class Ledger<K, V> {
           commit(feed, run.end()),
           stored -> {
             run.cleared = true;
-            session.review(feed);
+            session.traffic.review(feed);
           },
           session::onEssentialFailed);
     } else if (mode == CommitMode.BY_HAND) {
@@ -208,7 +208,7 @@ final class Ledger<K, V> {
       return new PartitionActivity.Stopped(
           failure.position().offset(), String.valueOf(failure.getMessage()));
     }
-    return session.paused(feed) ? PartitionActivity.PAUSED : PartitionActivity.IDLE;
+    return session.traffic.paused(feed) ? PartitionActivity.PAUSED : PartitionActivity.IDLE;
   }
 
   private PartitionActivity handling(Feed<K, V> feed, long offset) {

@@ -62,7 +62,7 @@ final class Moves<K, V> {
 
   CompletionStage<Void> seek(Feed<K, V> feed, Start to) {
     var move = add(feed, () -> find(feed, to), plan.commitMode != CommitMode.BY_HAND);
-    session.review(feed);
+    session.traffic.review(feed);
     return move;
   }
 
@@ -155,7 +155,7 @@ final class Moves<K, V> {
     } else {
       move.done().completeExceptionally(failure);
     }
-    session.reviewLater(feed);
+    session.traffic.reviewLater(feed);
   }
 
   private CompletionStage<Place> resume(Feed<K, V> feed, LogPosition committed) {

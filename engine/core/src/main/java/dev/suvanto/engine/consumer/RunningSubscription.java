@@ -64,7 +64,7 @@ final class RunningSubscription<K, V> implements Subscription {
         () ->
             session.holdings.feeds().stream()
                 .filter(Feed::held)
-                .map(feed -> feed.progress(session.paused(feed)))
+                .map(feed -> feed.progress(session.traffic.paused(feed)))
                 .toList());
   }
 
@@ -105,8 +105,8 @@ final class RunningSubscription<K, V> implements Subscription {
   public void pause() {
     change(
         () -> {
-          session.pause(true);
-          session.holdings.feeds().forEach(session::review);
+          session.traffic.pause(true);
+          session.holdings.feeds().forEach(session.traffic::review);
         });
   }
 
@@ -114,8 +114,8 @@ final class RunningSubscription<K, V> implements Subscription {
   public void pause(TopicPartition partition) {
     change(
         () -> {
-          session.pausedPartitions.add(partition);
-          Optional.ofNullable(session.holdings.held(partition)).ifPresent(session::review);
+          session.traffic.pausedPartitions.add(partition);
+          Optional.ofNullable(session.holdings.held(partition)).ifPresent(session.traffic::review);
         });
   }
 
@@ -123,8 +123,8 @@ final class RunningSubscription<K, V> implements Subscription {
   public void resume() {
     change(
         () -> {
-          session.pause(false);
-          session.pausedPartitions.clear();
+          session.traffic.pause(false);
+          session.traffic.pausedPartitions.clear();
           session.holdings.feeds().forEach(this::restart);
         });
   }
@@ -133,7 +133,7 @@ final class RunningSubscription<K, V> implements Subscription {
   public void resume(TopicPartition partition) {
     change(
         () -> {
-          session.pausedPartitions.remove(partition);
+          session.traffic.pausedPartitions.remove(partition);
           Optional.ofNullable(session.holdings.held(partition)).ifPresent(this::restart);
         });
   }
@@ -141,7 +141,7 @@ final class RunningSubscription<K, V> implements Subscription {
   private void restart(Feed<K, V> feed) {
     if (session.running()) {
       feed.failure = null;
-      session.review(feed);
+      session.traffic.review(feed);
     }
   }
 

@@ -3,7 +3,6 @@ package dev.suvanto.engine.consumer;
 import dev.suvanto.OnError;
 import dev.suvanto.ReadFailedException;
 import dev.suvanto.Subscription;
-import dev.suvanto.TopicPartition;
 import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.partition.Partitions;
@@ -11,14 +10,9 @@ import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.engine.Failures;
-import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -26,10 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One subscription from its start to its end. It and its parts change only in {@link Turns}. After
- * anything has happened to a feed, {@link #review} works out what follows from the feed's state.
- */
+/** One subscription from its start to its end. It and its parts change only in {@link Turns}. */
 final class Session<K, V> {
   private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
 
@@ -48,10 +39,10 @@ final class Session<K, V> {
   final Turns turns = new Turns(this::afterSteps, this::abort);
   final CompletableFuture<Void> done = new CompletableFuture<>();
   final CompletableFuture<ReadFailedException> firstStop = new CompletableFuture<>();
-  final Set<TopicPartition> pausedPartitions = new HashSet<>();
   final Worker worker;
   final Recovery recovery;
   final Holdings<K, V> holdings;
+  final Traffic<K, V> traffic;
   final Moves<K, V> moves;
   final Fetcher<K, V> fetcher;
   final Dispatcher<K, V> dispatcher;
@@ -61,10 +52,7 @@ final class Session<K, V> {
 
   private final @Nullable GroupEnd groupEnd;
   private final Map<String, TopicInfo> topicsAtStart = new HashMap<>();
-  private final Queue<Feed<K, V>> toReview = new ArrayDeque<>();
   private Phase phase = Phase.RUNNING;
-  private boolean paused;
-  private int feedsWithMore;
   private @Nullable Cancellable tick;
   private @Nullable Throwable failure;
 
@@ -78,6 +66,7 @@ final class Session<K, V> {
     worker = new Worker(engine.stage().executor(Lane.HANDLER));
     recovery = new Recovery(engine, plan);
     holdings = new Holdings<>(this);
+    traffic = new Traffic<>(this);
     moves = new Moves<>(this);
     fetcher = new Fetcher<>(this);
     dispatcher = new Dispatcher<>(this);
@@ -151,140 +140,12 @@ final class Session<K, V> {
         });
   }
 
+  boolean over() {
+    return phase == Phase.ENDED;
+  }
+
   boolean running() {
     return phase == Phase.RUNNING;
-  }
-
-  boolean paused(Feed<K, V> feed) {
-    return paused || (!pausedPartitions.isEmpty() && pausedPartitions.contains(feed.name));
-  }
-
-  void pause(boolean all) {
-    paused = all;
-  }
-
-  void admit(Feed<K, V> feed) {
-    feedsWithMore++;
-    if (phase == Phase.RUNNING) {
-      review(feed);
-    } else {
-      giveUp(feed);
-    }
-  }
-
-  /** Starts nothing more on a feed, for good. */
-  void giveUp(Feed<K, V> feed) {
-    moves.cancel(feed);
-    feed.cancelBackOff();
-    holdUp(feed);
-    review(feed);
-  }
-
-  /** For callers that are in the middle of something that a review could disturb. */
-  void reviewLater(Feed<K, V> feed) {
-    toReview.add(feed);
-  }
-
-  void review(Feed<K, V> feed) {
-    if (phase == Phase.ENDED || feed.hold == Feed.Hold.RELEASED) {
-      return;
-    }
-    boolean wanted = wanted(feed);
-    if (feed.flowing && !wanted) {
-      holdUp(feed);
-    }
-    if (!feed.flowing && feed.quiet()) {
-      dispatcher.fallBack(feed);
-      if (feed.hold == Feed.Hold.OWNED) {
-        moves.advance(feed);
-      } else {
-        holdings.retire(feed);
-      }
-      wanted = wanted(feed);
-    }
-    // A stream returns nothing, so what it still holds need not keep its partition waiting.
-    if (!feed.flowing && wanted && (feed.quiet() || (feed.lent == null && target.streams()))) {
-      feed.flowing = true;
-      feed.fetchFrom = feed.next;
-    }
-    if (feed.flowing) {
-      dispatcher.offer(feed);
-      fetcher.supply(feed);
-    }
-    ledger.touch(feed);
-    boolean over =
-        feed.hold == Feed.Hold.OWNED
-            ? (feed.atStop() || (feed.failure != null && feed.moves.isEmpty()))
-                && (feed.quiet() || target.streams())
-            : feed.quiet();
-    if (over != feed.over) {
-      feed.over = over;
-      feedsWithMore += over ? -1 : 1;
-    }
-  }
-
-  private boolean wanted(Feed<K, V> feed) {
-    return phase == Phase.RUNNING
-        && feed.hold == Feed.Hold.OWNED
-        && feed.located
-        && feed.moves.isEmpty()
-        && !paused(feed)
-        && feed.failure == null
-        && feed.backOff == null
-        && feed.returnedTickets == 0;
-  }
-
-  private void holdUp(Feed<K, V> feed) {
-    feed.flowing = false;
-    fetcher.empty(feed);
-    if (feed.lent != null) {
-      dispatcher.recall();
-    }
-    target.withdraw(feed);
-  }
-
-  void backOff(Feed<K, V> feed, Duration wait) {
-    holdUp(feed);
-    if (phase == Phase.RUNNING && feed.hold == Feed.Hold.OWNED) {
-      feed.backOff =
-          clock.schedule(
-              wait,
-              () ->
-                  whileRunning(
-                      () -> {
-                        feed.backOff = null;
-                        review(feed);
-                      }));
-    }
-  }
-
-  /** Stops a partition, or the whole subscription if that is its policy. */
-  void stop(Feed<K, V> feed, ReadFailedException why) {
-    if (feed.failure == null || why.position().offset() < feed.failure.position().offset()) {
-      feed.failure = why;
-    }
-    holdUp(feed);
-    if (!feed.held() || phase == Phase.ENDED) {
-      return;
-    }
-    feed.countFailures(-1, 0);
-    ledger.report(feed);
-    firstStop.complete(why);
-    if (plan.onError.outcome() == OnError.Outcome.FAIL) {
-      drain(why);
-    } else {
-      worker.execute(() -> LOG.error("{}", why.getMessage(), why.getCause()));
-    }
-  }
-
-  void onUnreadable(Feed<K, V> feed, Fault fault) {
-    var why = recovery.unreadable(feed.position(feed.fetchFrom.offset()), fault);
-    if (fault.kind() == Fault.Kind.CLOSED
-        || (fault.kind() == Fault.Kind.NOT_FOUND && plan.group == null)) {
-      drain(why);
-    } else {
-      stop(feed, why);
-    }
   }
 
   /** Something that reading cannot do without has failed. Losing a partition is told separately. */
@@ -295,9 +156,7 @@ final class Session<K, V> {
   }
 
   private void afterSteps() {
-    for (var feed = toReview.poll(); feed != null; feed = toReview.poll()) {
-      review(feed);
-    }
+    traffic.reviewAll();
     if (phase == Phase.RUNNING) {
       dispatcher.dispatch();
       fetcher.fetch();
@@ -318,7 +177,7 @@ final class Session<K, V> {
 
   private boolean readToEnd() {
     return plan.stopsAtEnd
-        && feedsWithMore == 0
+        && traffic.exhausted()
         && (groupEnd == null || outcome() != null || groupEnd.reached());
   }
 
@@ -340,7 +199,7 @@ final class Session<K, V> {
     }
     if (phase == Phase.RUNNING) {
       phase = Phase.DRAINING;
-      holdings.feeds().forEach(this::giveUp);
+      holdings.feeds().forEach(traffic::giveUp);
       target.close(outcome());
     }
   }
@@ -383,7 +242,7 @@ final class Session<K, V> {
     ledger.abandon();
     for (var feed : holdings.feeds()) {
       feed.hold = Feed.Hold.LOST;
-      giveUp(feed);
+      traffic.giveUp(feed);
     }
     target.close(why);
   }
