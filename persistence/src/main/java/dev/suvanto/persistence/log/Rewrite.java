@@ -89,11 +89,6 @@ public final class Rewrite implements AutoCloseable {
     return previous;
   }
 
-  /** The segments that it reads, the snapshot's first. The last may reach past the end. */
-  public List<SegmentInfo> sources() {
-    return pins.list().stream().map(pin -> pin.extent().info(true)).toList();
-  }
-
   /** Reads part of the old log, as often as needed. Close the scan before the rewrite. */
   public BatchScan scan(long fromOffset, long toOffset) {
     return pins.scan(Math.max(fromOffset, startOffset), Math.min(toOffset, endOffset));

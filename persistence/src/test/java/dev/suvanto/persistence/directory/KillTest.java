@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class KillTest {
@@ -52,6 +53,7 @@ class KillTest {
 
   @Test
   @Tag("soak")
+  @Timeout(600)
   void manyKills() throws IOException {
     killAndCheck(100);
   }
