@@ -46,6 +46,12 @@ public interface Suvanto extends AutoCloseable {
   /** A handle on a topic, which is created if it is missing. */
   <K, V> Topic<K, V> topic(TopicSpec<K, V> spec);
 
+  /**
+   * A handle on the topic's table, which starts to load unless another handle already holds it. The
+   * topic is created if it is missing. Wait for {@link Table#ready} before reading.
+   */
+  <K, V> Table<K, V> table(TopicSpec<K, V> spec);
+
   /** Creates, inspects, changes and deletes topics and groups. */
   Admin admin();
 

@@ -2,12 +2,14 @@ package dev.suvanto.engine;
 
 import com.typesafe.config.Config;
 import dev.suvanto.Suvanto;
+import dev.suvanto.Table;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.actors.journal.Coordinators;
 import dev.suvanto.actors.node.Node;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Stage;
+import dev.suvanto.engine.table.Tables;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.engine.admin.EngineAdmin;
 import dev.suvanto.persistence.storage.Storage;
@@ -25,6 +27,7 @@ public final class Engine implements Suvanto {
 
   private final EngineContext context;
   private final Storage storage;
+  private final Tables tables;
   private final Supplier<CompletionStage<?>> afterClose;
   private final Duration shutdownTimeout;
   private final Once drained = new Once();
@@ -35,6 +38,7 @@ public final class Engine implements Suvanto {
     this.afterClose = afterClose;
     this.context = context;
     this.storage = storage;
+    tables = new Tables(context);
     shutdownTimeout = context.config().getDuration("suvanto.shutdown-timeout");
   }
 
@@ -62,6 +66,11 @@ public final class Engine implements Suvanto {
   @Override
   public <K, V> Topic<K, V> topic(TopicSpec<K, V> spec) {
     return context.topic(spec);
+  }
+
+  @Override
+  public <K, V> Table<K, V> table(TopicSpec<K, V> spec) {
+    return tables.open(context.bind(spec));
   }
 
   @Override
@@ -102,6 +111,7 @@ public final class Engine implements Suvanto {
   }
 
   private void release() {
+    tables.stop();
     context.stopped();
     context.node().release();
     Directories.close(storage);
