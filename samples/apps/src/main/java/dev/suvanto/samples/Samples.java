@@ -1,0 +1,28 @@
+package dev.suvanto.samples;
+
+import dev.suvanto.samples.demo.Demo;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeSet;
+
+/** The {@code sample} command: runs a sample by its name. */
+public final class Samples {
+  private interface Main {
+    void run(String[] arguments) throws Exception;
+  }
+
+  private static final Map<String, Main> BY_NAME = Map.of("demo", Demo::main, "hello", Hello::main);
+
+  private Samples() {}
+
+  public static void main(String[] arguments) throws Exception {
+    var sample = arguments.length == 0 ? null : BY_NAME.get(arguments[0]);
+    if (sample == null) {
+      var names = String.join(", ", new TreeSet<>(BY_NAME.keySet()));
+      System.err.println("Usage: suvanto sample NAME [ARG...], where NAME is one of: " + names);
+      System.exit(2);
+    } else {
+      sample.run(Arrays.copyOfRange(arguments, 1, arguments.length));
+    }
+  }
+}
