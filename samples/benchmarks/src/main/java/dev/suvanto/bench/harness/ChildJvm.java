@@ -1,0 +1,91 @@
+package dev.suvanto.bench.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/** A JVM on this one's class path. Its output can be waited for, and it never outlives this one. */
+public final class ChildJvm implements AutoCloseable {
+  /** A line of output, and when it came. */
+  public record Line(String text, long atNanos) {}
+
+  private static final long PATIENCE_MINUTES = 10;
+  private static final int REMEMBERED_LINES = 30;
+  private static final Line END = new Line("", Long.MIN_VALUE);
+
+  private final Process process;
+  private final Thread killer;
+  private final BlockingQueue<Line> lines = new LinkedBlockingQueue<>();
+  private final Deque<String> lastLines = new ArrayDeque<>();
+
+  public ChildJvm(List<String> flags, Class<?> main, String... arguments) throws IOException {
+    var command = new ArrayList<String>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(flags);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(List.of(arguments));
+    process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    killer = new Thread(process::destroyForcibly);
+    Runtime.getRuntime().addShutdownHook(killer);
+    var reader = new Thread(this::readLines, "child-output");
+    reader.setDaemon(true);
+    reader.start();
+  }
+
+  private void readLines() {
+    try {
+      process
+          .inputReader(UTF_8)
+          .lines()
+          .forEach(text -> lines.add(new Line(text, System.nanoTime())));
+    } catch (UncheckedIOException closed) {
+      // Ending the process closes its output.
+    }
+    lines.add(END);
+  }
+
+  /** The next line that holds this text. */
+  public Line await(String text) throws InterruptedException {
+    while (true) {
+      var line = lines.poll(PATIENCE_MINUTES, TimeUnit.MINUTES);
+      if (line == null || line.equals(END)) {
+        throw new IllegalStateException(
+            "A child JVM never printed '" + text + "'. It said:\n" + String.join("\n", lastLines));
+      }
+      if (line.text().contains(text)) {
+        return line;
+      }
+      lastLines.add(line.text());
+      if (lastLines.size() > REMEMBERED_LINES) {
+        lastLines.remove();
+      }
+    }
+  }
+
+  /** The number after the next line that starts with this label. */
+  public double awaitFigure(String label) throws InterruptedException {
+    return Double.parseDouble(await(label).text().substring(label.length()));
+  }
+
+  /** Asks it to shut down in good order, and waits. */
+  public void stop() throws InterruptedException {
+    process.toHandle().destroy();
+    process.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES);
+    close();
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+    Runtime.getRuntime().removeShutdownHook(killer);
+  }
+}

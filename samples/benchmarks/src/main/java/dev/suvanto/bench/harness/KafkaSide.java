@@ -1,0 +1,143 @@
+package dev.suvanto.bench.harness;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.LongDeserializer;
+import org.apache.kafka.common.serialization.LongSerializer;
+import org.jspecify.annotations.Nullable;
+
+/** A fresh broker and Kafka's own clients, with the settings that suit them best. */
+public final class KafkaSide implements AutoCloseable {
+  public static final int THROUGHPUT_LINGER_MS = 10;
+
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  private final Broker broker;
+  private final Admin admin;
+  private int topics;
+
+  public KafkaSide(Method method) throws IOException, InterruptedException {
+    broker = new Broker(method.newDirectory());
+    admin = Admin.create(broker.clientSettings());
+  }
+
+  public Broker broker() {
+    return broker;
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  /** Gives the name of a new topic. */
+  public String createTopic(int partitions, Map<String, String> settings)
+      throws ExecutionException, InterruptedException {
+    var name = "topic" + ++topics;
+    admin
+        .createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(settings)))
+        .all()
+        .get();
+    return name;
+  }
+
+  /** Returns once its files are gone, so that writing them back cannot slow the next round. */
+  public void deleteTopic(String name)
+      throws ExecutionException, InterruptedException, IOException {
+    admin.deleteTopics(List.of(name)).all().get();
+    while (true) {
+      try (var folders = Files.list(broker.logs())) {
+        if (folders.noneMatch(folder -> folder.getFileName().toString().startsWith(name + "-"))) {
+          return;
+        }
+      }
+      Thread.sleep(POLL.toMillis());
+    }
+  }
+
+  public KafkaProducer<Long, byte[]> producer(int lingerMs) {
+    var settings = new HashMap<>(broker.clientSettings());
+    settings.putAll(
+        Map.of(
+            "batch.size", 262_144, "linger.ms", lingerMs, "acks", "all", "retry.backoff.ms", 10));
+    return new KafkaProducer<>(settings, new LongSerializer(), new ByteArraySerializer());
+  }
+
+  public KafkaConsumer<Long, byte[]> consumer(Map<String, Object> extra) {
+    var settings = new HashMap<>(broker.clientSettings());
+    settings.putAll(Map.of("max.poll.records", 10_000, "auto.offset.reset", "earliest"));
+    settings.putAll(extra);
+    return new KafkaConsumer<>(settings, new LongDeserializer(), new ByteArrayDeserializer());
+  }
+
+  /** Returns at the last acknowledgement. A null time is the producer's own. */
+  public static void send(
+      KafkaProducer<Long, byte[]> producer, String topic, Records records, @Nullable Long timeMs) {
+    var failure = new AtomicReference<Exception>();
+    Callback note =
+        (stored, exception) -> {
+          if (exception != null) {
+            failure.set(exception);
+          }
+        };
+    for (int i = 0; i < records.count(); i++) {
+      producer.send(
+          new ProducerRecord<>(topic, null, timeMs, records.key(i), records.value(i)), note);
+    }
+    producer.flush();
+    if (failure.get() != null) {
+      throw new IllegalStateException("Kafka failed a send", failure.get());
+    }
+  }
+
+  /** A new topic that holds the records. */
+  public String fill(Records records, Map<String, String> settings)
+      throws ExecutionException, InterruptedException {
+    var topic = createTopic(SuvantoSide.PARTITIONS, settings);
+    try (var producer = producer(THROUGHPUT_LINGER_MS)) {
+      send(producer, topic, records, null);
+    }
+    return topic;
+  }
+
+  public static List<TopicPartition> partitionsOf(String topic) {
+    return IntStream.range(0, SuvantoSide.PARTITIONS)
+        .mapToObj(index -> new TopicPartition(topic, index))
+        .toList();
+  }
+
+  /** Reads from the start, with no group, until it has {@code count} records. */
+  public static Tally read(KafkaConsumer<Long, byte[]> consumer, String topic, long count) {
+    var tally = new Tally();
+    consumer.assign(partitionsOf(topic));
+    consumer.seekToBeginning(partitionsOf(topic));
+    int emptyPolls = 0;
+    while (tally.count() < count && emptyPolls < 100) {
+      var polled = consumer.poll(POLL);
+      emptyPolls = polled.isEmpty() ? emptyPolls + 1 : 0;
+      polled.forEach(record -> tally.add(record.key(), record.value()));
+    }
+    return tally;
+  }
+
+  @Override
+  public void close() throws IOException {
+    admin.close(Duration.ZERO);
+    broker.close();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.suvanto.bench.workload;
+
+import dev.suvanto.Durability;
+import dev.suvanto.bench.harness.KafkaSide;
+import dev.suvanto.bench.harness.Method;
+import dev.suvanto.bench.harness.Records;
+import dev.suvanto.bench.harness.Sample;
+import dev.suvanto.bench.harness.SuvantoSide;
+import dev.suvanto.bench.harness.Unit;
+import dev.suvanto.bench.harness.Workload;
+import java.util.Map;
+
+/** One thread sends records to a new topic. Every round is read back, off the clock. */
+public record Produce(String name, double floor, Durability durability, int count, int valueBytes)
+    implements Workload {
+
+  /** Kafka keeps getting faster for about this many records. */
+  private static final int WARM_UP_RECORDS = 20_000_000;
+
+  private static final int MAX_WARM_UPS = 6;
+
+  /** The settings under which Kafka's acknowledgement means the same. */
+  static Map<String, String> kafkaSettings(Durability durability) {
+    return durability == Durability.DISK ? Map.of("flush.messages", "1") : Map.of();
+  }
+
+  @Override
+  public Unit unit() {
+    return Unit.RECORDS_PER_SECOND;
+  }
+
+  @Override
+  public double suvanto(Method method) throws Exception {
+    var records = records(method);
+    var expected = records.all();
+    try (var side = new SuvantoSide(method)) {
+      return method.median(
+          warmUps(),
+          () -> {
+            var topic = side.create(side.newSpec(durability));
+            long start = System.nanoTime();
+            SuvantoSide.send(topic, records);
+            var sample = Sample.rate(records.count(), start);
+            SuvantoSide.read(topic).checkAgainst(expected);
+            side.delete(topic);
+            return sample;
+          });
+    }
+  }
+
+  @Override
+  public double peer(Method method) throws Exception {
+    var records = records(method);
+    var expected = records.all();
+    try (var side = new KafkaSide(method)) {
+      return method.median(
+          warmUps(),
+          () -> {
+            var topic = side.createTopic(SuvantoSide.PARTITIONS, kafkaSettings(durability));
+            Sample sample;
+            try (var producer = side.producer(KafkaSide.THROUGHPUT_LINGER_MS);
+                var consumer = side.consumer(Map.of())) {
+              // The partitions have leaders, and the producer knows them, before the clock starts.
+              consumer.endOffsets(KafkaSide.partitionsOf(topic));
+              producer.partitionsFor(topic);
+              long start = System.nanoTime();
+              KafkaSide.send(producer, topic, records, null);
+              sample = Sample.rate(records.count(), start);
+              KafkaSide.read(consumer, topic, records.count()).checkAgainst(expected);
+            }
+            side.deleteTopic(topic);
+            return sample;
+          });
+    }
+  }
+
+  private Records records(Method method) {
+    return Records.drawn(method.scaled(count), Records.KEYS, valueBytes);
+  }
+
+  private int warmUps() {
+    return Math.min(WARM_UP_RECORDS / count, MAX_WARM_UPS);
+  }
+}

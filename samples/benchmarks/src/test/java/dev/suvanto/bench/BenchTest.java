@@ -1,0 +1,52 @@
+package dev.suvanto.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class BenchTest {
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+
+  static Iterable<String> workloads() {
+    return new Bench.Names();
+  }
+
+  /** Keeps each workload and its own result check working. The figures mean nothing here. */
+  @Tag("integration")
+  @ParameterizedTest
+  @MethodSource("workloads")
+  void runsBothSidesAtATinySize(String workload, @TempDir Path scratch) throws Exception {
+    int status = run(workload, "--json", "--effort=tiny", "--scratch=" + scratch);
+
+    assertThat(status).as(err.toString()).isZero();
+    var row = new ObjectMapper().readTree(out.toString());
+    assertThat(row.fieldNames())
+        .toIterable()
+        .containsExactly("workload", "unit", "suvanto", "peer", "advantage");
+    assertThat(row.get("workload").asText()).isEqualTo(workload);
+    assertThat(row.get("peer").asDouble()).isPositive();
+    assertThat(scratch).isEmptyDirectory();
+  }
+
+  @Test
+  void anUnknownWorkloadIsWrongUsage() {
+    assertThat(run("produce-tape")).isEqualTo(2);
+    assertThat(err.toString()).contains("no workload 'produce-tape'", "produce-disk");
+  }
+
+  private int run(String... arguments) {
+    return Bench.commandLine()
+        .setOut(new PrintWriter(out))
+        .setErr(new PrintWriter(err))
+        .execute(arguments);
+  }
+}
