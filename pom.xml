@@ -24,6 +24,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
     <excludedGroups>integration,soak</excludedGroups>
+    <!-- Many tests cause faults on purpose. -Dlog=warn shows what the engine says of them. -->
+    <log>off</log>
     <!-- A stage that nobody waits for is routine here: sends, timers and stops all return one. -->
     <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</errorprone>
   </properties>
@@ -247,7 +249,7 @@
             <argLine>-Xmx1g</argLine>
             <systemPropertyVariables>
               <chronicle.analytics.disable>true</chronicle.analytics.disable>
-              <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
+              <org.slf4j.simpleLogger.defaultLogLevel>${log}</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>

@@ -1,0 +1,184 @@
+package dev.suvanto;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.typesafe.config.ConfigFactory;
+import dev.suvanto.codec.Codec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.IntStream;
+import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.stream.javadsl.Source;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The engine on real threads and files. */
+class HostingTest {
+  private static final TopicSpec<Integer, String> NOTES =
+      TopicSpec.of("notes", Codec.int32(), Codec.utf8()).partitions(2).compacted();
+
+  @TempDir Path directory;
+  private final List<ActorSystem> systems = new ArrayList<>();
+
+  @AfterEach
+  void stopSystems() {
+    systems.forEach(HostingTest::terminate);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void closingFreesEveryThreadFileAndMapping() throws IOException {
+    var before = Thread.getAllStackTraces().keySet();
+    try (var engine = Suvanto.open(directory)) {
+      var notes = engine.topic(NOTES);
+      notes.group("readers").forEach(entry -> {});
+      var position = join(notes.send(1, "a"));
+      assertThat(join(engine.table(NOTES).getAtLeast(1, position))).contains("a");
+      join(engine.admin().compact("notes"));
+      join(notes.send(1, "b"));
+      assertThat(heldFiles()).isNotEmpty();
+    }
+    assertThat(heldFiles()).isEmpty();
+    await()
+        .pollInSameThread()
+        .untilAsserted(() -> assertThat(before).containsAll(threadsOtherThanTheJdks()));
+  }
+
+  @Test
+  void manyEnginesShareAJvmButNotADirectory() {
+    var engines =
+        IntStream.range(0, 4).mapToObj(i -> Suvanto.open(directory.resolve("d" + i))).toList();
+    engines.forEach(engine -> assertThat(join(engine.topic(NOTES).send(1, "a")).offset()).isZero());
+    assertThatThrownBy(() -> Suvanto.open(directory.resolve("d0")))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("d0");
+    assertThat(join(engines.get(0).topic(NOTES).send(1, "unharmed")).offset()).isOne();
+    engines.forEach(Suvanto::close);
+  }
+
+  @Test
+  void coordinatedShutdownStoresWhatWasSentAndFreesTheDirectory() {
+    var system = system("");
+    assertThat(Suvanto.get(system)).isSameAs(Suvanto.get(system));
+    var notes = Suvanto.get(system).topic(NOTES);
+    IntStream.range(0, 1_000).forEach(i -> notes.send(i, "v"));
+    terminate(system);
+    assertThat(keysOnDisk()).isEqualTo(1_000);
+  }
+
+  @Test
+  void aSystemThatEndsAbruptlyStillFreesTheDirectory() {
+    var system = system("pekko.coordinated-shutdown.run-by-actor-system-terminate = off");
+    join(Suvanto.get(system).topic(NOTES).send(1, "v"));
+    terminate(system);
+    await().ignoreException(RefusedException.class).until(() -> keysOnDisk() == 1);
+  }
+
+  @Test
+  void aDirectoryThatCannotBeOpenedHarmsNeitherTheSystemNorALaterTry() {
+    assertThatThrownBy(() -> Suvanto.get(system("suvanto.directory = \"\"")))
+        .hasMessageContaining("suvanto.directory");
+    var system = system("");
+    try (var other = Suvanto.open(directory)) {
+      join(other.ready());
+      assertThatThrownBy(() -> Suvanto.get(system)).isInstanceOf(RefusedException.class);
+    }
+    join(Suvanto.get(system).ready());
+  }
+
+  @Test
+  void aBadSettingIsNamedAndLeavesTheDirectoryFree() {
+    var settings = ConfigFactory.parseString("suvanto.producer.buffer-size = plenty");
+    assertThatThrownBy(() -> Suvanto.open(directory, settings))
+        .hasMessageContaining("suvanto.producer.buffer-size");
+    assertThat(keysOnDisk()).isZero();
+  }
+
+  @Test
+  void aCallbackThatBlocksDoesNotStallTheEngine() {
+    try (var engine = Suvanto.open(directory)) {
+      var notes = engine.topic(NOTES);
+      join(notes.ready());
+      var nested = notes.send(1, "outer").thenApply(outer -> join(notes.send(1, "inner")));
+      assertThat(join(nested).offset()).isOne();
+    }
+  }
+
+  @Test
+  void theSinkCarriesFarMoreThanTheBufferHolds() {
+    var system = system("suvanto.producer.buffer-size = 1m");
+    var notes = Suvanto.get(system).topic(NOTES);
+    var padding = " ".repeat(200);
+    join(
+        Source.range(1, 100_000)
+            .map(i -> i + padding)
+            .runWith(notes.sink(note -> Integer.valueOf(note.trim())), system));
+    assertThat(join(Suvanto.get(system).table(NOTES).ready()).size()).isEqualTo(100_000);
+  }
+
+  @Test
+  void aRefusedRecordFailsTheSinkAndCancelsItsStream() {
+    var system = system("");
+    var ended = new CompletableFuture<Void>();
+    var done =
+        Source.range(0, Integer.MAX_VALUE - 1)
+            .map(i -> Outgoing.of(i == 100 ? null : i, "v"))
+            .watchTermination((unused, end) -> end.whenComplete((d, e) -> ended.complete(null)))
+            .runWith(Suvanto.get(system).topic(NOTES).sink(), system);
+    assertThatThrownBy(() -> join(done)).hasCauseInstanceOf(RefusedException.class);
+    ended.join();
+  }
+
+  private ActorSystem system(String settings) {
+    var config =
+        ConfigFactory.parseString(settings)
+            .withFallback(
+                ConfigFactory.parseMap(Map.of("suvanto.directory", directory.toString())));
+    var system = ActorSystem.create("host", config.withFallback(ConfigFactory.load()));
+    systems.add(system);
+    return system;
+  }
+
+  private long keysOnDisk() {
+    try (var engine = Suvanto.open(directory)) {
+      return join(engine.table(NOTES).ready()).size();
+    }
+  }
+
+  private Set<String> heldFiles() throws IOException {
+    var held = new HashSet<>(Files.readAllLines(Path.of("/proc/self/maps")));
+    for (var descriptor : Path.of("/proc/self/fd").toFile().listFiles()) {
+      held.add(descriptor.getCanonicalPath());
+    }
+    held.removeIf(line -> !line.contains(directory.toString()));
+    return held;
+  }
+
+  private static List<Thread> threadsOtherThanTheJdks() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> !thread.getName().matches("ForkJoinPool.commonPool.*|Attach Listener"))
+        .toList();
+  }
+
+  private static void terminate(ActorSystem system) {
+    system.terminate();
+    join(system.getWhenTerminated());
+  }
+
+  private static <T> T join(CompletionStage<T> stage) {
+    return stage.toCompletableFuture().join();
+  }
+}

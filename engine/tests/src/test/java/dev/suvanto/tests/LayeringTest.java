@@ -1,0 +1,150 @@
+package dev.suvanto.tests;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import org.junit.jupiter.api.Test;
+
+/** Imports point one way, and the rules stay free of what a simulation cannot replay. */
+class LayeringTest {
+  private static final String PERSISTENCE = "dev.suvanto.persistence..";
+  private static final String ACTORS = "dev.suvanto.actors..";
+  private static final String ENGINE = "dev.suvanto.engine..";
+  private static final String[] API = {"dev.suvanto", "dev.suvanto.codec", "dev.suvanto.admin"};
+  private static final String[] ABOVE_CORE = {
+    "dev.suvanto.server..", "dev.suvanto.samples..", "dev.suvanto.bench.."
+  };
+
+  private static final JavaClasses CODE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.suvanto");
+
+  @Test
+  void importsPointDown() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("persistence")
+        .definedBy(PERSISTENCE)
+        .layer("actors")
+        .definedBy(ACTORS)
+        .layer("engine")
+        .definedBy(ENGINE, "dev.suvanto.codec.*..")
+        .layer("api")
+        .definedBy(API)
+        .layer("users")
+        .definedBy(ABOVE_CORE)
+        .whereLayer("persistence")
+        .mayNotAccessAnyLayer()
+        .whereLayer("actors")
+        .mayOnlyAccessLayers("persistence")
+        .whereLayer("engine")
+        .mayOnlyAccessLayers("api", "actors", "persistence")
+        .whereLayer("api")
+        .mayOnlyAccessLayers("engine")
+        .whereLayer("users")
+        .mayOnlyAccessLayers("api")
+        .check(CODE);
+  }
+
+  @Test
+  void theLowerModulesHaveNoCycles() {
+    slices().matching("dev.suvanto.persistence.(*)..").should().beFreeOfCycles().check(CODE);
+    slices().matching("dev.suvanto.actors.(*)..").should().beFreeOfCycles().check(CODE);
+  }
+
+  @Test
+  void eachLibraryStaysInItsPlace() {
+    noClasses()
+        .that()
+        .resideInAPackage(PERSISTENCE)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.pekko..", "scala..")
+        .check(CODE);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.suvanto.persistence.chronicle")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("net.openhft..")
+        .check(CODE);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.suvanto.actors.catalog..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.microraft..")
+        .check(CODE);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.suvanto.bench..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.kafka..")
+        .check(CODE);
+  }
+
+  @Test
+  void publicSignaturesShowNothingFromBelow() {
+    var hidden = resideInAnyPackage(PERSISTENCE, ACTORS, ENGINE, "net.openhft..", "io.microraft..");
+    var api = CODE.that(resideInAnyPackage(API)).stream().filter(LayeringTest::isVisible).toList();
+    var leaks = new ArrayList<String>();
+    for (var type : api) {
+      type.getAllRawInterfaces().stream().filter(hidden).forEach(i -> leaks.add(type + " is " + i));
+      type.getRawSuperclass().filter(hidden).ifPresent(parent -> leaks.add(type + " is " + parent));
+      type.getMembers().stream()
+          .filter(LayeringTest::isVisible)
+          .filter(member -> member.getAllInvolvedRawTypes().stream().anyMatch(hidden))
+          .forEach(member -> leaks.add(member.getFullName()));
+    }
+    assertThat(api).isNotEmpty();
+    assertThat(leaks).isEmpty();
+  }
+
+  @Test
+  void timeAndChanceComeFromTheStage() {
+    noClasses()
+        .that(
+            resideInAnyPackage(PERSISTENCE, ACTORS, ENGINE)
+                .and(not(resideInAPackage("dev.suvanto.actors.stage"))))
+        .should()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethod(System.class, "nanoTime")
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .orShould()
+        .callMethod(UUID.class, "randomUUID")
+        .orShould()
+        .callMethod(ThreadLocalRandom.class, "current")
+        .orShould()
+        .callMethod(Thread.class, "sleep", long.class)
+        .check(CODE);
+  }
+
+  private static boolean isVisible(JavaClass type) {
+    return type.getModifiers().contains(JavaModifier.PUBLIC)
+        && type.getEnclosingClass().map(LayeringTest::isVisible).orElse(true);
+  }
+
+  private static boolean isVisible(JavaMember member) {
+    return member.getModifiers().contains(JavaModifier.PUBLIC)
+        || member.getModifiers().contains(JavaModifier.PROTECTED);
+  }
+}
