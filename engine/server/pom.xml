@@ -13,6 +13,11 @@
   <artifactId>suvanto-server</artifactId>
   <description>The command line.</description>
 
+  <properties>
+    <!-- As in the parent, except that picocli sets the fields that carry its annotations. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</errorprone>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.suvanto</groupId>

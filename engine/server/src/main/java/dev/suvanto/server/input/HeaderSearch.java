@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +38,8 @@ final class HeaderSearch {
 
   /** Whether text of unknown format is clearly a table, rather than prose or a log. */
   boolean findsPlainTable() {
-    return search(fields)
+    // A log that trickles in must not be held back in the hope of a header further down.
+    return search(fields, lines::hasArrived)
         .filter(table -> table.firstRow() != null)
         .filter(table -> table.header().texts().stream().noneMatch(HeaderSearch::isProse))
         .isPresent();
@@ -50,7 +52,7 @@ final class HeaderSearch {
 
   /** The table whose header has the fields, or failing that, the one to report their absence in. */
   Optional<Table> find() {
-    return search(fields).or(() -> fields.isEmpty() ? Optional.empty() : search(List.of()));
+    return search(fields, any -> true).or(() -> search(List.of(), any -> true));
   }
 
   /** The separator for a header that is known to be the next row. */
@@ -68,8 +70,10 @@ final class HeaderSearch {
         .orElse(separators.get(0));
   }
 
-  private Optional<Table> search(List<String> wanted) {
-    for (int distance = 0; distance <= MAX_TITLE_LINES; distance++) {
+  private Optional<Table> search(List<String> wanted, IntPredicate worthLookingAt) {
+    for (int distance = 0;
+        distance <= MAX_TITLE_LINES && worthLookingAt.test(distance);
+        distance++) {
       Line line = lines.peek(distance);
       if (line == null) {
         break;

@@ -63,6 +63,11 @@ final class TextLines {
     return ahead.get(distance);
   }
 
+  /** Whether that line, or at least its start, can be had without waiting for the stream. */
+  boolean hasArrived(int distance) {
+    return distance < ahead.size() || start < end;
+  }
+
   /** Gives the lines from that distance on, without taking them. */
   Supplier<@Nullable Line> peekFrom(int distance) {
     int[] next = {distance};

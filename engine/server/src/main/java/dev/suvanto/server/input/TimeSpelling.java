@@ -42,7 +42,7 @@ final class TimeSpelling {
           "(?:(?:t|,? +(?:at )?|[_:])?(\\d\\d?+)(?::?(\\d\\d)(?::?(\\d\\d)(?:[.,](\\d{1,9}))?)?)?"
               + " ?(?:([ap])\\.?m\\.?)?)?"
               + " ?(?:z|utc|gmt)? ?(?:([-+])(\\d\\d?)(?::?(\\d\\d))?(?:\\[[-+\\w/]+]| utc)?)?");
-  private static final Pattern NUMBER = pattern("(\\d{1,19})(\\.\\d{1,9})?");
+  private static final Pattern NUMBER = pattern("(\\d{1,19})(\\.\\d+)?");
 
   private TimeSpelling() {}
 
@@ -116,6 +116,11 @@ final class TimeSpelling {
       shift = format == TimeFormat.SECONDS ? 3 : 0;
     } else if (digits >= 10 && digits % 3 == 1) {
       shift = 13 - digits;
+    } else if (digits == 5) {
+      throw new BadInputException(
+          quote(text)
+              + " looks like a spreadsheet's count of days, whose start depends on the program."
+              + " Format the column as a date and save the file again.");
     } else {
       throw new BadInputException(
           quote(text)

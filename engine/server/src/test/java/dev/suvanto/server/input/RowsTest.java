@@ -111,7 +111,7 @@ class RowsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a,b\n1,2\n", "{\"a\":1}\n"})
+  @ValueSource(strings = {"a,b\n1,2\n", "{\"a\":1}\n", "plain 1\n"})
   void aRowIsGivenWithoutWaitingForTheNext(String text) {
     var silent =
         new ByteArrayInputStream(new byte[0]) {
@@ -122,7 +122,7 @@ class RowsTest {
         };
     var in = new SequenceInputStream(new ByteArrayInputStream(text.getBytes(UTF_8)), silent);
 
-    assertThat(Rows.open(in, layout(null, "a"), note -> {}).next().key()).isEqualTo("1");
+    assertThat(Rows.open(in, UNKNOWN, note -> {}).next().value()).asString(UTF_8).contains("1");
   }
 
   @Test

@@ -59,7 +59,7 @@ class TimesTest {
   @CsvSource({
     "01/02/2024, day or its month first",
     "15/03/24, 'day, month and year apart'",
-    "45366, no clear unit",
+    "45366.4166666667, count of days",
     "202403151430, no clear unit",
     "2023-02-29, that exists",
     "13/13/2024, that exists",

@@ -1,0 +1,49 @@
+package dev.suvanto.server.cli;
+
+import static dev.suvanto.server.output.Messages.count;
+
+import dev.suvanto.Suvanto;
+import dev.suvanto.admin.TopicDescription;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "compact",
+    description = {
+      "Snapshots a compacted topic now, up to its end.",
+      "Records younger than its min.compaction.lag.ms are left as they are."
+    })
+final class CompactCommand implements Commands.Action {
+  @Mixin Where where;
+
+  @Parameters(paramLabel = "TOPIC", description = "The topic.")
+  String name;
+
+  @Override
+  public void run(Console console) {
+    try (Suvanto engine = where.open()) {
+      TopicDescription before = console.await(engine.admin().describeTopic(name));
+      TopicDescription after = console.await(engine.admin().compact(name));
+      long young =
+          after.partitions().stream()
+              .flatMap(partition -> partition.log().stream())
+              .mapToLong(
+                  log -> log.endOffset() - Math.max(log.startOffset(), log.snapshotEndOffset()))
+              .sum();
+      console
+          .results()
+          .line(
+              "Compacted '%s' from %s to %s.%s"
+                  .formatted(
+                      name,
+                      count(before.sizeBytes(), "byte"),
+                      count(after.sizeBytes(), "byte"),
+                      young == 0
+                          ? ""
+                          : " Left as younger than min.compaction.lag.ms: "
+                              + count(young, "record")
+                              + "."));
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.suvanto.server.cli;
+
+import dev.suvanto.Start;
+import dev.suvanto.Suvanto;
+import dev.suvanto.admin.Admin;
+import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.server.output.Reports;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "group",
+    description = "Lists, describes, resets and deletes consumer groups.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      GroupCommands.ListAll.class,
+      GroupCommands.Describe.class,
+      GroupCommands.Reset.class,
+      GroupCommands.Delete.class
+    })
+final class GroupCommands {
+  private GroupCommands() {}
+
+  @Command(name = "list", description = "Lists the groups.")
+  static final class ListAll implements Commands.Action {
+    @Mixin Where where;
+    @Mixin JsonOption json;
+
+    @Override
+    public void run(Console console) {
+      try (Suvanto engine = where.open()) {
+        List<String> names = console.await(engine.admin().listGroups());
+        json.print(
+            console,
+            names.stream().map(name -> Map.of("name", name)).toList(),
+            () -> names.forEach(console.results()::line));
+      }
+    }
+  }
+
+  @Command(name = "describe", description = "Shows a group's positions, lag and members.")
+  static final class Describe implements Commands.Action {
+    @Mixin Where where;
+    @Mixin JsonOption json;
+
+    @Parameters(paramLabel = "GROUP", description = "The group.")
+    String name;
+
+    @Override
+    public void run(Console console) {
+      try (Suvanto engine = where.open()) {
+        GroupDescription group = console.await(engine.admin().describeGroup(name));
+        json.print(console, List.of(group), () -> Reports.group(group, console.results()));
+      }
+    }
+  }
+
+  @Command(name = "reset", description = "Moves a group that has no members.")
+  static final class Reset implements Commands.Action {
+    @Mixin Where where;
+    @Mixin TimeOption time;
+
+    @Parameters(paramLabel = "GROUP", description = "The group.")
+    String name;
+
+    @Option(
+        names = "--to",
+        required = true,
+        paramLabel = "PLACE",
+        description = "oldest, newest, offset:N or a time.")
+    String to;
+
+    @Option(
+        names = "--topic",
+        paramLabel = "TOPIC",
+        description = "Moves it in this topic only, and creates it if it is new.")
+    @Nullable String topic;
+
+    @Override
+    public void run(Console console) {
+      Start start = time.place("--to", to);
+      try (Suvanto engine = where.open()) {
+        Admin admin = engine.admin();
+        Reports.group(
+            console.await(
+                topic == null
+                    ? admin.resetGroup(name, start)
+                    : admin.resetGroup(name, topic, start)),
+            console.results());
+      }
+    }
+  }
+
+  @Command(name = "delete", description = "Forgets a group that has no members, and its positions.")
+  static final class Delete implements Commands.Action {
+    @Mixin Where where;
+
+    @Parameters(paramLabel = "GROUP", description = "The group.")
+    String name;
+
+    @Override
+    public void run(Console console) {
+      try (Suvanto engine = where.open()) {
+        console.await(engine.admin().deleteGroup(name));
+        console.results().line("Deleted group '" + name + "'.");
+      }
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.suvanto.server.output;
+
+import static dev.suvanto.server.output.Messages.count;
+import static java.util.stream.Collectors.joining;
+
+import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.admin.TopicDescription;
+import dev.suvanto.admin.TopicSummary;
+import dev.suvanto.admin.Verification;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Lays out the administration API's answers for people. */
+public final class Reports {
+  private static final String NONE = "-";
+
+  private Reports() {}
+
+  public static void topics(List<TopicSummary> topics, Results out) {
+    table(
+        out,
+        "TOPIC PARTITIONS SETTINGS",
+        topics.stream().map(topic -> List.of(topic.name(), topic.partitionCount(), stated(topic))));
+  }
+
+  private static String stated(TopicSummary topic) {
+    return topic.overrides().entrySet().stream().map(Object::toString).collect(joining(" "));
+  }
+
+  public static void topic(TopicDescription description, Results out) {
+    TopicSummary topic = description.topic();
+    out.line(
+        "Topic '%s': %s, %s."
+            .formatted(
+                topic.name(),
+                count(topic.partitionCount(), "partition"),
+                count(description.sizeBytes(), "byte")));
+    out.line("");
+    table(
+        out,
+        "PARTITION LEADER REPLICAS IN-SYNC START COMPACTED-TO END BYTES",
+        description.partitions().stream().map(Reports::partition));
+    for (var partition : description.partitions()) {
+      partition.error().ifPresent(why -> out.line("Partition " + partition.index() + ": " + why));
+    }
+    out.line("");
+    table(
+        out,
+        "SETTING VALUE SOURCE",
+        topic.settings().entrySet().stream()
+            .map(
+                setting ->
+                    List.of(
+                        setting.getKey(),
+                        setting.getValue(),
+                        topic.overrides().containsKey(setting.getKey()) ? "stated" : "default")));
+  }
+
+  private static List<?> partition(TopicDescription.Partition partition) {
+    Stream<?> place =
+        Stream.of(partition.index(), partition.leader(), partition.replicas(), partition.inSync());
+    List<?> extent =
+        partition
+            .log()
+            .<List<?>>map(
+                log ->
+                    List.of(
+                        log.startOffset(),
+                        log.snapshotEndOffset(),
+                        log.endOffset(),
+                        log.sizeBytes()))
+            .orElse(List.of(NONE, NONE, NONE, NONE));
+    return Stream.concat(place, extent.stream()).toList();
+  }
+
+  public static void group(GroupDescription group, Results out) {
+    out.line(
+        "Group '%s': %s, %s behind."
+            .formatted(
+                group.name(),
+                count(group.members().size(), "member"),
+                count(group.lag(), "offset")));
+    out.line("");
+    table(
+        out,
+        "TOPIC PARTITION COMMITTED END LAG MEMBER STATE",
+        group.partitions().stream()
+            .map(
+                partition ->
+                    List.of(
+                        partition.topic(),
+                        partition.index(),
+                        orNone(partition.committedOffset()),
+                        orNone(partition.endOffset()),
+                        orNone(partition.lag()),
+                        partition.owner().orElse(NONE),
+                        partition.waitingOn())));
+    for (var member : group.members()) {
+      out.line(
+          "Member %s (%s) holds %s."
+              .formatted(member.id(), member.name(), count(member.partitionCount(), "partition")));
+    }
+    for (var eviction : group.evictions()) {
+      out.line(
+          "Member %s (%s) lost its place at %s: %s"
+              .formatted(
+                  eviction.memberId(), eviction.memberName(), eviction.at(), eviction.why()));
+    }
+  }
+
+  public static void verification(Verification found, Results out) {
+    for (var problem : found.problems()) {
+      out.line(
+          (problem.repaired() ? "Repaired " : "Damaged ")
+              + problem.subject()
+              + ": "
+              + problem.description());
+    }
+    out.line(
+        "Checked %s, %s and %s: %s."
+            .formatted(
+                count(found.topics(), "topic"),
+                count(found.partitions(), "log"),
+                count(found.records(), "record"),
+                found.problems().isEmpty()
+                    ? "no damage"
+                    : count(found.problems().size(), "problem")));
+  }
+
+  private static Object orNone(OptionalLong number) {
+    return number.isPresent() ? number.getAsLong() : NONE;
+  }
+
+  private static void table(Results out, String headings, Stream<? extends List<?>> rows) {
+    out.columns(Stream.<List<?>>concat(Stream.of(List.of(headings.split(" "))), rows).toList());
+  }
+}

@@ -1,0 +1,92 @@
+package dev.suvanto.server.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Standard output: lines of {@link Printable} UTF-8. For one thread at a time. */
+public final class Results {
+  /** A line could not be written. */
+  public static final class UnwritableException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private UnwritableException(IOException cause) {
+      super(cause.getMessage(), cause);
+    }
+
+    /** Whether the reader has merely gone away, as {@code head} does. */
+    public boolean pipeClosed() {
+      return Objects.equals(getMessage(), closedPipeMessage());
+    }
+  }
+
+  private final OutputStream out;
+
+  public Results(OutputStream out) {
+    this.out = new BufferedOutputStream(out, 1 << 16);
+  }
+
+  public void line(String text) {
+    try {
+      out.write(Printable.of(text).getBytes(UTF_8));
+      out.write('\n');
+    } catch (IOException e) {
+      throw new UnwritableException(e);
+    }
+  }
+
+  /** Writes rows in aligned columns. */
+  public void columns(List<? extends List<?>> rows) {
+    var cells =
+        rows.stream()
+            .map(row -> row.stream().map(c -> Printable.of(c.toString())).toList())
+            .toList();
+    var widths = new ArrayList<Integer>();
+    for (List<String> row : cells) {
+      for (int i = 0; i < row.size(); i++) {
+        if (i == widths.size()) {
+          widths.add(0);
+        }
+        widths.set(i, Math.max(widths.get(i), row.get(i).length()));
+      }
+    }
+    for (List<String> row : cells) {
+      var line = new StringBuilder();
+      for (int i = 0; i < row.size(); i++) {
+        line.append(row.get(i)).append(" ".repeat(widths.get(i) - row.get(i).length() + 2));
+      }
+      line(line.toString().stripTrailing());
+    }
+  }
+
+  /** When this returns, the operating system has taken every line. */
+  public void flush() {
+    try {
+      out.flush();
+    } catch (IOException e) {
+      throw new UnwritableException(e);
+    }
+  }
+
+  /** Java tells a closed pipe only by a message in the user's language, so this provokes one. */
+  private static @Nullable String closedPipeMessage() {
+    try {
+      Pipe pipe = Pipe.open();
+      pipe.source().close();
+      try (Pipe.SinkChannel sink = pipe.sink()) {
+        sink.write(ByteBuffer.allocate(1));
+      }
+      return null;
+    } catch (IOException e) {
+      return e.getMessage();
+    }
+  }
+}
