@@ -53,6 +53,10 @@ final class MemoryFile {
     storedBytes = cachedBytes;
   }
 
+  void loseUnforced() {
+    dirtySectors.clear();
+  }
+
   /** Stores none, all, a torn prefix or a scattering of what is dirty, and forgets the rest. */
   void powerCut(RandomGenerator random) {
     int[] dirty = dirtySectors.stream().toArray();

@@ -153,6 +153,12 @@ public final class MemoryFolder implements Folder {
     }
   }
 
+  void loseUnforced() {
+    files.clear();
+    files.putAll(storedNames);
+    files.values().forEach(MemoryFile::loseUnforced);
+  }
+
   void powerCut(RandomGenerator random) {
     var names = new TreeSet<>(files.keySet());
     names.addAll(storedNames.keySet());

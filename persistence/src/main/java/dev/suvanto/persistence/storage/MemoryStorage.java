@@ -68,6 +68,12 @@ public final class MemoryStorage implements Storage {
     folders.values().forEach(folder -> folder.powerCut(random));
   }
 
+  /** The power cut that leaves nothing to chance: only what was forced is left. */
+  public synchronized void powerCutLosingAll() {
+    folders.values().forEach(MemoryFolder::loseUnforced);
+    powerCut();
+  }
+
   /** Lets this many more steps happen, and then fails them all until a crash or a power cut. */
   public synchronized void haltAfter(long moreSteps) {
     lastStep = steps + moreSteps;

@@ -64,6 +64,23 @@ class MemoryStorageTest {
   }
 
   @Test
+  void theHarshestPowerCutLeavesOnlyWhatWasForced() throws IOException {
+    for (int seed = 0; seed < 20; seed++) {
+      var storage = new MemoryStorage(new Random(seed));
+      var folder = storage.folder("f");
+      var file = folder.file("x");
+      file.write(0, filled(100, 1));
+      file.force();
+      file.write(50, filled(4_000, 2));
+      folder.createSegment("new").force();
+      storage.powerCutLosingAll();
+
+      assertThat(folder.list()).containsExactly("x");
+      assertThat(folder.read("x").orElseThrow()).isEqualTo(filled(100, 1));
+    }
+  }
+
+  @Test
   void aCrashKeepsEverythingButOpenFiles() throws IOException {
     var storage = new MemoryStorage(new Random(1));
     var file = storage.folder("f").file("x");
