@@ -138,7 +138,10 @@ final class CompactorActor implements Actor<CompactorActor.Command> {
   private void onSucceeded(PartitionId partition, Optional<Compacted> result) {
     endBackoff(partition);
     var callers = endTurn(partition);
-    result.ifPresent(compacted -> callers.forEach(caller -> caller.complete(compacted)));
+    if (result.isPresent()) {
+      LOG.debug("Partition {}: {}", partition, result.get());
+      callers.forEach(caller -> caller.complete(result.get()));
+    }
   }
 
   private void onFailed(PartitionId partition, Fault fault) {

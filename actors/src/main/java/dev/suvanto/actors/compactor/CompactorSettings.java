@@ -2,6 +2,7 @@ package dev.suvanto.actors.compactor;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
+import dev.suvanto.actors.stage.MemoryShare;
 import java.time.Duration;
 
 /** What {@code compactor.conf} explains. */
@@ -14,12 +15,20 @@ record CompactorSettings(
     Duration maxBackoff) {
   private static final String PREFIX = "suvanto.compactor.";
   private static final int MAX_JOBS = 64;
+  private static final int HEAP_DIVISOR = 16;
   private static final int MAX_KEY_MEMORY_BYTES = 1 << 30;
 
   static CompactorSettings from(Config config) {
     return new CompactorSettings(
         (int) within("jobs", config.getLong(PREFIX + "jobs"), 1, MAX_JOBS),
-        (int) within("key-memory", config.getBytes(PREFIX + "key-memory"), 1, MAX_KEY_MEMORY_BYTES),
+        (int)
+            within(
+                "key-memory",
+                Math.min(
+                    MemoryShare.bytes(config, PREFIX + "key-memory", HEAP_DIVISOR),
+                    MAX_KEY_MEMORY_BYTES),
+                1,
+                MAX_KEY_MEMORY_BYTES),
         config.getBytes(PREFIX + "max-bytes-per-second"),
         positive(config, "max-wait"),
         positive(config, "min-backoff"),
