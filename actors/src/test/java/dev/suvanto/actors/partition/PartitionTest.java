@@ -272,7 +272,7 @@ class PartitionTest {
 
   private void powerCut() {
     stop();
-    storage.powerCut();
+    storage.powerCutLosingAll();
     start();
   }
 
