@@ -13,6 +13,7 @@ import dev.suvanto.Start;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
 import java.time.Duration;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 class CommitTest {
@@ -42,8 +43,22 @@ class CommitTest {
     }
     assertThat(shop.committed(0)).isZero();
 
-    shop.sim.advance(Duration.ofMillis(100));
+    shop.sim.advance(Duration.ofMillis(200));
     assertThat(shop.committed(0)).isEqualTo(20);
+  }
+
+  @Test
+  void workThatNeverLetsUpIsCommittedEverySecond() {
+    shop.await(shop.group().forEach(entry -> {}).ready());
+    shop.pass();
+    var commits = new TreeSet<Long>();
+    for (int value = 0; value < 70; value++) {
+      shop.send(0, value, value + 1);
+      shop.sim.advance(Duration.ofMillis(50));
+      commits.add(shop.committed(0));
+    }
+
+    assertThat(commits).containsExactly(0L, 20L, 40L, 60L);
   }
 
   @Test

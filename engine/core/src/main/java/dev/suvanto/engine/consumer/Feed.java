@@ -91,6 +91,7 @@ final class Feed<K, V> {
   @Nullable LogPosition committed;
   PartitionActivity reported = PartitionActivity.IDLE;
   boolean touched;
+  long checkedOffset = -1;
 
   /** For commits by hand: from which offset on each leader epoch was read. */
   final NavigableMap<Long, Integer> epochs = new TreeMap<>();

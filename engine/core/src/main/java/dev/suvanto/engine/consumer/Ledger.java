@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +35,11 @@ final class Ledger<K, V> {
   private final Session<K, V> session;
   private final CommitMode mode;
   private List<Feed<K, V>> touched = new ArrayList<>();
+  private final Set<Feed<K, V>> uncommitted = new LinkedHashSet<>();
   private @Nullable Membership membership;
   private CompletionStage<Void> lastCommit = completedFuture(null);
   private boolean failing;
+  private long uncommittedSinceMs;
 
   Ledger(Session<K, V> session) {
     this.session = session;
@@ -55,15 +58,19 @@ final class Ledger<K, V> {
   }
 
   boolean due() {
-    return !touched.isEmpty();
+    return !touched.isEmpty() || !uncommitted.isEmpty();
   }
 
   void onTick() {
     var feeds = touched;
     touched = new ArrayList<>();
+    boolean gettingOn = false;
     for (var feed : feeds) {
       feed.touched = false;
       if (feed.held()) {
+        long offset = feed.finished().offset();
+        gettingOn |= offset != feed.checkedOffset;
+        feed.checkedOffset = offset;
         report(feed);
         if (feed.lent != null && !session.target.streams()) {
           touch(feed); // A handler gets on without a word, so it has to be looked at again.
@@ -71,7 +78,20 @@ final class Ledger<K, V> {
       }
     }
     if (mode == CommitMode.AFTER) {
-      commitFinished(feeds);
+      commitIfDue(feeds, gettingOn);
+    }
+  }
+
+  /** A commit takes a core for a moment, so it waits for a lull in the work, within its limit. */
+  private void commitIfDue(List<Feed<K, V>> feeds, boolean gettingOn) {
+    long nowMs = session.clock.monotonicMs();
+    if (uncommitted.isEmpty()) {
+      uncommittedSinceMs = nowMs - session.settings.checkInterval().toMillis();
+    }
+    uncommitted.addAll(feeds);
+    if (!gettingOn || nowMs - uncommittedSinceMs >= session.settings.commitInterval().toMillis()) {
+      commitFinished(uncommitted);
+      uncommitted.clear();
     }
   }
 

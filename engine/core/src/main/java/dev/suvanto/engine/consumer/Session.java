@@ -171,7 +171,7 @@ final class Session<K, V> {
       leave();
     }
     if (tick == null && phase != Phase.ENDED && (ledger.due() || dispatcher.contended())) {
-      tick = clock.schedule(settings.commitInterval(), () -> whileRunning(this::onTick));
+      tick = clock.schedule(settings.checkInterval(), () -> whileRunning(this::onTick));
     }
   }
 
