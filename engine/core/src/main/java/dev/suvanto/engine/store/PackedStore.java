@@ -22,6 +22,7 @@ public final class PackedStore {
 
   private static final int MIN_SLOTS = 8;
   private static final int MAX_SLOTS = 1 << KeyHash.BITS;
+  private static final long MAX_SLOTS_PER_KEY = 16;
   private static final int MAX_KEYS = 200_000_000;
 
   private final KeyHash keyHash;
@@ -33,6 +34,7 @@ public final class PackedStore {
   private static final class Counts {
     int keys;
     int takenSlots;
+    long expectedKeys;
     boolean shared;
 
     @SuppressWarnings("UnusedVariable") // Written so that the compiler keeps the loads.
@@ -51,7 +53,21 @@ public final class PackedStore {
    * lies, which is faster, and so an entry is good only until the next write.
    */
   public void share() {
-    counts.shared = true;
+    if (!counts.shared) {
+      counts.shared = true;
+      counts.expectedKeys = 0;
+      shrinkIfSparse();
+    }
+  }
+
+  /**
+   * Says that about so many more keys may come before the store is shared. The index then grows in
+   * fewer, longer steps. A wrong guess costs only some memory until then.
+   */
+  public void expect(long keys) {
+    if (!counts.shared) {
+      counts.expectedKeys += Math.min(keys, MAX_KEYS);
+    }
   }
 
   public @Nullable PackedEntry get(byte[] data, int start, int length) {
@@ -90,7 +106,9 @@ public final class PackedStore {
     long[] slots = view.slots;
     long sum = 0;
     for (int i = 0; i < count; i++) {
-      sum += slots[Slots.first(slots, hashes[i])];
+      int index = Slots.first(slots, hashes[i]);
+      // A search often runs on into the next cache line.
+      sum += slots[index] + slots[Math.min(index + 3, slots.length - 1)];
     }
     counts.prefetched = sum;
   }
@@ -127,7 +145,8 @@ public final class PackedStore {
     if (isNew) {
       counts.keys++;
       if (old == Slots.EMPTY && ++counts.takenSlots > view.slots.length / 4 * 3) {
-        resize(counts.keys * 8L / 3);
+        long hoped = Math.min(counts.expectedKeys * 2, counts.keys * MAX_SLOTS_PER_KEY);
+        resize(Math.max(counts.keys * 8L / 3, hoped));
       }
     } else if (!inPlace) {
       release(old, oldBytes);
@@ -145,10 +164,16 @@ public final class PackedStore {
     Slots.set(view.slots, index, Slots.REMOVED);
     counts.keys--;
     release(old, view.entryAt(old).sizeBytes());
+    if (counts.expectedKeys == 0) {
+      shrinkIfSparse();
+    }
+    return true;
+  }
+
+  private void shrinkIfSparse() {
     if (counts.keys < (view.slots.length - MIN_SLOTS) / 3) {
       resize(counts.keys * 2L);
     }
-    return true;
   }
 
   /** The slot that holds the key or, if none does, the one that should. */

@@ -9,6 +9,7 @@ import dev.suvanto.actors.partition.PartitionStatus;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.engine.table.RecordRun.Filter;
+import dev.suvanto.persistence.batch.Batch;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -139,6 +140,7 @@ final class Replay {
     var status = fetched.status();
     if (progress.loadedAt == UNKNOWN) {
       progress.loadedAt = status.stableOffset();
+      contents.store.expect(recordsIn(fetched));
     } else if (status.tombstoneHorizon()
         > Math.max(progress.tombstoneHorizon, progress.next.offset())) {
       return Verdict.STALE;
@@ -155,6 +157,13 @@ final class Replay {
       }
     }
     return Verdict.GOES_ON;
+  }
+
+  /** A guess at how many records the partition holds, from its first few. */
+  private static long recordsIn(Fetched first) {
+    long records = first.batches().stream().mapToLong(Batch::recordCount).sum();
+    long sizeBytes = first.batches().stream().mapToLong(Batch::sizeBytes).sum();
+    return (long) ((double) first.status().sizeBytes() * records / Math.max(sizeBytes, 1));
   }
 
   private void advance(Progress progress, LogPosition next, PartitionStatus status) {

@@ -132,6 +132,20 @@ class PackedStoreTest {
   }
 
   @Test
+  void aWrongExpectationCostsLittleAndNothingOnceShared() {
+    var store = new PackedStore(5);
+    store.expect(Long.MAX_VALUE);
+    for (int i = 0; i < 100_000; i++) {
+      put(store, bytesOf(i), new byte[100], i);
+    }
+    assertThat(store.heldBytes()).isLessThan(100_000 * 260);
+
+    store.share();
+    assertThat(store.heldBytes()).isLessThan(100_000 * 150);
+    assertThat(store.get(bytesOf(99_999), 0, 8).stamp()).isEqualTo(99_999);
+  }
+
+  @Test
   void valuesOfSeveralMegabytesWasteLittle() {
     var store = new PackedStore(2);
     store.share();
