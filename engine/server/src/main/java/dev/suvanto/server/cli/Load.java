@@ -76,11 +76,11 @@ final class Load {
     if (outcome.written() == 0 && outcome.unknown() == 0) {
       return "Nothing was written.";
     }
-    return "Wrote %s%s to '%s'%s."
+    return "Wrote %s to '%s'%s%s."
         .formatted(
             count(outcome.written(), "record"),
-            outcome.failure() == null ? " before that" : ", not necessarily the first ones,",
             name(),
+            outcome.failure() == null ? " before that" : ", not necessarily the first ones",
             outcome.unknown() == 0 ? "" : ", and perhaps " + outcome.unknown() + " more");
   }
 

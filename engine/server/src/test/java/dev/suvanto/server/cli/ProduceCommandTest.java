@@ -57,7 +57,7 @@ class ProduceCommandTest {
   @Test
   void badStandardInputSaysHowMuchWasWritten() {
     assertThat(shell.pipe("{\"a\":1}\n{\"a\":2}\n{\"a\":\n{\"a\":4}\n", "produce t").failure())
-        .contains("Standard input, line 3:", "Wrote 2 records before that to 't'.");
+        .contains("Standard input, line 3:", "Wrote 2 records to 't' before that.");
     assertThat(shell.run("consume t").lines()).hasSize(2);
   }
 
