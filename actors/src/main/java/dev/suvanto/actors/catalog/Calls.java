@@ -3,6 +3,7 @@ package dev.suvanto.actors.catalog;
 import dev.suvanto.actors.fault.Fault;
 import java.util.Queue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
   private final int limit;
   private final Queue<Call<?>> waiting;
-  private @Nullable Fault shutBy;
+  private final AtomicInteger unanswered = new AtomicInteger();
+  private volatile @Nullable Fault shutBy;
 
   Calls(int limit) {
     this.limit = limit;
@@ -30,6 +32,13 @@ final class Calls {
           "%s calls are already waiting for the catalog, so this one was not taken. Try again when some have finished, or raise suvanto.catalog.max-waiting."
               .formatted(limit));
     }
+    unanswered.incrementAndGet();
+    var unused = call.reply().whenComplete((answer, failure) -> unanswered.decrementAndGet());
+  }
+
+  /** Whether calls are being taken, and all that were have been answered. */
+  boolean quiet() {
+    return shutBy == null && unanswered.get() == 0;
   }
 
   @Nullable Call<?> peek() {

@@ -69,9 +69,9 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
   private final Stage stage;
   private final Ref<Command> self;
   private final Folder folder;
+  private final List<String> logFolders;
   private final CatalogSettings settings;
   private final List<CreateTopic> internalTopics;
-  private final boolean mustExist;
   private final Desk desk;
   private final Set<Watcher> watchers = new LinkedHashSet<>();
   private final List<Call<?>> proposed = new ArrayList<>();
@@ -85,14 +85,14 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
       Stage stage,
       Ref<Command> self,
       Folder folder,
+      List<String> logFolders,
       CatalogSettings settings,
       List<CreateTopic> internalTopics,
-      boolean mustExist,
       Desk desk) {
-    this.mustExist = mustExist;
     this.stage = stage;
     this.self = self;
     this.folder = folder;
+    this.logFolders = logFolders;
     this.settings = settings;
     this.internalTopics = internalTopics;
     this.desk = desk;
@@ -159,6 +159,7 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
   }
 
   private void open() throws IOException {
+    boolean mustExist = !logFolders.isEmpty() || desk.started.isDone();
     var opened = Voter.open(folder, mustExist, randomId(), settings.reservedBytes());
     voter = opened;
     var changes = new ArrayList<Change>();
@@ -276,6 +277,11 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
     for (var outcome : outcomes) {
       if (outcome.refusal() != null) {
         throw outcome.refusal();
+      }
+    }
+    for (var log : logFolders) {
+      if (!state.explains(log)) {
+        throw CatalogFaults.unexplained(log);
       }
     }
     var node = state.node(identity).orElseThrow();

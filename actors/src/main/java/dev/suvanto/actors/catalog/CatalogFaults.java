@@ -33,6 +33,13 @@ final class CatalogFaults {
         cause);
   }
 
+  static Fault unexplained(String logFolder) {
+    return new Fault(
+        Fault.Kind.DAMAGED,
+        "The data directory holds a folder, %s, that its catalog never made, so the catalog may be older than the logs. The engine has not started, and the folder is untouched. Restore the catalog that belongs with it, or move it out of the directory."
+            .formatted(Spelling.quote(logFolder)));
+  }
+
   /** For a call that was not proposed. */
   static Fault unusable(Folder folder, Throwable cause) {
     if (cause instanceof Fault fault) {

@@ -98,11 +98,19 @@ public final class CatalogState {
   }
 
   /**
-   * Whether this catalog made the topic id, even if the topic has since been deleted. A stored log
-   * whose id it did not make is no leftover of a deletion: it shows that the catalog was lost or
-   * replaced, and must be kept.
+   * Whether a name is the {@link PartitionId#folder} of a partition that exists, or of a topic that
+   * this catalog made and has since deleted. Any other folder is not ours to remove.
    */
-  public boolean issued(UUID topicId) {
+  public boolean explains(String folder) {
+    var id = PartitionId.topicOf(folder).orElse(null);
+    if (id == null) {
+      return false;
+    }
+    var topic = content.byId.get(id);
+    return topic == null ? issued(id) : PartitionId.indexOf(folder) < topic.partitions().size();
+  }
+
+  private boolean issued(UUID topicId) {
     long number = topicId.getMostSignificantBits() - content.clusterId.getMostSignificantBits();
     return number >= 0 && number < content.topicsCreated;
   }

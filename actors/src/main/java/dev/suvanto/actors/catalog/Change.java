@@ -61,11 +61,20 @@ sealed interface Change {
     COMPARE(1),
     KEEP(2);
 
-    /** As it is stored, which is also its place here. */
+    /** As it is stored. */
     final int code;
 
     IfPresent(int code) {
       this.code = code;
+    }
+
+    static IfPresent ofCode(int code) {
+      for (var choice : values()) {
+        if (choice.code == code) {
+          return choice;
+        }
+      }
+      throw new IllegalArgumentException("No way to create a topic has code " + code);
     }
   }
 

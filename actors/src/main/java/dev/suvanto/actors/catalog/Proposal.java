@@ -109,7 +109,7 @@ record Proposal(Id id, List<Change> changes) {
               in.text(),
               in.int32(),
               new TopicSettings(readSettings(in)),
-              List.of(IfPresent.values()).get(in.int8()),
+              IfPresent.ofCode(in.int8()),
               in.int64());
       case 4 -> new AlterTopic(in.text(), readSettings(in), new TreeSet<>(in.list(Decoder::text)));
       case 5 -> new AddPartitions(in.text(), in.int32(), in.flag());

@@ -42,15 +42,18 @@ public final class RaftCatalog implements Catalog {
   }
 
   /**
-   * Returns at once, and recovers on the disk lane. An empty folder founds a new cluster, unless
-   * the catalog {@code mustExist} because there are logs that only it can explain.
+   * Returns at once, and recovers on the disk lane.
+   *
+   * @param logFolders the other folders of the storage. The start fails as damage unless the
+   *     catalog {@link CatalogState#explains} each, so a new cluster is founded only if there are
+   *     none.
    */
   public static RaftCatalog start(
       Stage stage,
       Folder folder,
       Config config,
       List<InternalTopic> internalTopics,
-      boolean mustExist) {
+      List<String> logFolders) {
     var settings = CatalogSettings.of(config);
     var creations = new ArrayList<CreateTopic>();
     for (var topic : internalTopics) {
@@ -62,7 +65,7 @@ public final class RaftCatalog implements Catalog {
         stage.spawn(
             "catalog",
             Lane.DISK,
-            self -> new CatalogActor(stage, self, folder, settings, creations, mustExist, desk));
+            self -> new CatalogActor(stage, self, folder, logFolders, settings, creations, desk));
     actor.tell(new CatalogActor.Wake());
     return new RaftCatalog(stage, desk, actor);
   }
@@ -169,11 +172,28 @@ public final class RaftCatalog implements Catalog {
   private <T> CompletionStage<T> call(Supplier<Change> change, Function<CatalogState, T> answer) {
     var reply = new CompletableFuture<T>();
     try {
-      desk.calls.add(new Call<>(change.get(), answer, reply));
+      var call = new Call<>(change.get(), answer, reply);
+      if (alreadyDone(call)) {
+        return reply;
+      }
+      desk.calls.add(call);
       actor.tell(new CatalogActor.Wake());
     } catch (Fault refusal) {
       reply.completeExceptionally(refusal);
     }
     return reply;
+  }
+
+  /** Answers on the caller's thread if a topic is as it should be, and no call is ahead of this. */
+  private boolean alreadyDone(Call<?> call) {
+    if (!(call.change() instanceof CreateTopic create) || !desk.calls.quiet()) {
+      return false;
+    }
+    var state = desk.state;
+    if (state.topic(create.name()).isEmpty()) {
+      return false;
+    }
+    call.finish(Outcome.of(create, state));
+    return true;
   }
 }

@@ -15,15 +15,16 @@ public record StoredCatalog(CatalogState state, Optional<String> damage) {
   /**
    * Checks both files, and writes nothing.
    *
-   * @throws Fault of kind {@code DAMAGED} if neither is whole
+   * @throws Fault of kind {@code DAMAGED} if neither is whole, or if there are none though they
+   *     {@code mustExist}
    */
-  public static StoredCatalog verify(Folder folder) throws IOException {
-    return of(new StoredLog(folder));
+  public static StoredCatalog verify(Folder folder, boolean mustExist) throws IOException {
+    return of(new StoredLog(folder, mustExist));
   }
 
   /** Like {@link #verify}, and rewrites a damaged file from the whole one. */
-  public static StoredCatalog repair(Folder folder) throws IOException {
-    var log = new StoredLog(folder);
+  public static StoredCatalog repair(Folder folder, boolean mustExist) throws IOException {
+    var log = new StoredLog(folder, mustExist);
     log.repair();
     return of(log);
   }

@@ -42,7 +42,7 @@ public final class Node {
             storage.folder(RaftCatalog.FOLDER),
             config,
             List.of(GroupService.INTERNAL_TOPIC),
-            /* mustExist= */ !logFolders.isEmpty());
+            logFolders);
     var partitions = new LocalPartitions(stage, storage, catalog, config, logFolders);
     var groups = GroupService.start(stage, catalog, partitions, coordinators, config);
     return new Node(stage, catalog, partitions, groups);

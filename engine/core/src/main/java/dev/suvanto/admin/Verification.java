@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * What a check or a repair of a data directory found.
  *
- * @param partitions how many logs were read; a partition that was never written has none
+ * @param partitions how many logs of users' topics were read; one never written has none
  * @param records how many sound records they hold
  * @param problems the catalog's first, then by topic and partition
  */

@@ -5,6 +5,7 @@ import dev.suvanto.persistence.storage.Folder;
 import dev.suvanto.persistence.storage.PlainFile;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * A checkpoint and the appends after it, kept twice in space that was written ahead.
@@ -20,13 +21,15 @@ import java.io.IOException;
 final class MirroredFile implements Closeable {
   private static final int GROWTH_STEP_BYTES = 32 << 10;
 
+  private final Folder folder;
   private final PlainFile main;
   private final PlainFile mirror;
   private long capacityBytes;
   private boolean mainIsWhole;
   private Reach reach;
 
-  private MirroredFile(PlainFile main, PlainFile mirror, Recovery recovered) {
+  private MirroredFile(Folder folder, PlainFile main, PlainFile mirror, Recovery recovered) {
+    this.folder = folder;
     this.main = main;
     this.mirror = mirror;
     mainIsWhole = recovered.bestIsMain;
@@ -38,7 +41,7 @@ final class MirroredFile implements Closeable {
     var main = folder.file(Recovery.MAIN);
     Closeable opened = main;
     try {
-      var file = new MirroredFile(main, folder.file(Recovery.MIRROR), recovered);
+      var file = new MirroredFile(folder, main, folder.file(Recovery.MIRROR), recovered);
       opened = file;
       file.capacityBytes = Math.min(main.sizeBytes(), file.mirror.sizeBytes());
       if (!recovered.bestIsForced()) {
@@ -60,12 +63,27 @@ final class MirroredFile implements Closeable {
     return capacityBytes - reach.end();
   }
 
-  /** Grows both files to at least this size. A full disk leaves them usable. */
+  /**
+   * Grows both files to at least this size. A full disk leaves them usable. Once there is a
+   * catalog, this leaves alone the space that the data directory holds back for clearing a full
+   * disk.
+   */
   void reserve(long bytes) throws IOException {
+    if (bytes > capacityBytes && reach.generation() > 0) {
+      for (var name : List.of(Recovery.MAIN, Recovery.MIRROR)) {
+        try (var modest = folder.scratch(name)) {
+          grow(modest, rounded(bytes));
+        }
+      }
+    }
+    require(bytes);
+  }
+
+  private void require(long bytes) throws IOException {
     if (bytes <= capacityBytes) {
       return;
     }
-    long target = (bytes / GROWTH_STEP_BYTES + 1) * GROWTH_STEP_BYTES;
+    long target = rounded(bytes);
     grow(main, target);
     grow(mirror, target);
     if (reach.generation() > 0) {
@@ -79,7 +97,7 @@ final class MirroredFile implements Closeable {
   void checkpoint(byte[] payload) throws IOException {
     var frame = new Frame(reach.generation() + 1, payload);
     var next = new Reach(frame.generation, Copy.FIRST_FRAME + frame.sizeBytes());
-    reserve(next.end());
+    require(next.end());
     var bytes = frame.toBytes();
     writeDurably(mainIsWhole ? mirror : main, Copy.FIRST_FRAME, bytes);
     writeDurably(whole(), Copy.FIRST_FRAME, bytes);
@@ -91,7 +109,7 @@ final class MirroredFile implements Closeable {
   void append(byte[] payload) throws IOException {
     var frame = new Frame(reach.generation(), payload);
     var next = new Reach(frame.generation, reach.end() + frame.sizeBytes());
-    reserve(next.end());
+    require(next.end());
     var bytes = frame.toBytes();
     writeDurably(main, reach.end(), bytes);
     mirror.write(reach.end(), bytes);
@@ -112,6 +130,10 @@ final class MirroredFile implements Closeable {
   private static void writeDurably(PlainFile file, int position, byte[] bytes) throws IOException {
     file.write(position, bytes);
     file.force();
+  }
+
+  private static long rounded(long bytes) {
+    return (bytes / GROWTH_STEP_BYTES + 1) * GROWTH_STEP_BYTES;
   }
 
   private static void grow(PlainFile file, long target) throws IOException {

@@ -23,7 +23,7 @@ final class Recovery {
   private final Reach mark;
 
   /** Throws a {@link Fault} of kind {@code DAMAGED} if neither copy holds all that was forced. */
-  Recovery(Folder folder) throws IOException {
+  Recovery(Folder folder, boolean mustExist) throws IOException {
     var main = new Copy(folder, MAIN);
     var mirror = new Copy(folder, MIRROR);
     bestIsMain = !main.reach.before(mirror.reach);
@@ -36,6 +36,12 @@ final class Recovery {
           Fault.Kind.DAMAGED,
           "Both copies of the catalog are damaged: %s, and %s. The node cannot start, and has changed nothing. Restore the data directory from a backup."
               .formatted(main.failure(mark), mirror.failure(mark)));
+    }
+    if (mustExist && best.payloads.isEmpty()) {
+      throw new Fault(
+          Fault.Kind.DAMAGED,
+          "The data directory holds logs, but its catalog is missing or blank: %s and %s. The node cannot start, and has changed nothing. Restore the data directory from a backup."
+              .formatted(main.location, mirror.location));
     }
   }
 

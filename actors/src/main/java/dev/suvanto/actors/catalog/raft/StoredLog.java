@@ -11,9 +11,9 @@ public final class StoredLog {
   private final Recovery recovered;
 
   /** Reads the files, and writes nothing. */
-  public StoredLog(Folder folder) throws IOException {
+  public StoredLog(Folder folder, boolean mustExist) throws IOException {
     this.folder = folder;
-    recovered = new Recovery(folder);
+    recovered = new Recovery(folder, mustExist);
   }
 
   /** Builds the state that a lone voter would start with. */

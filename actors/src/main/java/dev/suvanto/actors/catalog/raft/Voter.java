@@ -52,22 +52,17 @@ public final class Voter implements Closeable {
   /**
    * Recovers the log or, in an empty folder, founds a group of one.
    *
-   * @throws Fault if the files are damaged, or of another format
+   * @throws Fault if the files are damaged, missing though they {@code mustExist}, or of another
+   *     format
    */
   public static Voter open(Folder folder, boolean mustExist, UUID identityIfNew, long reservedBytes)
       throws IOException {
-    var recovered = new Recovery(folder);
+    var recovered = new Recovery(folder, mustExist);
     var weakness = recovered.weakness();
     if (weakness.isPresent()) {
       LoggerFactory.getLogger(Voter.class).warn("{} It is being rewritten.", weakness.get());
     }
     var payloads = recovered.best.payloads;
-    if (payloads.isEmpty() && mustExist) {
-      throw new Fault(
-          Fault.Kind.DAMAGED,
-          "The catalog in %s is missing, though there are logs beside it. The engine has not started, and has changed nothing. Restore the catalog from a backup."
-              .formatted(folder.locate("")));
-    }
     var contents = payloads.isEmpty() ? new Contents(identityIfNew) : Contents.decode(payloads);
     contents.run++;
     return new Voter(MirroredFile.open(folder, recovered), contents, reservedBytes);

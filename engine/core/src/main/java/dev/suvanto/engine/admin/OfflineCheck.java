@@ -15,13 +15,10 @@ import dev.suvanto.persistence.log.LogVerifier;
 import dev.suvanto.persistence.storage.DiskFullException;
 import dev.suvanto.persistence.storage.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.TreeSet;
 
 /** Reads every byte of a data directory that no engine has open. */
 public final class OfflineCheck {
@@ -37,7 +34,9 @@ public final class OfflineCheck {
   }
 
   public static Verification run(Path directory, boolean repair) {
-    if (!Files.exists(directory)) {
+    // Opening would make a data directory of a missing or an empty one.
+    var names = directory.toFile().list();
+    if (names == null || names.length == 0) {
       throw new RefusedException(
           Reason.NOT_FOUND, "There is no data directory at " + directory + ".");
     }
@@ -55,25 +54,29 @@ public final class OfflineCheck {
     var folders = new ArrayList<>(storage.folders());
     folders.remove(RaftCatalog.FOLDER);
     var state = checkCatalog(!folders.isEmpty());
-    // Without a catalog a log is known only by its folder. With one, any other folder is a
-    // leftover.
-    var subjects = new LinkedHashMap<String, String>();
-    if (state.topics().isEmpty()) {
-      folders.forEach(folder -> subjects.put(folder, folder));
-    }
-    state
-        .topics()
-        .forEach(
-            topic -> topic.partitionIds().forEach(id -> subjects.put(id.folder(), id.toString())));
-    subjects.keySet().retainAll(new HashSet<>(folders));
-
     long records = 0;
     int partitions = 0;
-    for (Map.Entry<String, String> log : subjects.entrySet()) {
-      long found = checkLog(log.getKey(), log.getValue());
-      if (!log.getValue().startsWith("__")) {
-        records += found;
+    var unclaimed = new TreeSet<>(folders);
+    for (var topic : state.topics()) {
+      for (var id : topic.partitionIds()) {
+        if (unclaimed.remove(id.folder())) {
+          long found = checkLog(id.folder(), id.toString());
+          records += topic.internal() ? 0 : found;
+          partitions += topic.internal() ? 0 : 1;
+        }
+      }
+    }
+    for (var folder : unclaimed) {
+      if (state == CatalogState.EMPTY) {
+        // Without a catalog a log is known only by its folder.
+        records += checkLog(folder, folder);
         partitions++;
+      } else if (!state.explains(folder)) {
+        problems.add(
+            new Problem(
+                folder,
+                "The catalog never made this folder, and no engine starts beside it. Restore the catalog that belongs with it, or move it out of the directory.",
+                false));
       }
     }
     int topics = (int) state.topics().stream().filter(topic -> !topic.internal()).count();
@@ -83,13 +86,11 @@ public final class OfflineCheck {
   private CatalogState checkCatalog(boolean mustExist) throws IOException {
     var folder = storage.folder(RaftCatalog.FOLDER);
     try {
-      var stored = repair ? StoredCatalog.repair(folder) : StoredCatalog.verify(folder);
+      var stored =
+          repair
+              ? StoredCatalog.repair(folder, mustExist)
+              : StoredCatalog.verify(folder, mustExist);
       stored.damage().ifPresent(damage -> problems.add(new Problem(CATALOG, damage, repair)));
-      if (mustExist && stored.state().topics().isEmpty()) {
-        problems.add(
-            new Problem(
-                CATALOG, folder.locate("") + " is missing. Restore it from a backup.", false));
-      }
       return stored.state();
     } catch (Fault fault) {
       if (fault.kind() != Fault.Kind.DAMAGED) {

@@ -1,0 +1,60 @@
+package dev.suvanto.actors.catalog;
+
+import static dev.suvanto.actors.catalog.SimulatedCatalog.MAIN;
+import static dev.suvanto.actors.catalog.SimulatedCatalog.MIRROR;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.suvanto.actors.fault.Fault;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32C;
+import org.junit.jupiter.api.Test;
+
+/** The golden file holds a snapshot, and after it every kind of change. */
+class CatalogFormatTest {
+  private static final Path GOLDEN =
+      Path.of("src/test/resources/dev/suvanto/actors/catalog/raft-v1.hex");
+
+  private final SimulatedCatalog node = new SimulatedCatalog(1);
+
+  private static byte[] golden() throws IOException {
+    return HexFormat.of().parseHex(String.join("", Files.readAllLines(GOLDEN)));
+  }
+
+  @Test
+  void formatOneIsStillRead() throws IOException {
+    node.folder.replace(MAIN, golden());
+    node.folder.replace(MIRROR, golden());
+
+    assertThat(node.start()).isEqualTo(new NodeSession(1, 4));
+
+    assertThat(node.names()).containsExactly("orders", "users");
+    assertThat(node.topic("orders").settings().overrides()).isEqualTo(Map.of("flush.ms", "5"));
+    assertThat(node.topic("orders").keysMoved()).isTrue();
+    assertThat(node.topic("orders").partitions())
+        .extracting(PartitionInfo::leaderEpoch)
+        .isEqualTo(List.of(4, 3, 1));
+    assertThat(node.topic("users").settings().compact()).isTrue();
+    assertThat(node.catalog.state().shapes()).isEqualTo(Map.of(1L, "P", -2L, "Q"));
+    assertThat(node.await(node.catalog.newProducerId())).isEqualTo(3_000);
+  }
+
+  @Test
+  void aNewerFormatIsRefusedUntouched() throws IOException {
+    var file = ByteBuffer.wrap(golden()).put(4, (byte) 2);
+    var crc = new CRC32C();
+    crc.update(file.array(), 4, 17);
+    node.folder.replace(MAIN, file.putInt(0, (int) crc.getValue()).array());
+    long steps = node.storage.steps();
+
+    node.launch();
+
+    node.assertFails(node.catalog.started(), Fault.Kind.CONFLICT, "has format 2", MAIN);
+    assertThat(node.storage.steps()).isEqualTo(steps);
+  }
+}
