@@ -44,7 +44,10 @@ final class Commits {
     boolean stored = group.offsets().get(partition).equals(Optional.of(mark.position()));
     if (tenure.isEmpty()) {
       // The repeat of a last commit finds the hold ended by its own release.
-      if (!stored || !commit.releases().containsKey(partition)) {
+      boolean repeat =
+          commit.releases().containsKey(partition)
+              && group.roster().find(commit.member()).isPresent();
+      if (!repeat) {
         verdict.fenced().add(partition);
       }
     } else if (commit.sequence() > tenure.get().sequence() && !stored) {

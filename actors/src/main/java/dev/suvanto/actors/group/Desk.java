@@ -30,6 +30,9 @@ final class Desk implements Actor<Desk.Command> {
   record Inspect(List<GroupView.Row> rows, CompletableFuture<List<PartitionActivity>> replyTo)
       implements Command {}
 
+  /** Lets the write in flight finish. All later requests are refused. */
+  record Close(CompletableFuture<Void> replyTo) implements Command {}
+
   private record Started(NodeSession session) implements Command {}
 
   private record StartFailed(Fault fault) implements Command {}
@@ -72,15 +75,14 @@ final class Desk implements Actor<Desk.Command> {
     } else if (command instanceof Answered answered) {
       onAnswered(answered.outcome());
     } else if (command instanceof Heartbeat beat) {
-      var member = beat.member();
-      beat.replyTo()
-          .tell(
-              sessions.heard(member)
-                  ? new Word.Alive(member)
-                  : new Word.Decided(member, new Notice.Gone(member)));
+      onHeartbeat(beat.member(), beat.replyTo());
     } else if (command instanceof Enter enter) {
-      sessions.open(enter.join().member(), enter.session());
-      submit(enter.join());
+      // A join behind its member's eviction would store a member that nobody watches.
+      if (sessions.open(enter.join().member(), enter.session())) {
+        submit(enter.join());
+      }
+    } else if (command instanceof Close close) {
+      onClose(close.replyTo());
     } else if (command instanceof Inspect inspect) {
       inspect.replyTo().complete(inspect.rows().stream().map(this::activityIn).toList());
     } else if (command instanceof Started started) {
@@ -103,12 +105,31 @@ final class Desk implements Actor<Desk.Command> {
     if (timer != null) {
       timer.cancel();
     }
-    if (coordinator != null) {
-      coordinator.stop();
+  }
+
+  private void onHeartbeat(MemberId member, Address<Word> replyTo) {
+    replyTo.tell(
+        unusable == null && sessions.heard(member)
+            ? new Word.Alive(member)
+            : new Word.Decided(member, new Notice.Gone(member)));
+  }
+
+  private void onClose(CompletableFuture<Void> replyTo) {
+    unusable = new Fault(Fault.Kind.CLOSED, "The engine is closed.");
+    watch.cancel();
+    submitEarly();
+    if (coordinator == null) {
+      replyTo.complete(null);
+    } else {
+      coordinator.stop().thenRun(() -> replyTo.complete(null));
+      coordinator = null;
     }
   }
 
   private void onStarted(NodeSession session) {
+    if (unusable != null) {
+      return;
+    }
     var catalog = parts.catalog();
     var journal =
         catalog.state().existingTopic(GroupService.INTERNAL_TOPIC.name()).partition(index);
@@ -184,6 +205,9 @@ final class Desk implements Actor<Desk.Command> {
       admin.replyTo().completeExceptionally(fault);
     } else if (command instanceof GroupCommand.ByMember sent) {
       tell(new Word.Refused(sent.member(), sent, fault));
+      if (MemberActor.isFinal(fault)) {
+        sessions.close(sent.member());
+      }
     }
   }
 

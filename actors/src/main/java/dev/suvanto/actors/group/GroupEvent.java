@@ -22,7 +22,7 @@ sealed interface GroupEvent {
   record Left(String group, MemberId member) implements GroupEvent {}
 
   /** Kept for the description only. */
-  record Evicted(String group, GroupDescription.Eviction eviction) implements GroupEvent {}
+  record Evicted(String group, GroupStatus.Eviction eviction) implements GroupEvent {}
 
   record Granted(String group, MemberId member, long epoch, List<PartitionId> partitions)
       implements GroupEvent {}

@@ -2,7 +2,6 @@ package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.NodeSession;
 import dev.suvanto.actors.catalog.PartitionId;
-import dev.suvanto.actors.group.GroupDescription.Eviction;
 import dev.suvanto.actors.group.GroupEvent.Committed;
 import dev.suvanto.actors.group.GroupEvent.Created;
 import dev.suvanto.actors.group.GroupEvent.Deleted;
@@ -13,6 +12,7 @@ import dev.suvanto.actors.group.GroupEvent.Left;
 import dev.suvanto.actors.group.GroupEvent.Released;
 import dev.suvanto.actors.group.GroupEvent.Revoked;
 import dev.suvanto.actors.group.GroupEvent.TopicDropped;
+import dev.suvanto.actors.group.GroupStatus.Eviction;
 import dev.suvanto.actors.partition.LogPosition;
 import java.io.DataInput;
 import java.io.DataOutput;

@@ -186,7 +186,7 @@ final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notic
     private void remove(Group group, GroupEvent.Joined member, Optional<String> why) {
       if (why.isPresent()) {
         var eviction =
-            new GroupDescription.Eviction(
+            new GroupStatus.Eviction(
                 member.member().toString(), member.name(), rules.clock().nowMs(), why.get());
         record.accept(new GroupEvent.Evicted(member.group(), eviction));
       }
@@ -243,7 +243,8 @@ final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notic
       var group = groups.get(describe.group());
       return group == null
           ? new Notice.Denial(describe.replyTo(), notFound(describe.group()))
-          : new Notice.Answer<>(describe.replyTo(), GroupView.of(group.state(), catalog));
+          : new Notice.Answer<>(
+              describe.replyTo(), GroupView.of(group.state(), catalog, rules.session()));
     }
 
     private Group findOrCreate(String name) {

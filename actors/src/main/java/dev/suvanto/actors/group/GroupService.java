@@ -54,6 +54,8 @@ public final class GroupService implements Groups {
   private final Parts parts;
   private final Map<Integer, Ref<Desk.Command>> desks = new TreeMap<>();
 
+  private boolean closed;
+
   private GroupService(Parts parts) {
     this.parts = parts;
   }
@@ -100,7 +102,7 @@ public final class GroupService implements Groups {
   }
 
   @Override
-  public CompletionStage<GroupDescription> describe(String group) {
+  public CompletionStage<GroupStatus> describe(String group) {
     return this.<GroupView>ask(group, replyTo -> new GroupCommand.Describe(group, replyTo))
         .thenCompose(this::complete);
   }
@@ -130,24 +132,34 @@ public final class GroupService implements Groups {
         .thenAccept(done -> {});
   }
 
-  /** Stops the coordinators. Members that are still there are dropped at the next start. */
+  /**
+   * Stops the coordinators after their writes in flight, and refuses all else. Members that are
+   * still there are dropped at the next start.
+   */
   public synchronized CompletionStage<Void> close() {
-    return Results.all(desks.values().stream().map(Ref::stop)).thenAccept(stopped -> {});
+    closed = true;
+    return Results.all(desks.values().stream().map(GroupService::close)).thenAccept(all -> {});
+  }
+
+  private static CompletionStage<Void> close(Address<Desk.Command> desk) {
+    var replyTo = new CompletableFuture<Void>();
+    desk.tell(new Desk.Close(replyTo));
+    return replyTo;
   }
 
   /** Adds what the logs and the members know to what the coordinator knows. */
-  private CompletionStage<GroupDescription> complete(GroupView view) {
+  private CompletionStage<GroupStatus> complete(GroupView view) {
     var activities = new CompletableFuture<List<PartitionActivity>>();
     deskOf(view.name()).tell(new Desk.Inspect(view.rows(), activities));
     return Results.all(view.rows().stream().map(row -> statusOf(row.partition())))
         .thenCombine(
             activities,
             (statuses, doing) -> {
-              var progress = new ArrayList<GroupDescription.Progress>();
+              var progress = new ArrayList<GroupStatus.Progress>();
               for (int i = 0; i < statuses.size(); i++) {
                 progress.add(view.rows().get(i).progress(statuses.get(i), doing.get(i)));
               }
-              return new GroupDescription(view.name(), view.members(), progress, view.evictions());
+              return new GroupStatus(view.name(), view.members(), progress, view.evictions());
             });
   }
 
@@ -177,9 +189,15 @@ public final class GroupService implements Groups {
   private synchronized Address<Desk.Command> desk(int index) {
     return desks.computeIfAbsent(
         index,
-        absent ->
-            parts
-                .stage()
-                .spawn("groups-" + index, Lane.ENGINE, self -> new Desk(parts, index, self)));
+        absent -> {
+          Ref<Desk.Command> desk =
+              parts
+                  .stage()
+                  .spawn("groups-" + index, Lane.ENGINE, self -> new Desk(parts, index, self));
+          if (closed) {
+            close(desk);
+          }
+          return desk;
+        });
   }
 }

@@ -1,12 +1,13 @@
 package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.CatalogState;
+import dev.suvanto.actors.catalog.NodeSession;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicInfo;
-import dev.suvanto.actors.group.GroupDescription.Eviction;
-import dev.suvanto.actors.group.GroupDescription.Member;
-import dev.suvanto.actors.group.GroupDescription.Owner;
-import dev.suvanto.actors.group.GroupDescription.Progress;
+import dev.suvanto.actors.group.GroupStatus.Eviction;
+import dev.suvanto.actors.group.GroupStatus.Member;
+import dev.suvanto.actors.group.GroupStatus.Owner;
+import dev.suvanto.actors.group.GroupStatus.Progress;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.partition.PartitionStatus;
 import java.util.Comparator;
@@ -37,7 +38,8 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
     }
   }
 
-  static GroupView of(GroupState group, CatalogState catalog) {
+  /** Leaves out members from before a restart, whose removal a full disk may be holding up. */
+  static GroupView of(GroupState group, CatalogState catalog, NodeSession session) {
     var topics = new TreeMap<String, TopicInfo>();
     Stream.concat(
             group.roster().topics().stream().map(catalog::topic),
@@ -46,10 +48,13 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
         .forEach(topic -> topics.put(topic.name(), topic));
     return new GroupView(
         group.name(),
-        group.roster().members().stream().map(member -> member(group, member)).toList(),
+        group.roster().members().stream()
+            .filter(member -> member.member().session().equals(session))
+            .map(member -> member(group, member))
+            .toList(),
         topics.values().stream()
             .flatMap(topic -> topic.partitionIds().stream())
-            .map(partition -> row(group, partition))
+            .map(partition -> row(group, partition, session))
             .toList(),
         group.roster().evictions().stream().map(GroupEvent.Evicted::eviction).toList());
   }
@@ -62,9 +67,10 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
         group.ownership().heldBy(member.member()).stream().sorted(ORDER).toList());
   }
 
-  private static Row row(GroupState group, PartitionId partition) {
+  private static Row row(GroupState group, PartitionId partition, NodeSession session) {
     var holder =
         Optional.ofNullable(group.ownership().tenures().get(partition))
+            .filter(held -> held.member().session().equals(session))
             .map(
                 held -> {
                   var name = group.roster().find(held.member()).orElseThrow().name();

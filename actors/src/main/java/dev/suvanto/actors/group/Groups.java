@@ -23,7 +23,7 @@ public interface Groups {
   Membership join(String group, MemberSpec spec, Address<MemberEvent> events);
 
   /** Fails with {@code NOT_FOUND} if there is no such group. */
-  CompletionStage<GroupDescription> describe(String group);
+  CompletionStage<GroupStatus> describe(String group);
 
   /** The names of all groups, sorted. */
   CompletionStage<List<String>> list();

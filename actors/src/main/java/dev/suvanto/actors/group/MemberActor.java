@@ -189,13 +189,18 @@ final class MemberActor implements Actor<MemberActor.Command> {
   private void onRefused(GroupCommand.ByMember command, Fault fault) {
     boolean full = fault.kind() == Fault.Kind.DISK_FULL;
     // A member that has run sits out a full disk. One that cannot even begin says so.
-    if (fault.kind() == Fault.Kind.DAMAGED || (full && (leaving || !everAssigned))) {
+    if (isFinal(fault) || (full && (leaving || !everAssigned))) {
       fail(fault);
     } else if (command instanceof GroupCommand.Commit) {
       outbox.refused(fault);
     } else if (command instanceof GroupCommand.Join) {
       joinRefused = true;
     }
+  }
+
+  /** Whether asking again cannot help. */
+  static boolean isFinal(Fault fault) {
+    return fault.kind() == Fault.Kind.DAMAGED || fault.kind() == Fault.Kind.CLOSED;
   }
 
   private void onBeat() {
@@ -212,8 +217,9 @@ final class MemberActor implements Actor<MemberActor.Command> {
               : holdings.beat(handle::activityIn, spec.deadline(), settings);
       if (trouble.isPresent()) {
         outbox.rest(member).ifPresent(this::submit);
-        submit(new GroupCommand.Leave(group, member, trouble));
+        // The handlers hear of it before anyone else can be given their partitions.
         loseAll(trouble.get());
+        submit(new GroupCommand.Leave(group, member, trouble));
         return;
       }
       desk.tell(new Desk.Heartbeat(member, words));
@@ -230,18 +236,23 @@ final class MemberActor implements Actor<MemberActor.Command> {
     if (!inUse.isEmpty()) {
       announce(new MemberEvent.Lost(inUse, why));
     }
-    outbox.clear(
+    var doubt =
         new Fault(
             Fault.Kind.OUTCOME_UNKNOWN,
             "A member of group '%s' lost its place while it was committing: %s."
-                .formatted(group, why)));
+                .formatted(group, why));
+    if (leaving && !outbox.isEmpty()) {
+      end(doubt);
+    } else {
+      outbox.clear(doubt);
+    }
   }
 
   private void fail(Fault fault) {
+    announce(new MemberEvent.Failed(fault));
     if (id != null && !leaveSent) {
       submit(new GroupCommand.Leave(group, id, Optional.empty()));
     }
-    announce(new MemberEvent.Failed(fault));
     end(fault);
   }
 

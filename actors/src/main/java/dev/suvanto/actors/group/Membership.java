@@ -18,7 +18,7 @@ public interface Membership {
    * <p>The stage fails with {@code FENCED} if the member does not own one of the partitions; the
    * others are stored all the same. It fails with {@code DISK_FULL} if there is no room, and with
    * {@code OUTCOME_UNKNOWN} if the coordinator does not answer in time. After those two the member
-   * still owns its partitions, and may commit again.
+   * still owns its partitions, and goes on trying to store the positions.
    */
   CompletionStage<Void> commit(Map<PartitionId, LogPosition> positions);
 

@@ -37,8 +37,9 @@ final class Sessions {
     this.settings = settings;
   }
 
-  void open(MemberId member, Session session) {
-    sessions.putIfAbsent(member, session);
+  /** Says whether the member may join, which it may not once it is on its way out. */
+  boolean open(MemberId member, Session session) {
+    return sessions.computeIfAbsent(member, first -> session).leave == null;
   }
 
   void close(MemberId member) {

@@ -4,6 +4,7 @@ import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.PekkoStage;
 import dev.suvanto.actors.stage.Ref;
 import dev.suvanto.actors.stage.Stage;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.apache.pekko.actor.typed.ActorSystem;
 
@@ -29,7 +30,8 @@ public final class Coordinators {
 
   /**
    * Starts a coordinator, which reads its journal when the first command comes. Commands that write
-   * are decided in the order in which they arrive. Those still waiting at a stop get no outcome.
+   * are decided in the order in which they arrive. A stop lets the round in flight finish, and
+   * fails the commands behind it with {@code CLOSED}.
    */
   public <C, E, R> Ref<C> spawn(Coordinator<C, E, R> coordinator) {
     Ref<Rounds.Command<C, R>> rounds =
@@ -45,7 +47,9 @@ public final class Coordinators {
 
       @Override
       public CompletionStage<Void> stop() {
-        return rounds.stop();
+        var finished = new CompletableFuture<Void>();
+        rounds.tell(new Rounds.Finish<>(finished));
+        return finished.thenCompose(done -> rounds.stop());
       }
     };
   }

@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -49,8 +50,12 @@ final class Ledger<C, E, R> {
     var bytes = entry.events();
     var in = new ByteArrayInputStream(bytes.array(), bytes.arrayOffset(), bytes.remaining());
     var data = new DataInputStream(in);
-    while (in.available() > 0) {
-      machine.apply(rules.read(data));
+    try {
+      while (in.available() > 0) {
+        machine.apply(rules.read(data));
+      }
+    } catch (EOFException e) {
+      throw new IOException("change " + entry.sequenceNr() + " ends in the middle of an event", e);
     }
     sequenceNr = entry.sequenceNr();
   }

@@ -26,6 +26,9 @@ final class PersistentEntity<C, E, R>
   private final Life<C, E, R> life;
   private final OpenJournals journals;
 
+  /** Read before each write, as Pekko asks only once the journal is at work on another thread. */
+  private boolean snapshotDue;
+
   PersistentEntity(Life<C, E, R> life, OpenJournals journals, String id) {
     super(PersistenceId.ofUniqueId(id));
     this.life = life;
@@ -64,7 +67,7 @@ final class PersistentEntity<C, E, R>
 
   @Override
   public boolean shouldSnapshot(Ledger<C, E, R> ledger, Entry change, long sequenceNr) {
-    return life.journal().wantsSnapshot();
+    return snapshotDue;
   }
 
   @Override
@@ -94,6 +97,7 @@ final class PersistentEntity<C, E, R>
   }
 
   private Effect<Entry, Ledger<C, E, R>> onRound(Ledger<C, E, R> ledger, List<C> commands) {
+    snapshotDue = life.journal().wantsSnapshot();
     var decision = ledger.decide(commands);
     return decision
         .change()
@@ -103,7 +107,6 @@ final class PersistentEntity<C, E, R>
   }
 
   private void onStopped() {
-    journals.close(persistenceId().id());
     life.ended()
         .tell(
             new Fault(

@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,8 @@ final class Rounds<C, E, R> implements Actor<Rounds.Command<C, R>> {
   sealed interface Command<C, R> {}
 
   record Submit<C, R>(C command) implements Command<C, R> {}
+
+  record Finish<C, R>(CompletableFuture<Void> replyTo) implements Command<C, R> {}
 
   private record Decided<C, R>(long life, R result) implements Command<C, R> {}
 
@@ -45,6 +49,7 @@ final class Rounds<C, E, R> implements Actor<Rounds.Command<C, R>> {
   private @Nullable Ref<List<C>> entity;
   private @Nullable Cancellable rest;
   private Duration backoff;
+  private @Nullable CompletableFuture<Void> finished;
 
   Rounds(
       Address<Command<C, R>> self, Clock clock, Carrier carrier, Coordinator<C, E, R> coordinator) {
@@ -65,8 +70,14 @@ final class Rounds<C, E, R> implements Actor<Rounds.Command<C, R>> {
       onEnded(ended.fault());
     } else if (command instanceof Rested<C, R>) {
       rest = null;
+    } else if (command instanceof Finish<C, R> finish) {
+      finished = finish.replyTo();
     }
-    startRound();
+    if (finished == null) {
+      startRound();
+    } else if (inFlight.isEmpty()) {
+      finish(finished);
+    }
   }
 
   @Override
@@ -75,6 +86,20 @@ final class Rounds<C, E, R> implements Actor<Rounds.Command<C, R>> {
       rest.cancel();
     }
     endLife();
+    if (finished != null) {
+      finished.complete(null);
+    }
+  }
+
+  private void finish(CompletableFuture<Void> replyTo) {
+    var fault = new Fault(Fault.Kind.CLOSED, "The engine is closed.");
+    for (var waiting : List.of(writes, reads)) {
+      if (!waiting.isEmpty()) {
+        coordinator.outcomes().tell(new Outcome.Failed<>(List.copyOf(waiting), fault));
+        waiting.clear();
+      }
+    }
+    endLife().thenRun(() -> replyTo.complete(null));
   }
 
   private void onSubmit(C command) {
@@ -138,11 +163,10 @@ final class Rounds<C, E, R> implements Actor<Rounds.Command<C, R>> {
         fault -> self.tell(new Ended<>(number, fault)));
   }
 
-  private void endLife() {
+  private CompletionStage<Void> endLife() {
     life++;
-    if (entity != null) {
-      entity.stop();
-      entity = null;
-    }
+    var last = entity;
+    entity = null;
+    return last == null ? CompletableFuture.completedStage(null) : last.stop();
   }
 }

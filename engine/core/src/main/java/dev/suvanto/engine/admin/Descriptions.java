@@ -2,8 +2,9 @@ package dev.suvanto.engine.admin;
 
 import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.fault.Fault;
-import dev.suvanto.actors.group.GroupDescription.Owner;
-import dev.suvanto.actors.group.GroupDescription.Progress;
+import dev.suvanto.actors.group.GroupStatus;
+import dev.suvanto.actors.group.GroupStatus.Owner;
+import dev.suvanto.actors.group.GroupStatus.Progress;
 import dev.suvanto.actors.group.PartitionActivity;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.partition.PartitionStatus;
@@ -51,7 +52,7 @@ final class Descriptions {
         index, info.leader(), info.leaderEpoch(), info.replicas(), info.inSync(), log, error);
   }
 
-  static GroupDescription group(dev.suvanto.actors.group.GroupDescription group) {
+  static GroupDescription group(GroupStatus group) {
     return new GroupDescription(
         group.name(),
         group.members().stream()

@@ -3,7 +3,7 @@ package dev.suvanto.engine.consumer;
 import dev.suvanto.CommitMode;
 import dev.suvanto.TopicPartition;
 import dev.suvanto.actors.catalog.PartitionId;
-import dev.suvanto.actors.group.GroupDescription;
+import dev.suvanto.actors.group.GroupStatus;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -46,7 +46,7 @@ final class GroupEnd {
     return false;
   }
 
-  private void onDescribed(GroupDescription description) {
+  private void onDescribed(GroupStatus description) {
     othersDone = true;
     for (var progress : description.partitions()) {
       var id = progress.partition();

@@ -14,7 +14,7 @@ import java.util.OptionalLong;
  *     topic name and then index
  * @param evictions the latest members that lost their place against their will, oldest first
  */
-public record GroupDescription(
+public record GroupStatus(
     String name, List<Member> members, List<Progress> partitions, List<Eviction> evictions) {
 
   /** A member, whose {@code id} is unique and whose {@code name} is the one it gave. */
