@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key null if it was sent without one
  * @param value null for a tombstone, which deletes its key from tables and snapshots
- * @param timestampMs the time given by the sender, or else the engine's time at {@code send}
+ * @param timestampMs the time given by the sender, or else the engine's time at {@code send}; in a
+ *     burst, a few dozen records of one batch share one reading of the clock
  */
 public record Entry<K, V>(
     String topic,

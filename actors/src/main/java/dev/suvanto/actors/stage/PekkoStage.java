@@ -27,8 +27,10 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
  * ActorSystem share those dispatchers, and so one is idle only when all of them are.
  */
 public final class PekkoStage implements Stage {
+  private static final Duration A_MOMENT = Duration.ofMillis(1);
   private static final AtomicLong STAGES = new AtomicLong();
 
+  private final SystemClock realTime = new SystemClock();
   private final Clock time;
   private final Clock clock = new StageClock();
   private final ActorRef<Guardian.Command> guardian;
@@ -44,7 +46,7 @@ public final class PekkoStage implements Stage {
 
   /** A stage on real time, unless it is given a clock. */
   public PekkoStage(ActorSystem<?> system, Optional<Clock> time) {
-    this.time = time.orElseGet(SystemClock::new);
+    this.time = time.orElse(realTime);
     systemActivity = TrackedPool.activityOf(system.classicSystem().settings());
     for (var lane : Lane.values()) {
       Executor dispatcher = system.dispatchers().lookup(dispatcher(lane));
@@ -107,6 +109,12 @@ public final class PekkoStage implements Stage {
   }
 
   @Override
+  public void shortly(Runnable task) {
+    systemActivity.submit(
+        () -> executor(Lane.ENGINE).execute(task), pause -> realTime.runAfter(A_MOMENT, pause));
+  }
+
+  @Override
   public CompletionStage<Void> idle() {
     return systemActivity.idle();
   }
@@ -119,9 +127,7 @@ public final class PekkoStage implements Stage {
         guardian.tell(new Guardian.StopAll());
       }
     }
-    if (time instanceof SystemClock own) {
-      own.close();
-    }
+    realTime.close();
     return alive.idle();
   }
 

@@ -24,6 +24,14 @@ public interface Stage {
   /** Runs tasks on a lane, in no promised order. */
   Executor executor(Lane lane);
 
+  /**
+   * Runs a task on the engine's lane after up to a millisecond of real time, so that more work can
+   * gather for it. Unlike a timer it counts as work under way, and needs no clock to be moved.
+   */
+  default void shortly(Runnable task) {
+    executor(Lane.ENGINE).execute(task);
+  }
+
   /** Completes when no message or task is queued or running. Timers do not count. */
   CompletionStage<Void> idle();
 

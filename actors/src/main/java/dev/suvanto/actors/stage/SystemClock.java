@@ -1,6 +1,9 @@
 package dev.suvanto.actors.stage;
 
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -10,6 +13,8 @@ final class SystemClock implements Clock, AutoCloseable {
   private final ScheduledThreadPoolExecutor timers =
       new ScheduledThreadPoolExecutor(
           1, SystemClock::newThread, new ThreadPoolExecutor.DiscardPolicy());
+
+  private final Set<Runnable> promised = ConcurrentHashMap.newKeySet();
 
   SystemClock() {
     timers.setRemoveOnCancelPolicy(true);
@@ -37,8 +42,24 @@ final class SystemClock implements Clock, AutoCloseable {
     return () -> timer.cancel(false);
   }
 
+  /** Unlike a timer, the task is sure to run: closing only makes it come early. */
+  void runAfter(Duration delay, Runnable task) {
+    var once = new FutureTask<>(task, true);
+    promised.add(once);
+    schedule(
+        delay,
+        () -> {
+          promised.remove(once);
+          once.run();
+        });
+    if (timers.isShutdown()) {
+      once.run();
+    }
+  }
+
   @Override
   public void close() {
     timers.shutdownNow();
+    promised.forEach(Runnable::run);
   }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A record as bytes, on its way into a batch.
  *
  * @param partition the sender's choice, or {@link #BY_KEY}
+ * @param timestampMs the sender's choice, or {@link #NOW}
  * @param maxBytes the most that it can add to a batch
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -20,11 +21,18 @@ record Encoded(
     int maxBytes) {
 
   static final int BY_KEY = -1;
+  static final long NOW = Long.MIN_VALUE;
 
   /** A copy that can wait: a codec may have handed over the sender's own arrays. */
-  Encoded detached() {
+  Encoded detached(long nowMs) {
     var ownHeaders = headers.stream().map(h -> new RawHeader(h.name(), copy(h.value()))).toList();
-    return new Encoded(partition, timestampMs, copy(key), copy(value), ownHeaders, maxBytes);
+    return new Encoded(
+        partition,
+        timestampMs == NOW ? nowMs : timestampMs,
+        copy(key),
+        copy(value),
+        ownHeaders,
+        maxBytes);
   }
 
   private static byte @Nullable [] copy(byte @Nullable [] bytes) {

@@ -33,7 +33,7 @@ final class Encoder<K, V> {
   }
 
   Encoded encode(@Nullable K key, @Nullable V value) {
-    return encode(Encoded.BY_KEY, clock.nowMs(), key, value, List.of());
+    return encode(Encoded.BY_KEY, Encoded.NOW, key, value, List.of());
   }
 
   Encoded encode(Outgoing<K, V> record) {
@@ -42,10 +42,15 @@ final class Encoder<K, V> {
     }
     return encode(
         record.partition().orElse(Encoded.BY_KEY),
-        record.timestamp().isPresent() ? millis(record.timestamp().get()) : clock.nowMs(),
+        record.timestamp().isPresent() ? millis(record.timestamp().get()) : Encoded.NOW,
         record.key(),
         record.value(),
         record.headers().isEmpty() ? List.of() : rawHeaders(record));
+  }
+
+  /** For a record that has to wait for its topic. */
+  Encoded detach(Encoded record) {
+    return record.detached(clock.nowMs());
   }
 
   private static List<RawHeader> rawHeaders(Outgoing<?, ?> record) {

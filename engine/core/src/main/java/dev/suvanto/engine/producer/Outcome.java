@@ -16,12 +16,15 @@ final class Outcome {
 
   private final PartitionId partition;
   private final Executor handlers;
+  private final Runnable onAwaited;
+  private volatile boolean awaited;
   private @Nullable List<Waiter> waiters;
   private long baseOffset;
   private @Nullable SuvantoException failure;
   private volatile boolean settled;
 
-  Outcome(PartitionId partition, Executor handlers) {
+  Outcome(PartitionId partition, Executor handlers, Runnable onAwaited) {
+    this.onAwaited = onAwaited;
     this.partition = partition;
     this.handlers = handlers;
   }
@@ -30,10 +33,18 @@ final class Outcome {
     return partition.index();
   }
 
+  /** Whether somebody has asked for a record's result. */
+  boolean isAwaited() {
+    return awaited;
+  }
+
   CompletableFuture<Position> futureOf(int index) {
     var waiter = new Waiter(index, new CompletableFuture<>());
     if (settled || !enlist(waiter)) {
       answer(waiter);
+    } else if (!awaited) {
+      awaited = true;
+      onAwaited.run();
     }
     return waiter.future();
   }

@@ -29,9 +29,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A batch leaves as soon as the partition has <em>taken</em> the one before, long before that is
  * acknowledged. So an idle partition gets a lone record at once, and a busy one gets whatever came
- * meanwhile. At most one batch is ever untaken, so a refusal never has accepted batches behind it.
- * When an answer is in doubt, all unacknowledged batches go again with their old numbers; no more
- * are in flight than the log remembers, so it knows each one that it already has.
+ * meanwhile. Only in a flood does a batch that nobody waits for gather for up to a millisecond
+ * more, since handing over many small ones would cost the sender most of its time. At most one
+ * batch is ever untaken, so a refusal never has accepted batches behind it. When an answer is in
+ * doubt, all unacknowledged batches go again with their old numbers; no more are in flight than the
+ * log remembers, so it knows each one that it already has.
  */
 final class PartitionWriter {
   private static final long FIRST_BACKOFF_MS = 10;
@@ -58,6 +60,10 @@ final class PartitionWriter {
   /** Rises whenever the batches in flight are given up, so that late answers are ignored. */
   private int round;
 
+  /** Whether the open batch waits until it is full or awaited, or a moment has passed. */
+  private boolean gathering;
+
+  private boolean momentRunning;
   private int lastBatchBytes;
   private long backoffMs;
   private @Nullable Cancellable deadlineTimer;
@@ -86,7 +92,7 @@ final class PartitionWriter {
       if (batch == null || !batch.hasRoomFor(record)) {
         batch = openBatch(record.maxBytes(), settings);
       }
-      receipt = batch.add(record);
+      receipt = batch.add(record, clock);
       if (!maySend()) {
         return receipt;
       }
@@ -114,12 +120,12 @@ final class PartitionWriter {
       throw ended;
     }
     // Batches come in runs of like sizes, so the last one's size saves growing the array.
-    int likelyBytes = open != null ? PendingBatch.FULL_BYTES : lastBatchBytes + lastBatchBytes / 4;
+    int likelyBytes = open != null ? PendingBatch.FULL_BYTES : lastBatchBytes + lastBatchBytes / 2;
     int expectedBytes =
         open != null || buffer.isWritable() ? Math.min(likelyBytes, PendingBatch.FULL_BYTES) : 0;
     var batch =
         new PendingBatch(
-            new Outcome(partition, handlers),
+            new Outcome(partition, handlers, this::sendNext),
             buffer,
             settings,
             Math.max(expectedBytes, recordBytes),
@@ -133,7 +139,20 @@ final class PartitionWriter {
   }
 
   private boolean maySend() {
-    return !busy && inFlight.size() < Log.RETAINED_BATCHES && !queued.isEmpty();
+    var next = queued.peekFirst();
+    return !busy
+        && next != null
+        && inFlight.size() < Log.RETAINED_BATCHES
+        && !(gathering && next == open && !next.outcome().isAwaited());
+  }
+
+  /** Lets the open batch go, and ends the gathering unless it turns out to be bulk again. */
+  private void endMoment() {
+    synchronized (this) {
+      momentRunning = false;
+      gathering = false;
+    }
+    sendNext();
   }
 
   private void sendNext() {
@@ -154,6 +173,11 @@ final class PartitionWriter {
     if (batch == open) {
       open = null;
       lastBatchBytes = batch.sizeBytes() - Batch.HEADER_BYTES;
+    }
+    gathering = batch.isBulk();
+    if (gathering && !momentRunning) {
+      momentRunning = true;
+      node.stage().shortly(this::endMoment);
     }
     if (batch.origin == null) {
       batch.origin = sequencer.next(batch.recordCount());

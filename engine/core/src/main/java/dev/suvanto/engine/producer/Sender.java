@@ -60,7 +60,7 @@ public final class Sender<K, V> {
       if (ready != null) {
         return addAll(ready, encoded);
       }
-      var detached = encoded.stream().map(Encoded::detached).toList();
+      var detached = encoded.stream().map(encoder::detach).toList();
       return hold(detached, topic -> addAll(topic, detached));
     } catch (SuvantoException e) {
       return refuse(e);
@@ -91,7 +91,7 @@ public final class Sender<K, V> {
 
   private CompletionStage<Position> send(Encoded record) {
     var ready = readyWriter();
-    return ready != null ? ready.add(record) : holdOne(record.detached());
+    return ready != null ? ready.add(record) : holdOne(encoder.detach(record));
   }
 
   private CompletionStage<Position> holdOne(Encoded record) {
