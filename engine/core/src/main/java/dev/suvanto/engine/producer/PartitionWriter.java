@@ -121,8 +121,7 @@ final class PartitionWriter {
     }
     // Batches come in runs of like sizes, so the last one's size saves growing the array.
     int likelyBytes = open != null ? PendingBatch.FULL_BYTES : lastBatchBytes + lastBatchBytes / 2;
-    int expectedBytes =
-        open != null || buffer.isWritable() ? Math.min(likelyBytes, PendingBatch.FULL_BYTES) : 0;
+    int expectedBytes = buffer.affordable(Math.min(likelyBytes, PendingBatch.FULL_BYTES));
     var batch =
         new PendingBatch(
             new Outcome(partition, handlers, this::sendNext),

@@ -37,6 +37,11 @@ public final class SendBuffer {
     return usedBytes.get() <= writableBytes;
   }
 
+  /** How much of a guess may be reserved before it is needed. Guesses never fill the buffer. */
+  int affordable(int guessBytes) {
+    return (int) Math.max(0, Math.min(guessBytes, (limitBytes / 2 - usedBytes.get()) / 4));
+  }
+
   /** Completes on a handler thread, unless it is complete already. */
   public CompletionStage<Void> whenWritable() {
     if (isWritable()) {
