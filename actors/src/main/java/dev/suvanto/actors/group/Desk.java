@@ -39,6 +39,9 @@ final class Desk implements Actor<Desk.Command> {
 
   private record Answered(Outcome<GroupCommand, List<Notice>> outcome) implements Command {}
 
+  /** Queues behind the last outcomes, so that none is left in the mailbox as a dead letter. */
+  private record Closed(CompletableFuture<Void> replyTo) implements Command {}
+
   private record Beat() implements Command {}
 
   private final GroupService.Parts parts;
@@ -83,6 +86,8 @@ final class Desk implements Actor<Desk.Command> {
       }
     } else if (command instanceof Close close) {
       onClose(close.replyTo());
+    } else if (command instanceof Closed closed) {
+      closed.replyTo().complete(null);
     } else if (command instanceof Inspect inspect) {
       inspect.replyTo().complete(inspect.rows().stream().map(this::activityIn).toList());
     } else if (command instanceof Started started) {
@@ -119,9 +124,9 @@ final class Desk implements Actor<Desk.Command> {
     watch.cancel();
     submitEarly();
     if (coordinator == null) {
-      replyTo.complete(null);
+      self.tell(new Closed(replyTo));
     } else {
-      coordinator.stop().thenRun(() -> replyTo.complete(null));
+      coordinator.stop().thenRun(() -> self.tell(new Closed(replyTo)));
       coordinator = null;
     }
   }

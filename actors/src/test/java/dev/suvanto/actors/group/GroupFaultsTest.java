@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class GroupFaultsTest {
@@ -127,6 +128,22 @@ class GroupFaultsTest {
   }
 
   @Test
+  void requestsPastTheLimitAreRefusedWhileTheDiskStalls() {
+    node.stage.stallDisk();
+    x.commit(ofX, 3);
+    node.settle();
+    var waiting =
+        IntStream.range(0, SeededNode.MAX_WAITING)
+            .mapToObj(i -> node.groups().describe(GROUP))
+            .toList();
+    assertThat(node.refusal(node.groups().describe(GROUP))).isEqualTo(Fault.Kind.UNAVAILABLE);
+
+    node.stage.resumeDisk();
+    node.settle();
+    assertThat(waiting).allSatisfy(request -> assertThat(request).isCompleted());
+  }
+
+  @Test
   void membersFromBeforeARestartAreDroppedAtOnce() {
     node.crash(MemoryStorage::crash);
     assertThat(node.join("z", "orders").owned).containsOnlyKeys(orders);
@@ -155,7 +172,7 @@ class GroupFaultsTest {
   }
 
   @Test
-  void aLastCommitThatIsRepeatedAfterItsHandOverSucceedsAndChangesNothing() {
+  void aHandOverThatMeetsAFailedForceStillCarriesItsLastCommit() {
     node.await(y.leave());
     x.slow = true;
     var z = node.join("z", "orders");

@@ -22,8 +22,11 @@ import java.util.function.Consumer;
 /** A real node on a seeded scheduler and a disk in memory, with a group called "billing". */
 final class SeededNode {
   static final String GROUP = "billing";
+  static final int MAX_WAITING = 500;
   private static final Config CONFIG =
-      ConfigFactory.parseString("suvanto.coordinators.snapshot-after = 2KiB")
+      ConfigFactory.parseString(
+              "suvanto.coordinators { snapshot-after = 2KiB, max-waiting-commands = %d }"
+                  .formatted(MAX_WAITING))
           .withFallback(ConfigFactory.defaultReference());
 
   final SeededScheduler scheduler;
