@@ -29,6 +29,8 @@ public final class Fault extends RuntimeException {
     OUT_OF_SEQUENCE,
     /** Not now; the same request may succeed later. */
     UNAVAILABLE,
+    /** This node does not lead the partition. Another may. */
+    NOT_LEADER,
     CLOSED,
     /** The request may or may not have taken effect. */
     OUTCOME_UNKNOWN
