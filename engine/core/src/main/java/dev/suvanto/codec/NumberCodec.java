@@ -1,10 +1,15 @@
 package dev.suvanto.codec;
 
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A big-endian number of a fixed width. */
 abstract class NumberCodec<T extends Comparable<T>> implements Codec<T> {
+  private static final VarHandle INTS = view(int[].class);
+  private static final VarHandle LONGS = view(long[].class);
+
   private final String name;
   private final int width;
 
@@ -13,13 +18,22 @@ abstract class NumberCodec<T extends Comparable<T>> implements Codec<T> {
     this.width = width;
   }
 
-  final ByteBuffer checked(byte[] data, int start, int length) {
+  private static VarHandle view(Class<?> arrayType) {
+    return MethodHandles.byteArrayViewVarHandle(arrayType, ByteOrder.BIG_ENDIAN);
+  }
+
+  private static byte[] bytesOf(long value) {
+    byte[] bytes = new byte[Long.BYTES];
+    LONGS.set(bytes, 0, value);
+    return bytes;
+  }
+
+  final void check(int length) {
     if (length != width) {
       throw new CodecException(
           "The data has %d bytes, but %s takes %d. Read it with the codec that wrote it."
               .formatted(length, name, width));
     }
-    return ByteBuffer.wrap(data, start, length);
   }
 
   @Override
@@ -43,12 +57,15 @@ abstract class NumberCodec<T extends Comparable<T>> implements Codec<T> {
 
     @Override
     public byte[] encode(Integer value) {
-      return ByteBuffer.allocate(Integer.BYTES).putInt(value).array();
+      byte[] bytes = new byte[Integer.BYTES];
+      INTS.set(bytes, 0, (int) value);
+      return bytes;
     }
 
     @Override
     public Integer decode(byte[] data, int start, int length) {
-      return checked(data, start, length).getInt();
+      check(length);
+      return (int) INTS.get(data, start);
     }
   }
 
@@ -61,12 +78,13 @@ abstract class NumberCodec<T extends Comparable<T>> implements Codec<T> {
 
     @Override
     public byte[] encode(Long value) {
-      return ByteBuffer.allocate(Long.BYTES).putLong(value).array();
+      return bytesOf(value);
     }
 
     @Override
     public Long decode(byte[] data, int start, int length) {
-      return checked(data, start, length).getLong();
+      check(length);
+      return (long) LONGS.get(data, start);
     }
   }
 
@@ -79,13 +97,14 @@ abstract class NumberCodec<T extends Comparable<T>> implements Codec<T> {
 
     @Override
     public byte[] encode(Double value) {
-      // Unlike putDouble, this gives every NaN the same bits.
-      return ByteBuffer.allocate(Double.BYTES).putLong(Double.doubleToLongBits(value)).array();
+      // This gives every NaN the same bits.
+      return bytesOf(Double.doubleToLongBits(value));
     }
 
     @Override
     public Double decode(byte[] data, int start, int length) {
-      return checked(data, start, length).getDouble();
+      check(length);
+      return Double.longBitsToDouble((long) LONGS.get(data, start));
     }
   }
 }

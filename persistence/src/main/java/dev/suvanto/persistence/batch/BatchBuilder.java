@@ -29,9 +29,13 @@ public final class BatchBuilder {
   /** The stored size of a record's key, value and headers. */
   public static long bodyBytes(
       byte @Nullable [] key, byte @Nullable [] value, List<RawHeader> headers) {
-    long size = fieldBytes(key) + fieldBytes(value) + varintSize(headers.size());
-    for (int i = 0; i < headers.size(); i++) {
-      size += fieldBytes(headers.get(i).name()) + fieldBytes(headers.get(i).value());
+    return fieldBytes(key) + fieldBytes(value) + (headers.isEmpty() ? 1 : headerBytes(headers));
+  }
+
+  private static long headerBytes(List<RawHeader> headers) {
+    long size = varintSize(headers.size());
+    for (var header : headers) {
+      size += fieldBytes(header.name()) + fieldBytes(header.value());
     }
     return size;
   }
@@ -68,10 +72,10 @@ public final class BatchBuilder {
     begin(timestampMs, lastOffsetDelta + 1, Math.toIntExact(bodyBytes(key, value, headers)));
     put(key);
     put(value);
-    at = putVarint(data, at, headers.size());
-    for (int i = 0; i < headers.size(); i++) {
-      put(headers.get(i).name());
-      put(headers.get(i).value());
+    if (headers.isEmpty()) {
+      at++; // A count of zero, as the array has it already.
+    } else {
+      put(headers);
     }
   }
 
@@ -139,6 +143,14 @@ public final class BatchBuilder {
     count++;
     lastOffsetDelta = offsetDelta;
     maxTimestampMs = Math.max(maxTimestampMs, timestampMs);
+  }
+
+  private void put(List<RawHeader> headers) {
+    at = putVarint(data, at, headers.size());
+    for (var header : headers) {
+      put(header.name());
+      put(header.value());
+    }
   }
 
   private void put(byte @Nullable [] field) {

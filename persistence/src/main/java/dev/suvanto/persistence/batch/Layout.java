@@ -104,12 +104,28 @@ final class Layout {
 
   static int varintSize(long value) {
     long zigzag = (value << 1) ^ (value >> 63);
-    return (70 - Long.numberOfLeadingZeros(zigzag | 1)) / 7;
+    if ((zigzag >>> 7) == 0) {
+      return 1;
+    }
+    return (zigzag >>> 14) == 0 ? 2 : (70 - Long.numberOfLeadingZeros(zigzag)) / 7;
   }
 
-  /** Returns the position after the number. */
+  /** Returns the position after the number. Most take one or two bytes, and no loop. */
   static int putVarint(byte[] data, int at, long value) {
-    long rest = (value << 1) ^ (value >> 63);
+    long zigzag = (value << 1) ^ (value >> 63);
+    if ((zigzag >>> 7) == 0) {
+      data[at] = (byte) zigzag;
+      return at + 1;
+    }
+    if ((zigzag >>> 14) == 0) {
+      putShort(data, at, (short) ((zigzag | 0x80) << 8 | zigzag >>> 7));
+      return at + 2;
+    }
+    return putLongVarint(data, at, zigzag);
+  }
+
+  private static int putLongVarint(byte[] data, int at, long zigzag) {
+    long rest = zigzag;
     int next = at;
     while ((rest & ~0x7fL) != 0) {
       data[next++] = (byte) (rest | 0x80);

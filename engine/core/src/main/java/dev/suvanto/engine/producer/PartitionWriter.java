@@ -89,11 +89,12 @@ final class PartitionWriter {
     Receipt receipt;
     synchronized (this) {
       var batch = open;
-      if (batch == null || !batch.hasRoomFor(record)) {
+      if (batch == null || !batch.hasRoomFor(record.maxBytes())) {
         batch = openBatch(record.maxBytes(), settings);
       }
       receipt = batch.add(record, clock);
-      if (!maySend()) {
+      // Whatever frees a waiting batch sends it, so only a new batch can give cause to send.
+      if (!receipt.openedItsBatch() || !maySend()) {
         return receipt;
       }
     }

@@ -54,8 +54,8 @@ final class PendingBatch {
     builder = new BatchBuilder(expectedBytes);
   }
 
-  boolean hasRoomFor(Encoded record) {
-    return sizeBytes + record.maxBytes() <= limitBytes;
+  boolean hasRoomFor(int recordBytes) {
+    return sizeBytes + recordBytes <= limitBytes;
   }
 
   Receipt add(Encoded record, Clock clock) {
