@@ -12,6 +12,8 @@ public final class BatchBuilder {
   /** The most that a record adds to its body: length, attributes, timestamp and offset. */
   public static final int MAX_RECORD_OVERHEAD_BYTES = 5 + 1 + 10 + 5;
 
+  private static final int MAX_LENGTH_BYTES = 5;
+
   private byte[] data;
   private int at = Layout.RECORDS;
   private int attributes;
@@ -26,9 +28,19 @@ public final class BatchBuilder {
     data = new byte[Layout.RECORDS + expectedBytes];
   }
 
-  /** The stored size of a record's key, value and headers. */
-  public static long bodyBytes(
+  /** The most that a record adds to a batch, up to {@code Integer.MAX_VALUE}. Cheap, not exact. */
+  public static int maxRecordBytes(
       byte @Nullable [] key, byte @Nullable [] value, List<RawHeader> headers) {
+    long size =
+        MAX_RECORD_OVERHEAD_BYTES
+            + 2 * MAX_LENGTH_BYTES
+            + (headers.isEmpty() ? 1 : headerBytes(headers));
+    size += (key == null ? 0L : key.length) + (value == null ? 0 : value.length);
+    return (int) Math.min(size, Integer.MAX_VALUE);
+  }
+
+  /** The stored size of a record's key, value and headers. */
+  static long bodyBytes(byte @Nullable [] key, byte @Nullable [] value, List<RawHeader> headers) {
     return fieldBytes(key) + fieldBytes(value) + (headers.isEmpty() ? 1 : headerBytes(headers));
   }
 

@@ -167,12 +167,12 @@ public final class RecordCursor {
   /** Most numbers take one or two bytes, and no loop. */
   private long varint() {
     if (end - at >= 2) {
-      int first = data[at];
+      long first = data[at];
       if (first >= 0) {
         at++;
         return (first >>> 1) ^ -(first & 1);
       }
-      int second = data[at + 1];
+      long second = data[at + 1];
       if (second >= 0) {
         at += 2;
         return ((first & 0x7f) >>> 1 | second << 6) ^ -(first & 1);

@@ -8,7 +8,6 @@ import dev.suvanto.RefusedException.Reason;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.TopicBinding;
-import dev.suvanto.persistence.batch.BatchBuilder;
 import dev.suvanto.persistence.batch.RawHeader;
 import java.time.Instant;
 import java.util.List;
@@ -32,19 +31,23 @@ final class Encoder<K, V> {
     values = binding.values();
   }
 
-  Encoded encode(@Nullable K key, @Nullable V value) {
-    return encode(Encoded.BY_KEY, Encoded.NOW, key, value, List.of());
+  byte @Nullable [] key(@Nullable K key) {
+    return key == null ? null : bytesOf(key, keys, "key");
+  }
+
+  byte @Nullable [] value(@Nullable V value) {
+    return value == null ? null : bytesOf(value, values, "value");
   }
 
   Encoded encode(Outgoing<K, V> record) {
     if (record.partition().orElse(0) < 0) {
       throw invalid("its partition, " + record.partition().getAsInt() + ", is negative", null);
     }
-    return encode(
+    return new Encoded(
         record.partition().orElse(Encoded.BY_KEY),
         record.timestamp().isPresent() ? millis(record.timestamp().get()) : Encoded.NOW,
-        record.key(),
-        record.value(),
+        key(record.key()),
+        value(record.value()),
         record.headers().isEmpty() ? List.of() : rawHeaders(record));
   }
 
@@ -66,31 +69,13 @@ final class Encoder<K, V> {
     return time.toEpochMilli();
   }
 
-  private Encoded encode(
-      int partition,
-      long timestampMs,
-      @Nullable K key,
-      @Nullable V value,
-      List<RawHeader> headers) {
-    byte[] keyBytes = null;
-    byte[] valueBytes = null;
+  private <T> byte[] bytesOf(T object, Codec<T> codec, String part) {
     try {
       // A null from a codec would be stored as a tombstone, and delete the key.
-      keyBytes = key == null ? null : requireBytes(keys.encode(key));
-      valueBytes = value == null ? null : requireBytes(values.encode(value));
+      return Objects.requireNonNull(codec.encode(object), "the codec returned null");
     } catch (RuntimeException e) {
-      String part = key != null && keyBytes == null ? "key" : "value";
       throw invalid("its " + part + " cannot be encoded: " + e.getMessage(), e);
     }
-    long maxBytes =
-        BatchBuilder.bodyBytes(keyBytes, valueBytes, headers)
-            + BatchBuilder.MAX_RECORD_OVERHEAD_BYTES;
-    int clamped = (int) Math.min(maxBytes, Integer.MAX_VALUE);
-    return new Encoded(partition, timestampMs, keyBytes, valueBytes, headers, clamped);
-  }
-
-  private static byte[] requireBytes(byte[] encoded) {
-    return Objects.requireNonNull(encoded, "the codec returned null");
   }
 
   private RefusedException invalid(String why, @Nullable Throwable cause) {

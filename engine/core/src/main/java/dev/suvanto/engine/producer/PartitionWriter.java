@@ -13,6 +13,7 @@ import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.engine.Failures;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.Origin;
+import dev.suvanto.persistence.batch.RawHeader;
 import dev.suvanto.persistence.log.Log;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -85,14 +86,26 @@ final class PartitionWriter {
   }
 
   /** Copies the record into a batch, or throws why it is refused. */
-  Receipt add(Encoded record, TopicSettings settings) {
+  Receipt add(
+      long timestampMs,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      List<RawHeader> headers,
+      int maxBytes,
+      TopicSettings settings) {
     Receipt receipt;
     synchronized (this) {
       var batch = open;
-      if (batch == null || !batch.hasRoomFor(record.maxBytes())) {
-        batch = openBatch(record.maxBytes(), settings);
+      if (batch == null || !batch.hasRoomFor(maxBytes)) {
+        batch = openBatch(maxBytes, settings);
       }
-      receipt = batch.add(record, clock);
+      receipt =
+          batch.add(
+              timestampMs == Encoded.NOW ? batch.now(clock) : timestampMs,
+              key,
+              value,
+              headers,
+              maxBytes);
       // Whatever frees a waiting batch sends it, so only a new batch can give cause to send.
       if (!receipt.openedItsBatch() || !maySend()) {
         return receipt;

@@ -15,7 +15,11 @@ public final class Partitioner {
 
   /** The partition of the key that lies in a range of an array. */
   public static int partitionOf(byte[] data, int start, int length, int partitions) {
-    return partitions == 1 ? 0 : (murmur2(data, start, length) & Integer.MAX_VALUE) % partitions;
+    if (partitions == 1) {
+      return 0;
+    }
+    int hash = murmur2(data, start, length) & Integer.MAX_VALUE;
+    return Integer.bitCount(partitions) == 1 ? hash & (partitions - 1) : hash % partitions;
   }
 
   static int murmur2(byte[] data, int start, int length) {

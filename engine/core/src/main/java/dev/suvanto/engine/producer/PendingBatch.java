@@ -7,6 +7,8 @@ import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.BatchBuilder;
 import dev.suvanto.persistence.batch.Compression;
 import dev.suvanto.persistence.batch.Origin;
+import dev.suvanto.persistence.batch.RawHeader;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -58,16 +60,20 @@ final class PendingBatch {
     return sizeBytes + recordBytes <= limitBytes;
   }
 
-  Receipt add(Encoded record, Clock clock) {
-    if (sizeBytes + record.maxBytes() > reservedBytes) {
+  Receipt add(
+      long timestampMs,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      List<RawHeader> headers,
+      int maxBytes) {
+    if (sizeBytes + maxBytes > reservedBytes) {
       // The builder doubles its array.
-      int more = Math.max(reservedBytes, record.maxBytes());
+      int more = Math.max(reservedBytes, maxBytes);
       buffer.reserve(more);
       reservedBytes += more;
     }
     var open = Objects.requireNonNull(builder);
-    long timestampMs = record.timestampMs() == Encoded.NOW ? now(clock) : record.timestampMs();
-    open.append(timestampMs, record.key(), record.value(), record.headers());
+    open.append(timestampMs, key, value, headers);
     sizeBytes = open.sizeBytes();
     return new Receipt(outcome, recordCount++);
   }
@@ -76,7 +82,7 @@ final class PendingBatch {
    * Reading the clock costs as much as the rest of a send. So once a run of records has come within
    * one millisecond, the next run of this batch shares one reading.
    */
-  private long now(Clock clock) {
+  long now(Clock clock) {
     if (sharesLeft-- > 0) {
       return readingMs;
     }

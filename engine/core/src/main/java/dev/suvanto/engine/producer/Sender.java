@@ -1,5 +1,7 @@
 package dev.suvanto.engine.producer;
 
+import static dev.suvanto.engine.producer.Encoded.BY_KEY;
+import static dev.suvanto.engine.producer.Encoded.NOW;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.suvanto.Outgoing;
@@ -39,7 +41,13 @@ public final class Sender<K, V> {
 
   public CompletionStage<Position> send(@Nullable K key, @Nullable V value) {
     try {
-      return send(encoder.encode(key, value));
+      // The commonest send makes no object but its receipt.
+      byte[] keyBytes = encoder.key(key);
+      byte[] valueBytes = encoder.value(value);
+      var ready = readyWriter();
+      return ready != null
+          ? ready.add(BY_KEY, NOW, keyBytes, valueBytes, List.of())
+          : holdOne(new Encoded(BY_KEY, NOW, keyBytes, valueBytes, List.of()));
     } catch (SuvantoException e) {
       return refuse(e);
     }
@@ -91,11 +99,12 @@ public final class Sender<K, V> {
 
   private CompletionStage<Position> send(Encoded record) {
     var ready = readyWriter();
-    return ready != null ? ready.add(record) : holdOne(encoder.detach(record));
+    return ready != null ? ready.add(record) : holdOne(record);
   }
 
   private CompletionStage<Position> holdOne(Encoded record) {
-    return hold(List.of(record), topic -> topic.add(record));
+    var detached = encoder.detach(record);
+    return hold(List.of(detached), topic -> topic.add(detached));
   }
 
   /** The topic's writer, unless this send has to queue at the gate. */

@@ -9,6 +9,8 @@ import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.engine.Failures;
 import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.batch.BatchBuilder;
+import dev.suvanto.persistence.batch.RawHeader;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -40,27 +42,37 @@ final class TopicWriter {
 
   /** Throws why the topic would refuse the record, if it would. */
   void check(Encoded record) {
-    check(record, currentRoute());
+    check(currentRoute(), record.partition(), record.key(), record.maxBytes());
+  }
+
+  Receipt add(Encoded record) {
+    return add(
+        record.partition(), record.timestampMs(), record.key(), record.value(), record.headers());
   }
 
   /** Adds the record to its partition's open batch, or throws why it is refused. */
-  Receipt add(Encoded record) {
+  Receipt add(
+      int partition,
+      long timestampMs,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      List<RawHeader> headers) {
     var current = currentRoute();
-    check(record, current);
+    int maxBytes = BatchBuilder.maxRecordBytes(key, value, headers);
+    check(current, partition, key, maxBytes);
     var writers = current.partitions();
-    var settings = current.topic().settings();
-    if (record.partition() != Encoded.BY_KEY) {
-      return writers[record.partition()].add(record, settings);
+    boolean anywhere = partition == Encoded.BY_KEY && key == null;
+    int index = partition;
+    if (partition == Encoded.BY_KEY) {
+      index =
+          key == null
+              ? sticky % writers.length
+              : Partitioner.partitionOf(key, 0, key.length, writers.length);
     }
-    byte[] key = record.key();
-    if (key != null) {
-      return writers[Partitioner.partitionOf(key, 0, key.length, writers.length)].add(
-          record, settings);
-    }
+    var receipt =
+        writers[index].add(timestampMs, key, value, headers, maxBytes, current.topic().settings());
     // Keyless records fill one partition's batch until it leaves, then move on to the next.
-    int index = sticky % writers.length;
-    var receipt = writers[index].add(record, settings);
-    if (receipt.openedItsBatch()) {
+    if (anywhere && receipt.openedItsBatch()) {
       sticky = index + 1;
     }
     return receipt;
@@ -108,33 +120,33 @@ final class TopicWriter {
     return route;
   }
 
-  private static void check(Encoded record, Route route) {
+  private static void check(Route route, int partition, byte @Nullable [] key, int maxBytes) {
     var topic = route.topic();
-    if (record.maxBytes() > topic.settings().maxMessageBytes() - Batch.HEADER_BYTES) {
-      throw tooLarge(topic, record);
+    if (maxBytes > topic.settings().maxMessageBytes() - Batch.HEADER_BYTES) {
+      throw tooLarge(topic, maxBytes);
     }
-    if (record.key() == null && topic.settings().compact()) {
+    if (key == null && topic.settings().compact()) {
       throw new RefusedException(
           Reason.INVALID,
           "Topic '%s' is compacted, so every record needs a key. This one has none, and was not written."
               .formatted(topic.name()));
     }
-    if (record.partition() >= route.partitions().length) {
+    if (partition >= route.partitions().length) {
       throw new RefusedException(
           Reason.NOT_FOUND,
           "Topic '%s' has no partition %d; its last is %d. The record was not written."
-              .formatted(topic.name(), record.partition(), route.partitions().length - 1));
+              .formatted(topic.name(), partition, route.partitions().length - 1));
     }
   }
 
-  private static SuvantoException tooLarge(TopicInfo topic, Encoded record) {
+  private static SuvantoException tooLarge(TopicInfo topic, int maxBytes) {
     return new RefusedException(
         Reason.TOO_LARGE,
         "Topic '%s' takes records of up to %,d bytes, and this one needs %,d. It was not written. Split it, or raise the topic's max.message.bytes."
             .formatted(
                 topic.name(),
                 topic.settings().maxMessageBytes(),
-                (long) record.maxBytes() + Batch.HEADER_BYTES));
+                (long) maxBytes + Batch.HEADER_BYTES));
   }
 
   private SuvantoException deleted() {
