@@ -9,6 +9,7 @@ import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.persistence.storage.MemoryStorage;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -93,7 +94,7 @@ public final class SimulatedEngine {
 
   private void start() {
     var stage = scheduler.newStage();
-    engine = Engine.start(stage, storage, config, Coordinators.direct(stage));
+    engine = Engine.start(stage, storage, config, Coordinators.direct(stage), Optional.empty());
     await(engine.ready());
   }
 }

@@ -1,8 +1,8 @@
 package dev.suvanto.actors.catalog;
 
-import dev.suvanto.actors.catalog.raft.Decoder;
-import dev.suvanto.actors.catalog.raft.Encoder;
 import dev.suvanto.actors.catalog.raft.Replica;
+import dev.suvanto.actors.network.Decoder;
+import dev.suvanto.actors.network.Encoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.suvanto.actors.catalog;
 
-import dev.suvanto.actors.catalog.raft.Decoder;
-import dev.suvanto.actors.catalog.raft.Encoder;
+import dev.suvanto.actors.network.Decoder;
+import dev.suvanto.actors.network.Encoder;
 import java.util.List;
 
 /**

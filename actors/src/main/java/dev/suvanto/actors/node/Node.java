@@ -8,12 +8,14 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.group.GroupService;
 import dev.suvanto.actors.group.Groups;
 import dev.suvanto.actors.journal.Coordinators;
+import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.partition.LocalPartitions;
 import dev.suvanto.actors.partition.Partitions;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.persistence.storage.Storage;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -34,7 +36,12 @@ public final class Node {
   }
 
   /** Starts the catalog, then the partitions, then the coordinators, waiting for none of them. */
-  public static Node start(Stage stage, Storage storage, Config config, Coordinators coordinators) {
+  public static Node start(
+      Stage stage,
+      Storage storage,
+      Config config,
+      Coordinators coordinators,
+      Optional<Network> network) {
     var logFolders = logFoldersOf(storage);
     var catalog =
         RaftCatalog.start(
@@ -45,6 +52,8 @@ public final class Node {
             logFolders);
     var partitions = new LocalPartitions(stage, storage, catalog, config, logFolders);
     var groups = GroupService.start(stage, catalog, partitions, coordinators, config);
+    // Last, so that every channel is open before the first message arrives.
+    network.ifPresent(Network::start);
     return new Node(stage, catalog, partitions, groups);
   }
 

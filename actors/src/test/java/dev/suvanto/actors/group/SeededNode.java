@@ -42,7 +42,7 @@ final class SeededNode {
 
   private void start() {
     stage = new TroubledStage(scheduler.newStage());
-    node = Node.start(stage, storage, CONFIG, Coordinators.direct(stage));
+    node = Node.start(stage, storage, CONFIG, Coordinators.direct(stage), Optional.empty());
   }
 
   void powerCut() {

@@ -77,7 +77,7 @@ final class NotebookNode implements AutoCloseable {
     var stage = new PekkoStage(system, Optional.empty());
     coordinators =
         way == Way.PEKKO ? Coordinators.onPekko(system, stage) : Coordinators.direct(stage);
-    node = Node.start(stage, storage, system.settings().config(), coordinators);
+    node = Node.start(stage, storage, system.settings().config(), coordinators, Optional.empty());
     partition = await(node.catalog().ensureTopic("notes", 1, Map.of())).partition(0);
   }
 

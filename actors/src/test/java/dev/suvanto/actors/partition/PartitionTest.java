@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -39,7 +40,13 @@ class PartitionTest {
   @BeforeEach
   void start() {
     stage = new StallingStage(scheduler.newStage());
-    node = Node.start(stage, storage, ConfigFactory.defaultReference(), Coordinators.direct(stage));
+    node =
+        Node.start(
+            stage,
+            storage,
+            ConfigFactory.defaultReference(),
+            Coordinators.direct(stage),
+            Optional.empty());
     scheduler.settle();
   }
 

@@ -6,6 +6,7 @@ import dev.suvanto.Table;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.actors.journal.Coordinators;
+import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.node.Node;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Stage;
@@ -14,6 +15,7 @@ import dev.suvanto.engine.admin.EngineAdmin;
 import dev.suvanto.engine.table.Tables;
 import dev.suvanto.persistence.storage.Storage;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -44,9 +46,18 @@ public final class Engine implements Suvanto {
 
   /** Starts an engine, which takes over the stage and the storage. Does not wait. */
   public static Engine start(
-      Stage stage, Storage storage, Config config, Coordinators coordinators) {
+      Stage stage,
+      Storage storage,
+      Config config,
+      Coordinators coordinators,
+      Optional<Network> network) {
     return start(
-        stage, storage, config, coordinators, () -> CompletableFuture.completedStage(stage));
+        stage,
+        storage,
+        config,
+        coordinators,
+        network,
+        () -> CompletableFuture.completedStage(stage));
   }
 
   static Engine start(
@@ -54,8 +65,9 @@ public final class Engine implements Suvanto {
       Storage storage,
       Config config,
       Coordinators coordinators,
+      Optional<Network> network,
       Supplier<CompletionStage<?>> afterClose) {
-    var node = Node.start(stage, storage, config, coordinators);
+    var node = Node.start(stage, storage, config, coordinators, network);
     return new Engine(new EngineContext(node, config), storage, afterClose);
   }
 

@@ -73,7 +73,13 @@ public final class Hosting {
     var stage = new PekkoStage(typed, clock);
     try {
       var engine =
-          Engine.start(stage, storage, config, Coordinators.onPekko(typed, stage), afterClose);
+          Engine.start(
+              stage,
+              storage,
+              config,
+              Coordinators.onPekko(typed, stage),
+              Optional.empty(),
+              afterClose);
       stage.whenEnded().thenRun(engine::crash);
       closeWith(CoordinatedShutdown.get(system), engine);
       return engine;

@@ -1,5 +1,7 @@
 package dev.suvanto.actors.catalog.raft;
 
+import dev.suvanto.actors.network.Decoder;
+import dev.suvanto.actors.network.Encoder;
 import io.microraft.RaftEndpoint;
 import io.microraft.model.RaftModelFactory;
 import io.microraft.model.impl.DefaultRaftModelFactory;

@@ -1,5 +1,6 @@
 package dev.suvanto.actors.catalog.raft;
 
+import dev.suvanto.actors.network.Encoder;
 import dev.suvanto.persistence.storage.Folder;
 import java.io.IOException;
 import java.nio.ByteBuffer;

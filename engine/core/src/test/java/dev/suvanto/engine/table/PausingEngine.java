@@ -12,6 +12,7 @@ import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.persistence.storage.MemoryStorage;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletionStage;
@@ -32,7 +33,7 @@ final class PausingEngine implements Stage {
         ConfigFactory.parseString("suvanto.table { fetch-size = 1, subscriber-buffer = 4KiB }")
             .withFallback(ConfigFactory.defaultReference());
     var storage = new MemoryStorage(new SplittableRandom(7));
-    engine = Engine.start(this, storage, config, Coordinators.direct(stage));
+    engine = Engine.start(this, storage, config, Coordinators.direct(stage), Optional.empty());
   }
 
   Suvanto engine() {
