@@ -13,6 +13,7 @@
     <module>persistence</module>
     <module>actors</module>
     <module>engine/core</module>
+    <module>engine/testkit</module>
     <module>engine/server</module>
     <module>engine/tests</module>
     <module>samples/apps</module>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>dev.suvanto</groupId>
         <artifactId>suvanto-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.suvanto</groupId>
+        <artifactId>suvanto-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

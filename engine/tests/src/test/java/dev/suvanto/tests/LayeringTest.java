@@ -25,6 +25,7 @@ class LayeringTest {
   private static final String PERSISTENCE = "dev.suvanto.persistence..";
   private static final String ACTORS = "dev.suvanto.actors..";
   private static final String ENGINE = "dev.suvanto.engine..";
+  private static final String TESTKIT = "dev.suvanto.testkit..";
   private static final String[] API = {"dev.suvanto", "dev.suvanto.codec", "dev.suvanto.admin"};
   private static final String[] ABOVE_CORE = {
     "dev.suvanto.server..", "dev.suvanto.samples..", "dev.suvanto.bench.."
@@ -47,6 +48,8 @@ class LayeringTest {
         .definedBy(ENGINE, "dev.suvanto.codec.*..")
         .layer("api")
         .definedBy(API)
+        .layer("testkit")
+        .definedBy(TESTKIT)
         .layer("users")
         .definedBy(ABOVE_CORE)
         .whereLayer("persistence")
@@ -57,6 +60,8 @@ class LayeringTest {
         .mayOnlyAccessLayers("api", "actors", "persistence")
         .whereLayer("api")
         .mayOnlyAccessLayers("engine")
+        .whereLayer("testkit")
+        .mayOnlyAccessLayers("api", "engine", "actors", "persistence")
         .whereLayer("users")
         .mayOnlyAccessLayers("api")
         .check(CODE);
@@ -103,7 +108,10 @@ class LayeringTest {
   @Test
   void publicSignaturesShowNothingFromBelow() {
     var hidden = resideInAnyPackage(PERSISTENCE, ACTORS, ENGINE, "net.openhft..", "io.microraft..");
-    var api = CODE.that(resideInAnyPackage(API)).stream().filter(LayeringTest::isVisible).toList();
+    var api =
+        CODE.that(resideInAnyPackage(API).or(resideInAPackage(TESTKIT))).stream()
+            .filter(LayeringTest::isVisible)
+            .toList();
     var leaks = new ArrayList<String>();
     for (var type : api) {
       type.getAllRawInterfaces().stream().filter(hidden).forEach(i -> leaks.add(type + " is " + i));

@@ -1,0 +1,31 @@
+package dev.suvanto.testkit.history;
+
+import dev.suvanto.RefusedException;
+import java.util.concurrent.CompletionException;
+
+/** Something that a client has asked for, and that is to be ended once. Thread-safe. */
+public sealed class Operation permits Write, Lookup {
+  final History history;
+  private final long id;
+
+  Operation(History history, long id) {
+    this.history = history;
+    this.id = id;
+  }
+
+  /** Unique in its history, and never 0. */
+  public final long id() {
+    return id;
+  }
+
+  /** Ends it. A write ends well by {@link Write#ok}, and a lookup by {@link Lookup#ok}. */
+  public final void end(Outcome outcome) {
+    history.add(at -> new Event.Ended(at, id, outcome));
+  }
+
+  /** Ends it as refused if the cause is a {@link RefusedException}, and otherwise as unknown. */
+  public final void failed(Throwable cause) {
+    var inner = cause instanceof CompletionException ? cause.getCause() : cause;
+    end(inner instanceof RefusedException ? Outcome.REFUSED : Outcome.UNKNOWN);
+  }
+}
