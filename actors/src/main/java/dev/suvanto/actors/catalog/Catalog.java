@@ -3,6 +3,7 @@ package dev.suvanto.actors.catalog;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
@@ -31,6 +32,12 @@ public interface Catalog {
    */
   Cancellable watch(Address<CatalogState> watcher);
 
+  /**
+   * Completes once {@link #state} and the watchers have all that was committed before this call. It
+   * writes nothing, and fails with {@code UNAVAILABLE} without a majority.
+   */
+  CompletionStage<Void> sync();
+
   /** Fails with {@code ALREADY_EXISTS} if the name is taken. */
   CompletionStage<TopicInfo> createTopic(String name, int partitions, Map<String, String> settings);
 
@@ -56,8 +63,41 @@ public interface Catalog {
   CompletionStage<Long> newProducerId();
 
   /**
-   * Raises a partition's epoch unless it is already past {@code fromEpoch}, and gives the epoch
-   * that it then has. Works on a full disk.
+   * Says that this node has reopened a log after a failed write, and gives the leader epoch that
+   * the partition then has. If this node still leads in {@code fromEpoch}, the epoch rises. Under
+   * {@code memory} durability it may have lost acknowledged records, so it also leaves the in-sync
+   * set, unless it is the only replica. Works on a full disk.
    */
   CompletionStage<Integer> raiseEpoch(PartitionId partition, int fromEpoch);
+
+  /**
+   * Changes the in-sync sets of partitions that this node leads. A change that no longer fits is
+   * skipped, so look at {@link #state} when the stage completes. After {@code OUTCOME_UNKNOWN} the
+   * changes may still take effect, until a later call of this node has succeeded.
+   */
+  CompletionStage<Void> alterInSync(List<InSyncChange> changes);
+
+  /**
+   * Says that this node's replica is damaged or gone. It leaves the in-sync and electable sets,
+   * unless the partition {@link PartitionInfo#isHeldOnlyBy} it.
+   */
+  CompletionStage<Void> reportLost(PartitionId partition);
+
+  /** Answers {@link PartitionInfo#awaitsLogOf}, as it was seen in this leader epoch. */
+  CompletionStage<Void> reportLog(PartitionId partition, int leaderEpoch, LogSummary log);
+
+  /** Starts moving a node's replicas and its vote to other nodes, or lets it have them again. */
+  CompletionStage<Void> drain(int nodeId, boolean draining);
+
+  /**
+   * Forgets an unreachable node for good. Fails with {@code CONFLICT} if it is the last holder of a
+   * partition, unless that loss is accepted.
+   */
+  CompletionStage<Void> removeNode(int nodeId, boolean acceptLoss);
+
+  /**
+   * Prepares a clean stop. Completes when this node leads nothing that another could, or, without
+   * failing, when that has taken too long.
+   */
+  CompletionStage<Void> handOver();
 }

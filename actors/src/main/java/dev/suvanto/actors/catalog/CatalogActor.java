@@ -1,8 +1,8 @@
 package dev.suvanto.actors.catalog;
 
 import dev.suvanto.actors.catalog.Change.CreateTopic;
-import dev.suvanto.actors.catalog.Change.Register;
 import dev.suvanto.actors.catalog.Change.TakeProducerIds;
+import dev.suvanto.actors.catalog.NodeChange.Register;
 import dev.suvanto.actors.catalog.raft.Voter;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Actor;
@@ -165,7 +165,8 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
     var changes = new ArrayList<Change>();
     int partitions = 0;
     if (!desk.started.isDone()) {
-      changes.add(new Register(opened.identity(), randomId()));
+      changes.add(
+          new Register(opened.identity(), randomId(), 0, 0, java.util.Optional.empty(), "", true));
       changes.add(ProducerIds.TAKE_BLOCK);
       for (var topic : internalTopics) {
         changes.add(topic);

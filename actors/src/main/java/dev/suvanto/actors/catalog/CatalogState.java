@@ -3,6 +3,7 @@ package dev.suvanto.actors.catalog;
 import dev.suvanto.actors.fault.Fault;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +33,8 @@ public final class CatalogState {
     TreePMap<Long, String> shapes = TreePMap.empty();
     long shapeCharacters;
     TreePMap<Integer, NodeInfo> nodes = TreePMap.empty();
+    int lastNodeId;
+    TreePMap<Integer, NodeLoad> loads = TreePMap.empty();
     long nextProducerId;
   }
 
@@ -68,6 +71,14 @@ public final class CatalogState {
   /** Sorted by name, with the internal topics. */
   public Collection<TopicInfo> topics() {
     return content.byName.values();
+  }
+
+  /** Empty if the topic has been deleted, or has no such partition. */
+  public Optional<PartitionInfo> partition(PartitionId id) {
+    var topic = content.byId.get(id.topicId());
+    return topic == null || id.index() < 0 || id.index() >= topic.partitions().size()
+        ? Optional.empty()
+        : Optional.of(topic.partitions().get(id.index()));
   }
 
   public Optional<String> shape(long hash) {
@@ -128,7 +139,8 @@ public final class CatalogState {
     return content.topicsCreated;
   }
 
-  long version() {
+  /** Rises with every change. Equal versions are equal states, on every node of one cluster. */
+  public long version() {
     return content.version;
   }
 
@@ -145,8 +157,35 @@ public final class CatalogState {
   }
 
   /** Sorted by id. */
-  Collection<NodeInfo> nodes() {
+  public Collection<NodeInfo> nodes() {
     return content.nodes.values();
+  }
+
+  public Optional<NodeInfo> node(int id) {
+    return Optional.ofNullable(content.nodes.get(id));
+  }
+
+  public NodeLoad load(int node) {
+    return content.loads.getOrDefault(node, NodeLoad.NONE);
+  }
+
+  TreePMap<Integer, NodeInfo> nodesById() {
+    return content.nodes;
+  }
+
+  /** The nodes that replicas belong on, reachable or not. */
+  List<NodeInfo> storageNodes() {
+    return nodes().stream().filter(NodeInfo::keepsReplicas).toList();
+  }
+
+  /** Whether this is its node's latest run. */
+  boolean isCurrent(NodeSession session) {
+    var node = content.nodes.get(session.nodeId());
+    return node != null && node.incarnation() == session.incarnation();
+  }
+
+  int lastNodeId() {
+    return content.lastNodeId;
   }
 
   Optional<NodeInfo> node(UUID identity) {
@@ -172,13 +211,15 @@ public final class CatalogState {
     next.byName = next.byName.minus(topic.name());
     next.byId = next.byId.minus(topic.id());
     next.partitionCount -= topic.partitions().size();
+    recount(next, topic.partitions(), List.of());
     return new CatalogState(next);
   }
 
-  /** A node's start is one step, with the topics whose epochs it raised. */
-  CatalogState withNode(NodeInfo node, List<TopicInfo> raised) {
-    var next = put(raised);
-    next.nodes = next.nodes.plus(node.id(), node);
+  /** A change of nodes is one step, with the topics whose partitions it touched. */
+  CatalogState with(TreePMap<Integer, NodeInfo> nodes, List<TopicInfo> revised) {
+    var next = put(revised);
+    next.nodes = nodes;
+    next.lastNodeId = nodes.isEmpty() ? 0 : Math.max(next.lastNodeId, nodes.lastKey());
     return new CatalogState(next);
   }
 
@@ -202,8 +243,9 @@ public final class CatalogState {
   }
 
   /** Gives a state that was rebuilt from a snapshot its place in history. */
-  CatalogState restoredAt(long version, long topicsCreated) {
+  CatalogState restoredAt(long version, long topicsCreated, int lastNodeId) {
     var next = next();
+    next.lastNodeId = lastNodeId;
     next.version = version;
     next.topicsCreated = topicsCreated;
     next.changed = null;
@@ -218,12 +260,39 @@ public final class CatalogState {
       next.topicsCreated += before == null ? 1 : 0;
       next.partitionCount +=
           topic.partitions().size() - (before == null ? 0 : before.partitions().size());
+      recount(next, before == null ? List.of() : before.partitions(), topic.partitions());
       next.byName = next.byName.plus(topic.name(), topic);
       next.byId = next.byId.plus(topic.id(), topic);
       changed.add(topic.id());
     }
     next.changed = List.copyOf(changed);
     return next;
+  }
+
+  private static void recount(Draft next, List<PartitionInfo> before, List<PartitionInfo> after) {
+    var loads = new HashMap<Integer, NodeLoad>();
+    for (int index = 0; index < Math.max(before.size(), after.size()); index++) {
+      var old = index < before.size() ? before.get(index) : null;
+      var now = index < after.size() ? after.get(index) : null;
+      if (old == null || now == null || old.partitionEpoch() != now.partitionEpoch()) {
+        count(next, loads, old, -1);
+        count(next, loads, now, 1);
+      }
+    }
+    loads.forEach(
+        (node, load) ->
+            next.loads =
+                load.replicas() == 0 ? next.loads.minus(node) : next.loads.plus(node, load));
+  }
+
+  private static void count(
+      Draft next, Map<Integer, NodeLoad> loads, @Nullable PartitionInfo partition, int sign) {
+    if (partition != null) {
+      for (var node : partition.replicas()) {
+        var load = loads.computeIfAbsent(node, id -> next.loads.getOrDefault(id, NodeLoad.NONE));
+        loads.put(node, load.counting(node, partition, sign));
+      }
+    }
   }
 
   private Draft next() {
@@ -237,6 +306,8 @@ public final class CatalogState {
     next.shapes = content.shapes;
     next.shapeCharacters = content.shapeCharacters;
     next.nodes = content.nodes;
+    next.lastNodeId = content.lastNodeId;
+    next.loads = content.loads;
     next.nextProducerId = content.nextProducerId;
     return next;
   }

@@ -1,14 +1,19 @@
 package dev.suvanto.actors.catalog;
 
 import dev.suvanto.actors.fault.Fault;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 
 /** One step of the catalog's history. Plain data, whose effect depends on the state alone. */
-sealed interface Change {
+sealed interface Change
+    permits Change.TakeProducerIds,
+        Change.CreateTopic,
+        Change.AlterTopic,
+        Change.AddPartitions,
+        Change.DeleteTopic,
+        Change.RegisterShape,
+        NodeChange,
+        ReplicaChange {
   /**
    * The state after this change, which is the very same object if there is nothing to do.
    *
@@ -16,30 +21,12 @@ sealed interface Change {
    */
   CatalogState applyTo(CatalogState state);
 
-  /** Whether it leaves the state no larger, and so may use the space reserved for a full disk. */
+  /**
+   * Whether a node needs it to stay in service, so that it may use the space reserved for a full
+   * disk.
+   */
   default boolean needsNoSpace() {
     return false;
-  }
-
-  /** A node has started. The first to do so founds the cluster. */
-  record Register(UUID identity, UUID clusterIdIfFirst) implements Change {
-    @Override
-    public CatalogState applyTo(CatalogState state) {
-      var known = state.node(identity).orElse(new NodeInfo(state.nodes().size() + 1, identity, 0));
-      var node = new NodeInfo(known.id(), identity, known.incarnation() + 1);
-      var raised = new ArrayList<TopicInfo>();
-      for (var topic : state.topics()) {
-        var partitions = new ArrayList<PartitionInfo>();
-        for (var partition : topic.partitions()) {
-          partitions.add(partition.leader() == node.id() ? partition.inNextEpoch() : partition);
-        }
-        if (!partitions.equals(topic.partitions())) {
-          raised.add(topic.with(partitions));
-        }
-      }
-      return (state.nodes().isEmpty() ? state.foundedAs(clusterIdIfFirst) : state)
-          .withNode(node, raised);
-    }
   }
 
   /** Takes the block of producer ids that ends at the new state's next one. */
@@ -106,40 +93,6 @@ sealed interface Change {
     @Override
     public CatalogState applyTo(CatalogState state) {
       return state.withoutTopic(TopicRules.usersTopic(state, name));
-    }
-
-    @Override
-    public boolean needsNoSpace() {
-      return true;
-    }
-  }
-
-  record RaiseEpoch(UUID topicId, int index, int fromEpoch) implements Change {
-    @Override
-    public CatalogState applyTo(CatalogState state) {
-      var topic = topicIn(state);
-      var partition = topic.partitions().get(index);
-      if (partition.leaderEpoch() > fromEpoch) {
-        return state;
-      }
-      List<PartitionInfo> partitions = new ArrayList<>(topic.partitions());
-      partitions.set(index, partition.inNextEpoch());
-      return state.withTopic(topic.with(partitions));
-    }
-
-    int epochIn(CatalogState state) {
-      return topicIn(state).partitions().get(index).leaderEpoch();
-    }
-
-    private TopicInfo topicIn(CatalogState state) {
-      var topic = state.topic(topicId).orElse(null);
-      if (topic == null || index < 0 || index >= topic.partitions().size()) {
-        throw new Fault(
-            Fault.Kind.NOT_FOUND,
-            "Partition %s of the topic with id %s does not exist. Its topic may have been deleted."
-                .formatted(index, topicId));
-      }
-      return topic;
     }
 
     @Override

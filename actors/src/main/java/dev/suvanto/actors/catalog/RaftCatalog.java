@@ -7,8 +7,14 @@ import dev.suvanto.actors.catalog.Change.AlterTopic;
 import dev.suvanto.actors.catalog.Change.CreateTopic;
 import dev.suvanto.actors.catalog.Change.DeleteTopic;
 import dev.suvanto.actors.catalog.Change.IfPresent;
-import dev.suvanto.actors.catalog.Change.RaiseEpoch;
 import dev.suvanto.actors.catalog.Change.RegisterShape;
+import dev.suvanto.actors.catalog.NodeChange.Drain;
+import dev.suvanto.actors.catalog.NodeChange.Mark;
+import dev.suvanto.actors.catalog.NodeChange.Remove;
+import dev.suvanto.actors.catalog.ReplicaChange.AlterInSync;
+import dev.suvanto.actors.catalog.ReplicaChange.RaiseEpoch;
+import dev.suvanto.actors.catalog.ReplicaChange.ReportLog;
+import dev.suvanto.actors.catalog.ReplicaChange.ReportLost;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
@@ -83,6 +89,11 @@ public final class RaftCatalog implements Catalog {
   }
 
   @Override
+  public CompletionStage<Void> sync() {
+    return desk.started.thenAccept(self -> {});
+  }
+
+  @Override
   public CatalogState state() {
     return desk.state;
   }
@@ -146,12 +157,12 @@ public final class RaftCatalog implements Catalog {
 
   @Override
   public CompletionStage<Void> deleteTopic(String name) {
-    return call(() -> new DeleteTopic(name), state -> state).thenAccept(state -> {});
+    return change(new DeleteTopic(name));
   }
 
   @Override
   public CompletionStage<Void> registerShape(long hash, String description) {
-    return call(() -> new RegisterShape(hash, description), state -> state).thenAccept(state -> {});
+    return change(new RegisterShape(hash, description));
   }
 
   @Override
@@ -161,8 +172,55 @@ public final class RaftCatalog implements Catalog {
 
   @Override
   public CompletionStage<Integer> raiseEpoch(PartitionId partition, int fromEpoch) {
-    var raise = new RaiseEpoch(partition.topicId(), partition.index(), fromEpoch);
-    return call(() -> raise, raise::epochIn);
+    return desk.started.thenCompose(
+        self -> {
+          var raise =
+              new RaiseEpoch(self.nodeId(), partition.topicId(), partition.index(), fromEpoch);
+          return call(() -> raise, raise::epochIn);
+        });
+  }
+
+  @Override
+  public CompletionStage<Void> alterInSync(List<InSyncChange> changes) {
+    var copy = List.copyOf(changes);
+    return asThisNode(self -> new AlterInSync(self, copy));
+  }
+
+  @Override
+  public CompletionStage<Void> reportLost(PartitionId partition) {
+    return asThisNode(
+        self -> new ReportLost(self.nodeId(), partition.topicId(), partition.index()));
+  }
+
+  @Override
+  public CompletionStage<Void> reportLog(PartitionId partition, int leaderEpoch, LogSummary log) {
+    return asThisNode(
+        self -> new ReportLog(self, partition.topicId(), partition.index(), leaderEpoch, log));
+  }
+
+  @Override
+  public CompletionStage<Void> drain(int nodeId, boolean draining) {
+    return change(new Drain(nodeId, draining));
+  }
+
+  @Override
+  public CompletionStage<Void> removeNode(int nodeId, boolean acceptLoss) {
+    return change(new Remove(nodeId, acceptLoss));
+  }
+
+  @Override
+  public CompletionStage<Void> handOver() {
+    return desk.state.nodes().size() < 2
+        ? CompletableFuture.completedStage(null)
+        : asThisNode(self -> new Mark(self, NodeInfo.State.STOPPING));
+  }
+
+  private CompletionStage<Void> asThisNode(Function<NodeSession, Change> change) {
+    return desk.started.thenCompose(self -> change(change.apply(self)));
+  }
+
+  private CompletionStage<Void> change(Change change) {
+    return call(() -> change, state -> state).thenAccept(state -> {});
   }
 
   private CompletionStage<TopicInfo> changeTopic(String name, Supplier<Change> change) {

@@ -23,14 +23,15 @@ enum Setting {
   MAX_MESSAGE_BYTES("max.message.bytes", "1049600"),
   COMPRESSION_TYPE("compression.type", "none"),
   DURABILITY("durability", "disk"),
-  REPLICAS("replicas", "auto");
+  REPLICAS("replicas", "auto"),
+  MIN_INSYNC_REPLICAS("min.insync.replicas", "auto");
 
   static final List<Setting> ALL = List.of(values());
 
   private static final int MAX_VALUE_LENGTH = 64;
   private static final int MIN_SIZE_BYTES = 128;
   private static final int MAX_SEGMENT_BYTES = 1 << 30;
-  private static final int MAX_REPLICAS = 100;
+  static final int MAX_REPLICAS = 100;
 
   final String key;
   final String byDefault;
@@ -71,7 +72,7 @@ enum Setting {
       case MIN_CLEANABLE_DIRTY_RATIO -> ratio(value);
       case COMPRESSION_TYPE -> compression(value);
       case DURABILITY -> oneOf(value, "disk", "memory");
-      case REPLICAS ->
+      case REPLICAS, MIN_INSYNC_REPLICAS ->
           plain(value).equals("auto") ? "auto" : whole(value, 1, MAX_REPLICAS, "auto, or a count");
     };
   }

@@ -1,5 +1,6 @@
 package dev.suvanto.actors.catalog;
 
+import dev.suvanto.actors.catalog.NodeInfo.State;
 import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import java.util.List;
@@ -9,13 +10,22 @@ import java.util.List;
  *
  * <pre>
  * state      int64 version | uuid cluster id | int64 topics created | int64 next producer id
- *            list of node | list of topic | list of (int64 hash, text description)
- * node       int32 id | uuid identity | int64 incarnation
+ *            int32 last node id | list of node | list of topic
+ *            list of (int64 hash, text description)
+ * node       int32 id | uuid identity | int64 incarnation | address | text rack | flag stores
+ *            int8 state (0 up, 1 unreachable, 2 stopping) | flag draining | flag voter
+ * address    flag, (text host | int32 port)
  * topic      uuid id | text name | settings | list of partition | flag keys moved
- * partition  int32 leader | int32 epoch | list of int32 (replicas) | list of int32 (in sync)
+ * partition  int32 leader | int32 leader epoch | int32 partition epoch | int8 minimum in sync
+ *            five ids (replicas, in sync, electable, uncertain, removing) | list of log
+ * ids        list of int32
+ * log        int32 node | int32 last epoch | list of int64
  * </pre>
  */
 final class StateFormat {
+  /** By their stored codes. */
+  static final List<State> STATES = List.of(State.UP, State.UNREACHABLE, State.STOPPING);
+
   private StateFormat() {}
 
   /**
@@ -23,24 +33,24 @@ final class StateFormat {
    * everything but each topic's id and each partition's place.
    */
   static long expansionBytes(int partitions, int nodes) {
-    return partitions * (24L + 2L * Integer.BYTES * nodes);
+    return partitions * (48L + 2L * Integer.BYTES * Math.min(nodes, Setting.MAX_REPLICAS));
   }
 
   static void write(Encoder out, CatalogState state) {
     out.int64(state.version()).uuid(state.clusterId());
     out.int64(state.topicsCreated()).int64(state.nextProducerId());
-    out.int32(state.nodes().size());
+    out.int32(state.lastNodeId()).int32(state.nodes().size());
     for (var node : state.nodes()) {
       out.int32(node.id()).uuid(node.identity()).int64(node.incarnation());
+      out.optional(node.address(), Encoder::address).text(node.rack()).flag(node.stores());
+      out.int8(STATES.indexOf(node.state())).flag(node.draining()).flag(node.voter());
     }
     out.int32(state.topics().size());
     for (var topic : state.topics()) {
       Proposal.writeSettings(out.uuid(topic.id()).text(topic.name()), topic.settings().overrides());
       out.int32(topic.partitions().size());
       for (var partition : topic.partitions()) {
-        out.int32(partition.leader()).int32(partition.leaderEpoch());
-        writeIds(out, partition.replicas());
-        writeIds(out, partition.inSync());
+        writePartition(out, partition);
       }
       out.flag(topic.keysMoved());
     }
@@ -50,11 +60,31 @@ final class StateFormat {
     }
   }
 
-  private static void writeIds(Encoder out, List<Integer> ids) {
-    out.int32(ids.size());
-    for (int id : ids) {
-      out.int32(id);
-    }
+  private static void writePartition(Encoder out, PartitionInfo partition) {
+    out.int32(partition.leader()).int32(partition.leaderEpoch());
+    out.int32(partition.partitionEpoch()).int8(partition.minInSync());
+    writeIds(out, partition.replicas());
+    writeIds(out, partition.inSync());
+    writeIds(out, partition.electable());
+    writeIds(out, partition.uncertain());
+    writeIds(out, partition.removing());
+    out.list(partition.logs(), StateFormat::writeLog);
+  }
+
+  static void writeIds(Encoder out, List<Integer> ids) {
+    out.list(ids, Encoder::int32);
+  }
+
+  static List<Integer> readIds(Decoder in) {
+    return in.list(Decoder::int32);
+  }
+
+  static void writeLog(Encoder out, LogSummary log) {
+    out.int32(log.node()).int32(log.lastEpoch()).list(log.epochEnds(), Encoder::int64);
+  }
+
+  static LogSummary readLog(Decoder in) {
+    return new LogSummary(in.int32(), in.int32(), in.list(Decoder::int64));
   }
 
   static CatalogState read(Decoder in) {
@@ -62,9 +92,10 @@ final class StateFormat {
     var state = CatalogState.EMPTY.foundedAs(in.uuid());
     long topicsCreated = in.int64();
     state = state.withNextProducerId(in.int64());
-    for (int left = in.count(); left > 0; left--) {
-      state = state.withNode(new NodeInfo(in.int32(), in.uuid(), in.int64()), List.of());
-    }
+    int lastNodeId = in.int32();
+    var revision = new Revision(state);
+    in.list(StateFormat::readNode).forEach(revision::put);
+    state = revision.done();
     for (int left = in.count(); left > 0; left--) {
       state =
           state.withTopic(
@@ -78,11 +109,33 @@ final class StateFormat {
     for (int left = in.count(); left > 0; left--) {
       state = state.withShape(in.int64(), in.text());
     }
-    return state.restoredAt(version, topicsCreated);
+    return state.restoredAt(version, topicsCreated, lastNodeId);
   }
 
   private static PartitionInfo readPartition(Decoder in) {
     return new PartitionInfo(
-        in.int32(), in.int32(), in.list(Decoder::int32), in.list(Decoder::int32));
+        in.int32(),
+        in.int32(),
+        in.int32(),
+        in.int8(),
+        readIds(in),
+        readIds(in),
+        readIds(in),
+        readIds(in),
+        readIds(in),
+        in.list(StateFormat::readLog));
+  }
+
+  private static NodeInfo readNode(Decoder in) {
+    return new NodeInfo(
+        in.int32(),
+        in.uuid(),
+        in.int64(),
+        in.optional(Decoder::address),
+        in.text(),
+        in.flag(),
+        STATES.get(in.int8()),
+        in.flag(),
+        in.flag());
   }
 }

@@ -13,8 +13,6 @@ final class TopicRules {
   static final int MAX_PARTITIONS = 10_000;
   static final int MAX_PARTITIONS_IN_ALL = 200_000;
 
-  private static final int MAX_AUTO_REPLICAS = 3;
-
   private TopicRules() {}
 
   static CatalogState create(CatalogState state, CreateTopic create) {
@@ -66,9 +64,14 @@ final class TopicRules {
     if (settings.equals(topic.settings())) {
       return state;
     }
-    var altered =
-        new TopicInfo(topic.id(), topic.name(), settings, topic.partitions(), topic.keysMoved());
-    checkReplicas(state, altered);
+    var partitions =
+        topic.partitions().stream()
+            .map(partition -> new Succession(partition, settings, state.nodesById()).settle())
+            .toList();
+    var altered = new TopicInfo(topic.id(), topic.name(), settings, partitions, topic.keysMoved());
+    if (settings.nodesNeeded() > topic.settings().nodesNeeded()) {
+      checkReplicas(state, altered);
+    }
     return state.withTopic(altered);
   }
 
@@ -105,7 +108,6 @@ final class TopicRules {
     return topic;
   }
 
-  /** Deals the new partitions out to the nodes in turn. An empty log is in sync everywhere. */
   private static CatalogState grow(CatalogState state, TopicInfo topic, int total) {
     checkCount(topic.name(), total);
     checkReplicas(state, topic);
@@ -116,16 +118,11 @@ final class TopicRules {
           "Topic '%s' cannot get %s more partitions: there are %s in all, and the limit is %s. Use fewer, or delete a topic."
               .formatted(topic.name(), added, state.partitionCount(), MAX_PARTITIONS_IN_ALL));
     }
-    var nodes = List.copyOf(state.nodes());
-    int copies = topic.settings().replicas().orElse(Math.min(nodes.size(), MAX_AUTO_REPLICAS));
+    int copies = topic.settings().replicasAmong(state.storageNodes().size());
+    var placement = new Placement(state, topic);
     var partitions = new ArrayList<>(topic.partitions());
-    for (int turn = state.partitionCount(); partitions.size() < total; turn++) {
-      var ids = new ArrayList<Integer>();
-      for (int copy = 0; copy < copies; copy++) {
-        ids.add(nodes.get((turn + copy) % nodes.size()).id());
-      }
-      var replicas = List.copyOf(ids);
-      partitions.add(new PartitionInfo(replicas.get(0), 0, replicas, replicas));
+    while (partitions.size() < total) {
+      partitions.add(Succession.first(placement.next(copies), topic.settings(), state.nodesById()));
     }
     return state.withTopic(topic.with(partitions));
   }
@@ -140,8 +137,8 @@ final class TopicRules {
   }
 
   private static void checkReplicas(CatalogState state, TopicInfo topic) {
-    int replicas = topic.settings().replicas().orElse(1);
-    int nodes = state.nodes().size();
+    int replicas = topic.settings().nodesNeeded();
+    int nodes = state.storageNodes().size();
     if (replicas > nodes) {
       throw new Fault(
           Fault.Kind.INVALID,

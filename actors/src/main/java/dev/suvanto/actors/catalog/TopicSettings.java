@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * large as {@code Long.MAX_VALUE}, so adding one to a time can overflow.
  */
 public final class TopicSettings {
+  private static final int MAX_AUTO_REPLICAS = 3;
+
   private final Map<String, String> overrides;
+  private final OptionalInt statedReplicas;
+  private final OptionalInt statedMinInSync;
   private final boolean compact;
   private final boolean delete;
   private final boolean diskDurability;
@@ -34,6 +38,8 @@ public final class TopicSettings {
   /** Takes values that are already normalised. */
   TopicSettings(Map<String, String> normalised) {
     overrides = Collections.unmodifiableMap(new TreeMap<>(normalised));
+    statedReplicas = count(Setting.REPLICAS);
+    statedMinInSync = count(Setting.MIN_INSYNC_REPLICAS);
     compact = value(Setting.CLEANUP_POLICY).contains("compact");
     delete = value(Setting.CLEANUP_POLICY).contains("delete");
     diskDurability = value(Setting.DURABILITY).equals("disk");
@@ -81,6 +87,12 @@ public final class TopicSettings {
           Fault.Kind.INVALID,
           "The topic setting min.compaction.lag.ms (%s) is above max.compaction.lag.ms (%s), so both cannot be kept. Lower the first or raise the second."
               .formatted(minCompactionLagMs, maxCompactionLagMs));
+    }
+    if (statedMinInSync.orElse(1) > statedReplicas.orElse(Integer.MAX_VALUE)) {
+      throw new Fault(
+          Fault.Kind.INVALID,
+          "The topic setting min.insync.replicas (%s) is above replicas (%s), so nothing could ever be written. Lower the first or raise the second."
+              .formatted(statedMinInSync.getAsInt(), statedReplicas.getAsInt()));
     }
     if (!delete && (retentionMs >= 0 || retentionBytes >= 0)) {
       var limit = retentionMs >= 0 ? Setting.RETENTION_MS : Setting.RETENTION_BYTES;
@@ -171,12 +183,30 @@ public final class TopicSettings {
     return minCleanableDirtyRatio;
   }
 
+  /** How many replicas each partition should have, among this many storage nodes. */
+  int replicasAmong(int nodes) {
+    int auto = Math.max(MAX_AUTO_REPLICAS, statedMinInSync.orElse(1));
+    return Math.min(nodes, statedReplicas.orElse(auto));
+  }
+
+  /** The fewest storage nodes on which the stated counts can be kept. */
+  int nodesNeeded() {
+    return statedReplicas.orElse(statedMinInSync.orElse(1));
+  }
+
+  /** How many of this many replicas must be in sync. */
+  int minInSync(int replicas) {
+    return statedMinInSync.orElse(replicas >= MAX_AUTO_REPLICAS ? 2 : 1);
+  }
+
   /** Empty for {@code auto}. */
-  OptionalInt replicas() {
-    var replicas = value(Setting.REPLICAS);
-    return replicas.equals("auto")
-        ? OptionalInt.empty()
-        : OptionalInt.of(Integer.parseInt(replicas));
+  OptionalInt statedMinInSync() {
+    return statedMinInSync;
+  }
+
+  private OptionalInt count(Setting setting) {
+    var count = value(setting);
+    return count.equals("auto") ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(count));
   }
 
   @Override

@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.suvanto.actors.catalog.Change.CreateTopic;
 import dev.suvanto.actors.catalog.Change.DeleteTopic;
 import dev.suvanto.actors.catalog.Change.IfPresent;
-import dev.suvanto.actors.catalog.Change.Register;
+import dev.suvanto.actors.catalog.NodeChange.Register;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
@@ -29,7 +30,8 @@ class CatalogMachineTest {
   }
 
   private static byte[] start(int node, long run) {
-    return entry(node, run, 0, new Register(new UUID(0, node), CLUSTER));
+    return entry(
+        node, run, 0, new Register(new UUID(0, node), CLUSTER, 0, 0, Optional.empty(), "", true));
   }
 
   private static Change create(String name, int partitions) {
@@ -46,8 +48,8 @@ class CatalogMachineTest {
           new Change.AlterTopic(
               name, Map.of("replicas", "" + random.nextInt(1, 3)), Set.of("flush.ms"));
       case 4 ->
-          new Change.RaiseEpoch(
-              new UUID(77L + random.nextInt(3), 5), random.nextInt(-1, 9), random.nextInt(3));
+          new ReplicaChange.RaiseEpoch(
+              1, new UUID(77L + random.nextInt(3), 5), random.nextInt(-1, 9), random.nextInt(3));
       case 5 -> new Change.RegisterShape(random.nextInt(3), name);
       default -> ProducerIds.TAKE_BLOCK;
     };
@@ -95,21 +97,5 @@ class CatalogMachineTest {
                 Proposal.sizeBytes(change) + StateFormat.expansionBytes(partitions, node));
       }
     }
-  }
-
-  @Test
-  void partitionsAreDealtOutAndAStartRaisesOnlyTheEpochsThatItsNodeLeads() {
-    var machine = machine();
-    for (int node = 1; node <= 4; node++) {
-      machine.apply(start(node, 1));
-    }
-    machine.apply(entry(1, 1, 1, create("a", 3)));
-    machine.apply(start(2, 2));
-
-    assertThat(machine.state().existingTopic("a").partitions())
-        .containsExactly(
-            new PartitionInfo(1, 0, List.of(1, 2, 3), List.of(1, 2, 3)),
-            new PartitionInfo(2, 1, List.of(2, 3, 4), List.of(2, 3, 4)),
-            new PartitionInfo(3, 0, List.of(3, 4, 1), List.of(3, 4, 1)));
   }
 }

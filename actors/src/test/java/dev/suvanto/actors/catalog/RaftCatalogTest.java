@@ -48,7 +48,9 @@ class RaftCatalogTest {
     assertThat(node.topic("orders").id()).isEqualTo(before.id());
     assertThat(node.topic("orders").partitions())
         .hasSize(3)
-        .containsOnly(new PartitionInfo(1, 2, List.of(1), List.of(1)));
+        .containsOnly(
+            new PartitionInfo(
+                1, 2, 2, 1, List.of(1), List.of(1), List.of(), List.of(), List.of(), List.of()));
     assertThat(node.topic("__own").partitions().get(1).leaderEpoch()).isEqualTo(2);
   }
 

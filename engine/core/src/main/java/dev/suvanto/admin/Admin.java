@@ -61,6 +61,34 @@ public interface Admin {
   /** Forgets a group and its positions. Refused with {@code CONFLICT} while it has members. */
   CompletionStage<Void> deleteGroup(String group);
 
+  /** Every registered node, by id, as far as this node has heard. */
+  CompletionStage<List<NodeDescription>> listNodes();
+
+  /**
+   * Starts moving a node's replicas and its vote to other nodes, a few at a time. It gets no new
+   * ones, even after a restart. {@link #listNodes} shows the progress. Refused with {@code
+   * CONFLICT} if the other nodes are too few for some topic.
+   */
+  CompletionStage<Void> drainNode(int id);
+
+  /** Ends a drain, so that the node gets its share of replicas again. */
+  CompletionStage<Void> resumeNode(int id);
+
+  /**
+   * Forgets a node that is gone for good, and makes its replicas anew elsewhere. Its directory
+   * cannot join again. Refused with {@code CONFLICT} while it runs, or if no other node is known to
+   * hold all of some partition.
+   */
+  default CompletionStage<Void> removeNode(int id) {
+    return removeNode(id, false);
+  }
+
+  /**
+   * Likewise. With {@code acceptLoss}, a partition that only this node held goes on from the best
+   * log that is left, or from an empty one, and so loses acknowledged records.
+   */
+  CompletionStage<Void> removeNode(int id, boolean acceptLoss);
+
   /**
    * The class shapes that the engine has stored, with which a Kryo value can be shown without its
    * class. A live view, which is empty until the engine is ready.

@@ -1,18 +1,22 @@
 package dev.suvanto.engine.admin;
 
+import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.group.GroupStatus;
 import dev.suvanto.actors.group.GroupStatus.Owner;
 import dev.suvanto.actors.group.GroupStatus.Progress;
 import dev.suvanto.actors.group.PartitionActivity;
+import dev.suvanto.actors.network.NodeAddress;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.partition.PartitionStatus;
 import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.admin.GroupDescription.State;
+import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** What the actors know, in the API's terms. */
@@ -101,5 +105,22 @@ final class Descriptions {
     return activity instanceof PartitionActivity.Paused
         ? new Doing(State.PAUSED, "paused by its member" + then)
         : new Doing(State.IDLE, owner.revoking() ? "being handed over" : "waiting for records");
+  }
+
+  static List<NodeDescription> nodes(CatalogState state) {
+    return state.nodes().stream()
+        .map(
+            node ->
+                new NodeDescription(
+                    node.id(),
+                    node.address().map(NodeAddress::toString),
+                    Optional.of(node.rack()).filter(rack -> !rack.isEmpty()),
+                    NodeDescription.State.valueOf(node.state().name()),
+                    node.stores(),
+                    node.draining(),
+                    node.voter(),
+                    state.load(node.id()).replicas(),
+                    state.load(node.id()).leaders()))
+        .toList();
   }
 }

@@ -10,6 +10,7 @@ import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
 import dev.suvanto.codec.Shapes;
@@ -79,6 +80,26 @@ public final class EngineAdmin implements Admin {
                 found ->
                     Results.all(found.partitionIds().stream().map(node.compactor()::compactNow))
                         .thenCompose(compacted -> describe(found))));
+  }
+
+  @Override
+  public CompletionStage<List<NodeDescription>> listNodes() {
+    return engine.toUser(node.started().thenApply(started -> Descriptions.nodes(catalog.state())));
+  }
+
+  @Override
+  public CompletionStage<Void> drainNode(int id) {
+    return engine.toUser(catalog.drain(id, true));
+  }
+
+  @Override
+  public CompletionStage<Void> resumeNode(int id) {
+    return engine.toUser(catalog.drain(id, false));
+  }
+
+  @Override
+  public CompletionStage<Void> removeNode(int id, boolean acceptLoss) {
+    return engine.toUser(catalog.removeNode(id, acceptLoss));
   }
 
   @Override
