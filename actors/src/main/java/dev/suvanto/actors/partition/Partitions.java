@@ -25,7 +25,13 @@ public interface Partitions {
   /** Asks for records. A cancelled request may go unanswered. */
   Cancellable fetch(PartitionId partition, FetchRequest request, Address<FetchResult> replyTo);
 
+  /** The partition as it was at some moment after the call. */
   CompletionStage<PartitionStatus> describe(PartitionId partition);
+
+  /** A cheaper description, which may come from a leader that has just been replaced. */
+  default CompletionStage<PartitionStatus> glance(PartitionId partition) {
+    return describe(partition);
+  }
 
   /** The first record with at least this timestamp or, if there is none, the stable offset. */
   CompletionStage<LogPosition> positionAt(PartitionId partition, long timestampMs);

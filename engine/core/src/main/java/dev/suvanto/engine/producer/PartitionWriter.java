@@ -31,15 +31,13 @@ import org.jspecify.annotations.Nullable;
  * <p>A batch leaves as soon as the partition has <em>taken</em> the one before, long before that is
  * acknowledged. So an idle partition gets a lone record at once, and a busy one gets whatever came
  * meanwhile. Only in a flood does a batch that nobody waits for gather for up to a millisecond
- * more, since handing over many small ones would cost the sender most of its time. At most one
- * batch is ever untaken, so a refusal never has accepted batches behind it. When an answer is in
- * doubt, all unacknowledged batches go again with their old numbers; no more are in flight than the
- * log remembers, so it knows each one that it already has.
+ * more, since handing over many small ones would cost the sender most of its time. A full batch has
+ * nothing to gain by waiting and leaves at once, which keeps a remote leader busy; its number stops
+ * it from overtaking a refused one. When an answer is in doubt, all unacknowledged batches go again
+ * with their old numbers, one at a time until one is stored; no more are in flight than the log
+ * remembers, so it knows each one that it already has.
  */
 final class PartitionWriter {
-  private static final long FIRST_BACKOFF_MS = 10;
-  private static final long MAX_BACKOFF_MS = 1_000;
-
   private final PartitionId partition;
   private final Node node;
   private final Clock clock;
@@ -48,6 +46,7 @@ final class PartitionWriter {
   private final long deliveryTimeoutMs;
   private final Consumer<SuvantoException> onFailure;
 
+  private final Retries retries;
   private final Sequencer sequencer = new Sequencer();
   private final Deque<PendingBatch> queued = new ArrayDeque<>();
   private final Deque<PendingBatch> inFlight = new ArrayDeque<>();
@@ -55,8 +54,10 @@ final class PartitionWriter {
   /** The last of {@link #queued}, while it still takes records. */
   private @Nullable PendingBatch open;
 
-  /** Whether the next batch must wait: for the last to be taken, for an id, or for a pause. */
+  /** Whether the next batch must wait: for the last to be sent, for an id, or for a pause. */
   private boolean busy;
+
+  private int untaken;
 
   /** Rises whenever the batches in flight are given up, so that late answers are ignored. */
   private int round;
@@ -66,7 +67,6 @@ final class PartitionWriter {
 
   private boolean momentRunning;
   private int lastBatchBytes;
-  private long backoffMs;
   private @Nullable Cancellable deadlineTimer;
   private @Nullable SuvantoException ended;
 
@@ -75,6 +75,7 @@ final class PartitionWriter {
       Node node,
       SendBuffer buffer,
       Duration deliveryTimeout,
+      Duration leaderWait,
       Consumer<SuvantoException> onFailure) {
     this.partition = partition;
     this.node = node;
@@ -83,6 +84,7 @@ final class PartitionWriter {
     clock = node.stage().clock();
     handlers = node.stage().executor(Lane.HANDLER);
     deliveryTimeoutMs = deliveryTimeout.toMillis();
+    retries = new Retries(leaderWait.toMillis());
   }
 
   /** Copies the record into a batch, or throws why it is refused. */
@@ -156,7 +158,9 @@ final class PartitionWriter {
     return !busy
         && next != null
         && inFlight.size() < Log.RETAINED_BATCHES
-        && !(gathering && next == open && !next.outcome().isAwaited());
+        && (next == open
+            ? untaken == 0 && (!gathering || next.outcome().isAwaited())
+            : untaken == 0 || !retries.underWay());
   }
 
   /** Lets the open batch go, and ends the gathering unless it turns out to be bulk again. */
@@ -169,16 +173,26 @@ final class PartitionWriter {
   }
 
   private void sendNext() {
-    Runnable step;
-    synchronized (this) {
-      if (!maySend()) {
+    Attempt sent = null;
+    while (true) {
+      int thisRound;
+      synchronized (this) {
+        if (sent != null && sent.ofRound == round) {
+          busy = false;
+        }
+        if (!maySend()) {
+          return;
+        }
+        busy = true;
+        thisRound = round;
+        sent = sequencer.needsId() ? null : takeOldest();
+      }
+      if (sent == null) {
+        identify(thisRound);
         return;
       }
-      busy = true;
-      int thisRound = round;
-      step = sequencer.needsId() ? () -> identify(thisRound) : takeOldest()::send;
+      sent.send();
     }
-    step.run();
   }
 
   private Attempt takeOldest() {
@@ -196,6 +210,9 @@ final class PartitionWriter {
       batch.origin = sequencer.next(batch.recordCount());
     }
     inFlight.add(batch);
+    untaken++;
+    batch.doubts++;
+    retries.sent();
     return new Attempt(batch, batch.origin, round);
   }
 
@@ -228,56 +245,68 @@ final class PartitionWriter {
 
   private void onStored(PendingBatch batch, long baseOffset) {
     inFlight.remove(batch);
-    backoffMs = 0;
+    retries.reset();
     batch.stored(baseOffset);
   }
 
-  private void onFailed(PendingBatch batch, Fault fault) {
-    boolean oldest = batch == inFlight.peekFirst();
+  private void onFailed(Attempt attempt, Fault fault) {
+    var batch = attempt.batch;
     var kind = fault.kind();
-    if (kind == Fault.Kind.OUT_OF_SEQUENCE && oldest) {
+    if (kind == Fault.Kind.OUT_OF_SEQUENCE && batch == inFlight.peekFirst()) {
       // The log has forgotten this producer, or lost its last batches. It holds none of these.
       recall();
       queued.forEach(unnumbered -> unnumbered.origin = null);
       sequencer.restart();
-    } else if (kind == Fault.Kind.OUT_OF_SEQUENCE
-        || kind == Fault.Kind.UNAVAILABLE
-        || kind == Fault.Kind.OUTCOME_UNKNOWN
-        || batch != inFlight.peekLast()) {
+    } else if (Retries.mayHelp(fault) || batch != inFlight.peekLast()) {
       recall();
-      pause();
+      pause(retries.failed(fault, lacksNodes(fault), attempt.sentMs, clock.monotonicMs()));
     } else {
       // What was sent after a refused record is refused with it, so that none overtakes it.
       queued.addFirst(inFlight.removeLast());
-      busy = false;
+      untaken = 0;
       failQueued(fault);
     }
+  }
+
+  /** Whether other nodes are missing, which is not worth the wait that a lone disk gets. */
+  private boolean lacksNodes(Fault fault) {
+    var topic = node.catalog().state().topic(partition.topicId());
+    return fault.kind() == Fault.Kind.NOT_LEADER
+        || (fault.kind() == Fault.Kind.UNAVAILABLE
+            && topic.isPresent()
+            && topic.get().partitions().get(partition.index()).replicas().size() > 1);
   }
 
   /** Puts the batches in flight back at the head of the queue. */
   private void recall() {
     round++;
     busy = false;
+    untaken = 0;
     while (!inFlight.isEmpty()) {
-      var batch = inFlight.removeLast();
-      batch.uncertain = true;
-      queued.addFirst(batch);
+      queued.addFirst(inFlight.removeLast());
     }
   }
 
-  /** The first retry is immediate: a partition holds requests back while it recovers. */
-  private void pause() {
-    if (backoffMs > 0) {
-      busy = true;
+  private void pause(long pauseMs) {
+    busy = pauseMs > 0;
+    if (busy && pauseMs != Retries.NO_MORE) {
       int thisRound = round;
-      after(backoffMs, () -> inRound(thisRound, () -> busy = false));
+      after(pauseMs, () -> inRound(thisRound, () -> busy = false));
     }
-    backoffMs = Math.min(Math.max(2 * backoffMs, FIRST_BACKOFF_MS), MAX_BACKOFF_MS);
+  }
+
+  /** Giving up waits for the last answer, which may show that a batch was never written. */
+  private void onAnswered() {
+    var refusal = retries.answered();
+    if (refusal != null) {
+      recall();
+      failQueued(refusal);
+    }
   }
 
   private void failQueued(Throwable cause) {
     var first = queued.peekFirst();
-    if (queued.stream().anyMatch(batch -> batch.uncertain)) {
+    if (queued.stream().anyMatch(batch -> batch.doubts > 0)) {
       sequencer.restart();
     } else if (first != null && first.origin != null) {
       sequencer.rewindTo(first.origin);
@@ -287,12 +316,13 @@ final class PartitionWriter {
         new OutcomeUnknownException(
             "The record may or may not be in " + partition + ". " + refused.getMessage(), refused);
     for (var batch : queued) {
-      var failure = batch.uncertain ? unknown : refused;
+      var failure = batch.doubts > 0 ? unknown : refused;
       onFailure.accept(failure);
       batch.failed(failure);
     }
     queued.clear();
     open = null;
+    retries.reset();
   }
 
   private void watchDeadlineOf(PendingBatch batch) {
@@ -313,8 +343,8 @@ final class PartitionWriter {
     failQueued(
         new Fault(
             Fault.Kind.UNAVAILABLE,
-            "%s has acknowledged nothing within suvanto.producer.delivery-timeout, %,d ms. Check its disk."
-                .formatted(partition, deliveryTimeoutMs)));
+            "%s has acknowledged nothing within suvanto.producer.delivery-timeout, %,d ms. %s"
+                .formatted(partition, deliveryTimeoutMs, retries.lastTrouble())));
   }
 
   private Cancellable after(long delayMs, Runnable task) {
@@ -327,6 +357,7 @@ final class PartitionWriter {
     private final PendingBatch batch;
     private final Origin origin;
     private final int ofRound;
+    private final long sentMs = clock.monotonicMs();
 
     Attempt(PendingBatch batch, Origin origin, int ofRound) {
       this.batch = batch;
@@ -347,17 +378,30 @@ final class PartitionWriter {
 
     @Override
     public void taken() {
-      inRound(ofRound, () -> busy = false);
+      inRound(ofRound, () -> untaken--);
     }
 
     @Override
     public void stored(long baseOffset, int leaderEpoch) {
-      inRound(ofRound, () -> onStored(batch, baseOffset));
+      answered(false, () -> onStored(batch, baseOffset));
     }
 
     @Override
     public void failed(Fault fault) {
-      inRound(ofRound, () -> onFailed(batch, fault));
+      answered(fault.kind() != Fault.Kind.OUTCOME_UNKNOWN, () -> onFailed(this, fault));
+    }
+
+    private void answered(boolean refused, Runnable ifCurrent) {
+      synchronized (PartitionWriter.this) {
+        if (refused) {
+          batch.doubts--;
+        }
+        if (ofRound == round) {
+          ifCurrent.run();
+        }
+        onAnswered();
+      }
+      sendNext();
     }
   }
 }

@@ -37,8 +37,8 @@ final class PendingBatch {
   /** Its place in the producer's sequence, once it has one. */
   @Nullable Origin origin;
 
-  /** Whether the log may hold it already, from a try that got no clear answer. */
-  boolean uncertain;
+  /** How many tries at it have not been refused. After any such, the log may hold it. */
+  int doubts;
 
   PendingBatch(
       Outcome outcome,

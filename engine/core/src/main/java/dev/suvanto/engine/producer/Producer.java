@@ -26,6 +26,7 @@ public final class Producer {
   private final Node node;
   private final SendBuffer buffer;
   private final Duration deliveryTimeout;
+  private final Duration leaderWait;
   private final Map<UUID, TopicWriter> writers = new LinkedHashMap<>();
 
   /** A gate holds its own key, so an entry lasts as long as some handle or writer uses it. */
@@ -38,6 +39,7 @@ public final class Producer {
   public Producer(Node node, Config config) {
     this.node = node;
     deliveryTimeout = config.getDuration("suvanto.producer.delivery-timeout");
+    leaderWait = config.getDuration("suvanto.routing.leader-wait");
     buffer =
         new SendBuffer(
             MemoryShare.bytes(config, "suvanto.producer.buffer-size", 4),
@@ -91,7 +93,9 @@ public final class Producer {
         new TopicWriter(
             topic,
             node.catalog(),
-            partition -> new PartitionWriter(partition, node, buffer, deliveryTimeout, gate::note));
+            partition ->
+                new PartitionWriter(
+                    partition, node, buffer, deliveryTimeout, leaderWait, gate::note));
     if (node.catalog().state().topic(topic.id()).isPresent()) {
       writers.put(topic.id(), writer);
     }
