@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
+import java.util.function.ToLongFunction;
 import java.util.random.RandomGenerator;
 
 /**
@@ -27,7 +28,15 @@ public final class SeededScheduler {
 
   /** A stage for one life of one node. */
   public Stage newStage() {
-    return new SeededStage(this);
+    return newStage(lane -> 0);
+  }
+
+  /**
+   * A stage on a slow machine: each message and task first waits for as many milliseconds as the
+   * function says for its lane, while time and all else go on.
+   */
+  public Stage newStage(ToLongFunction<Lane> delayMs) {
+    return new SeededStage(this, delayMs);
   }
 
   public ManualClock clock() {

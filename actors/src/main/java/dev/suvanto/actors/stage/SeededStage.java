@@ -11,17 +11,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** A stage whose every step is chosen by a {@link SeededScheduler}. For that one thread only. */
 final class SeededStage implements Stage, Clock {
   private final SeededScheduler scheduler;
+  private final ToLongFunction<Lane> delayMs;
   private final Set<Cell<?>> cells = new LinkedHashSet<>();
   private final Activity activity = new Activity();
   private boolean stopped;
 
-  SeededStage(SeededScheduler scheduler) {
+  SeededStage(SeededScheduler scheduler, ToLongFunction<Lane> delayMs) {
+    this.delayMs = delayMs;
     this.scheduler = scheduler;
   }
 
@@ -42,7 +45,7 @@ final class SeededStage implements Stage, Clock {
 
   @Override
   public Cancellable schedule(Duration delay, Runnable task) {
-    return scheduler.clock().schedule(delay, () -> submit(task));
+    return scheduler.clock().schedule(delay, () -> submit(Lane.ENGINE, task));
   }
 
   @Override
@@ -52,7 +55,7 @@ final class SeededStage implements Stage, Clock {
 
   @Override
   public <M> Ref<M> spawn(String name, Lane lane, Function<Ref<M>, Actor<M>> create) {
-    var cell = new Cell<M>();
+    var cell = new Cell<M>(lane);
     cells.add(cell);
     cell.enqueue(() -> cell.actor = create.apply(cell));
     return cell;
@@ -60,7 +63,13 @@ final class SeededStage implements Stage, Clock {
 
   @Override
   public Executor executor(Lane lane) {
-    return lane == Lane.HANDLER ? task -> activity.submit(task, scheduler::submit) : this::submit;
+    return task -> {
+      if (lane == Lane.HANDLER) {
+        dispatch(lane, task);
+      } else {
+        submit(lane, task);
+      }
+    };
   }
 
   @Override
@@ -76,21 +85,39 @@ final class SeededStage implements Stage, Clock {
     return CompletableFuture.completedStage(null);
   }
 
-  private void submit(Runnable task) {
-    activity.submit(
+  private void submit(Lane lane, Runnable task) {
+    dispatch(
+        lane,
         () -> {
           if (!stopped) {
             task.run();
           }
-        },
-        scheduler::submit);
+        });
+  }
+
+  private void dispatch(Lane lane, Runnable task) {
+    long waitMs = delayMs.applyAsLong(lane);
+    activity.submit(
+        task,
+        counted -> {
+          if (waitMs == 0) {
+            scheduler.submit(counted);
+          } else {
+            scheduler.clock().schedule(Duration.ofMillis(waitMs), () -> scheduler.submit(counted));
+          }
+        });
   }
 
   private final class Cell<M> implements Ref<M> {
+    private final Lane lane;
     private final Queue<Runnable> mailbox = new ArrayDeque<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private @Nullable Actor<M> actor;
     private boolean scheduled;
+
+    Cell(Lane lane) {
+      this.lane = lane;
+    }
 
     @Override
     public void tell(M message) {
@@ -129,7 +156,7 @@ final class SeededStage implements Stage, Clock {
     private void wake() {
       if (!scheduled && !mailbox.isEmpty()) {
         scheduled = true;
-        submit(this::runOne);
+        submit(lane, this::runOne);
       }
     }
 

@@ -23,6 +23,7 @@ public final class MemoryStorage implements Storage {
   private long capacityBytes = Long.MAX_VALUE;
   private long steps;
   private long lastStep = Long.MAX_VALUE;
+  private Runnable onHalt = () -> {};
   private long forces;
   private int forcesToFail;
   private int life;
@@ -76,6 +77,12 @@ public final class MemoryStorage implements Storage {
 
   /** Lets this many more steps happen, and then fails them all until a crash or a power cut. */
   public synchronized void haltAfter(long moreSteps) {
+    haltAfter(moreSteps, () -> {});
+  }
+
+  /** Likewise, and runs {@code onHalt} inside each step that fails for it. */
+  public synchronized void haltAfter(long moreSteps, Runnable onHalt) {
+    this.onHalt = onHalt;
     lastStep = steps + moreSteps;
   }
 
@@ -118,6 +125,7 @@ public final class MemoryStorage implements Storage {
 
   void step() throws IOException {
     if (steps >= lastStep) {
+      onHalt.run();
       throw new IOException("The simulated machine has halted");
     }
     steps++;
