@@ -29,7 +29,7 @@ public sealed interface LinkEvent {
     FOREIGN,
     /** The peer speaks another version of the protocol. */
     INCOMPATIBLE,
-    /** This node is stopping. */
+    /** The peer, or this node, is stopping. */
     CLOSED
   }
 }
