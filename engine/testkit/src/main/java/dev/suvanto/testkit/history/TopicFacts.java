@@ -1,0 +1,55 @@
+package dev.suvanto.testkit.history;
+
+import dev.suvanto.actors.catalog.TopicSettings;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What a topic was given, and from when it may forget each part of that. */
+final class TopicFacts {
+  final String name;
+  final Map<Integer, Shelf> shelves = new TreeMap<>();
+  final Map<String, KeyFacts> keys = new LinkedHashMap<>();
+  final Set<Integer> damaged = new HashSet<>();
+  int declaredAt = Timeline.NONE;
+  int damagedAt = Timeline.NEVER;
+  TopicSettings settings = TopicSettings.of(Map.of());
+  private final Timeline timeline;
+
+  TopicFacts(String name, Timeline timeline) {
+    this.name = name;
+    this.timeline = timeline;
+  }
+
+  Shelf shelf(int partition) {
+    return shelves.computeIfAbsent(partition, first -> new Shelf(this, partition));
+  }
+
+  boolean hasRetention() {
+    return settings.delete() && (settings.retentionMs() >= 0 || settings.retentionBytes() >= 0);
+  }
+
+  int expiredAt(Attempt write) {
+    if (!hasRetention()) {
+      return Timeline.NEVER;
+    }
+    return timeline.after(
+        write.begunAt, settings.retentionBytes() >= 0 ? 0 : settings.retentionMs());
+  }
+
+  /** From when a write that was sent at this moment may replace others. */
+  int compactableAt(int sentAt) {
+    return settings.compact()
+        ? timeline.after(sentAt, settings.minCompactionLagMs())
+        : Timeline.NEVER;
+  }
+
+  /** From when a tombstone may be purged that was first compacted no sooner than this moment. */
+  int purgeableAt(int moment) {
+    return settings.compact()
+        ? timeline.after(moment, settings.deleteRetentionMs())
+        : Timeline.NEVER;
+  }
+}
