@@ -41,6 +41,11 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>org.apache.pekko</groupId>
+        <artifactId>pekko-http_2.13</artifactId>
+        <version>1.4.2</version>
+      </dependency>
+      <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.23.0</version>
@@ -331,7 +336,8 @@
                   <compilerArgs combine.self="override">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.suvanto</arg>
+                    <!-- picocli sets the fields that carry its annotations. -->
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.suvanto -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -11,17 +11,20 @@
   </parent>
 
   <artifactId>suvanto-server</artifactId>
-  <description>The command line.</description>
-
-  <properties>
-    <!-- As in the parent, except that picocli sets the fields that carry its annotations. -->
-    <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</errorprone>
-  </properties>
+  <description>The command line, the server and its HTTP API.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.suvanto</groupId>
       <artifactId>suvanto-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-http_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-stream_2.13</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

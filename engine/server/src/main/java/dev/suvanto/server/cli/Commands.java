@@ -24,7 +24,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       TableCommand.class,
       CompactCommand.class,
       GroupCommands.class,
-      VerifyCommand.class
+      VerifyCommand.class,
+      ServerCommand.class
     },
     footer = {
       "  demo     Runs a small shop's clicks through the engine, with no set-up.",

@@ -2,8 +2,9 @@ package dev.suvanto.server.cli;
 
 import static dev.suvanto.server.output.Messages.count;
 
-import dev.suvanto.Suvanto;
 import dev.suvanto.admin.TopicDescription;
+import dev.suvanto.server.api.AdminCall;
+import dev.suvanto.server.endpoint.Endpoint;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -22,9 +23,9 @@ final class CompactCommand implements Commands.Action {
 
   @Override
   public void run(Console console) {
-    try (Suvanto engine = where.open()) {
-      TopicDescription before = console.await(engine.admin().describeTopic(name));
-      TopicDescription after = console.await(engine.admin().compact(name));
+    try (Endpoint engine = where.open(console)) {
+      TopicDescription before = console.await(engine.call(AdminCall.DESCRIBE_TOPIC, name));
+      TopicDescription after = console.await(engine.call(AdminCall.COMPACT, name));
       long young =
           after.partitions().stream()
               .flatMap(partition -> partition.log().stream())

@@ -1,5 +1,6 @@
 package dev.suvanto.server.cli;
 
+import dev.suvanto.server.endpoint.Printing;
 import dev.suvanto.server.output.Messages;
 import dev.suvanto.server.output.Results;
 import java.io.InputStream;
@@ -20,6 +21,14 @@ record Console(
       throw new CommandFailure("Interrupted before the engine had answered.");
     }
     return stage.toCompletableFuture().join();
+  }
+
+  /** Waits until all is printed; false if the user interrupts first. */
+  boolean prints(CompletionStage<Printing> starting) {
+    Printing printing = await(starting);
+    boolean finished = finishes(printing.done());
+    printing.finish();
+    return finished;
   }
 
   void failIfInterrupted() {

@@ -1,9 +1,9 @@
 package dev.suvanto.server.cli;
 
 import dev.suvanto.Start;
-import dev.suvanto.Suvanto;
-import dev.suvanto.admin.Admin;
 import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.server.api.AdminCall;
+import dev.suvanto.server.endpoint.Endpoint;
 import dev.suvanto.server.output.Reports;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +33,8 @@ final class GroupCommands {
 
     @Override
     public void run(Console console) {
-      try (Suvanto engine = where.open()) {
-        List<String> names = console.await(engine.admin().listGroups());
+      try (Endpoint engine = where.open(console)) {
+        List<String> names = console.await(engine.call(AdminCall.LIST_GROUPS)).groups();
         json.print(
             console,
             names.stream().map(name -> Map.of("name", name)).toList(),
@@ -53,8 +53,8 @@ final class GroupCommands {
 
     @Override
     public void run(Console console) {
-      try (Suvanto engine = where.open()) {
-        GroupDescription group = console.await(engine.admin().describeGroup(name));
+      try (Endpoint engine = where.open(console)) {
+        GroupDescription group = console.await(engine.call(AdminCall.DESCRIBE_GROUP, name));
         json.print(console, List.of(group), () -> Reports.group(group, console.results()));
       }
     }
@@ -84,13 +84,10 @@ final class GroupCommands {
     @Override
     public void run(Console console) {
       Start start = time.place("--to", to);
-      try (Suvanto engine = where.open()) {
-        Admin admin = engine.admin();
+      try (Endpoint engine = where.open(console)) {
         Reports.group(
             console.await(
-                topic == null
-                    ? admin.resetGroup(name, start)
-                    : admin.resetGroup(name, topic, start)),
+                engine.call(AdminCall.RESET_GROUP, name, new AdminCall.Move(topic, start))),
             console.results());
       }
     }
@@ -105,8 +102,8 @@ final class GroupCommands {
 
     @Override
     public void run(Console console) {
-      try (Suvanto engine = where.open()) {
-        console.await(engine.admin().deleteGroup(name));
+      try (Endpoint engine = where.open(console)) {
+        console.await(engine.call(AdminCall.DELETE_GROUP, name));
         console.results().line("Deleted group '" + name + "'.");
       }
     }

@@ -3,9 +3,10 @@ package dev.suvanto.server.cli;
 import static dev.suvanto.server.output.Messages.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.suvanto.Outgoing;
 import dev.suvanto.RefusedException;
-import dev.suvanto.Topic;
+import dev.suvanto.server.api.ProducerCalls.Item;
+import dev.suvanto.server.endpoint.Daemons;
+import dev.suvanto.server.endpoint.Writing;
 import dev.suvanto.server.input.BadInputException;
 import dev.suvanto.server.input.Layout;
 import dev.suvanto.server.input.Row;
@@ -27,23 +28,23 @@ final class Load {
   private final Feed feed;
   private final Layout layout;
   private final Times times;
-  private final Topic<byte[], byte[]> topic;
-  private final Sending sending;
+  private final String topic;
+  private final Writing writing;
 
-  Load(Console console, Feed feed, Layout layout, Times times, Topic<byte[], byte[]> topic) {
+  Load(Console console, Feed feed, Layout layout, Times times, String topic, Writing writing) {
     this.console = console;
     this.feed = feed;
     this.layout = layout;
     this.times = times;
     this.topic = topic;
-    sending = new Sending(topic);
+    this.writing = writing;
   }
 
   void run() {
     // A read from a silent pipe cannot be interrupted, so it must not hold up this thread.
-    var reading = CompletableFuture.runAsync(this::checkThenWrite, Load::startDaemon);
+    var reading = CompletableFuture.runAsync(this::checkThenWrite, new Daemons("suvanto-produce"));
     String trouble = console.finishes(reading) ? troubleOf(reading) : "Interrupted.";
-    Sending.Outcome outcome = sending.end();
+    Writing.Outcome outcome = writing.end();
     if (outcome.failure() != null) {
       trouble = CommandFailure.explain(outcome.failure());
     }
@@ -52,13 +53,7 @@ final class Load {
     }
     console
         .results()
-        .line("Wrote %s to '%s'.".formatted(count(outcome.written(), "record"), name()));
-  }
-
-  private static void startDaemon(Runnable work) {
-    var thread = new Thread(work, "suvanto-produce");
-    thread.setDaemon(true);
-    thread.start();
+        .line("Wrote %s to '%s'.".formatted(count(outcome.written(), "record"), topic));
   }
 
   private @Nullable String troubleOf(CompletableFuture<Void> reading) {
@@ -72,20 +67,16 @@ final class Load {
     }
   }
 
-  private String consequence(Sending.Outcome outcome) {
+  private String consequence(Writing.Outcome outcome) {
     if (outcome.written() == 0 && outcome.unknown() == 0) {
       return "Nothing was written.";
     }
     return "Wrote %s to '%s'%s%s."
         .formatted(
             count(outcome.written(), "record"),
-            name(),
+            topic,
             outcome.failure() == null ? " before that" : ", not necessarily the first ones",
             outcome.unknown() == 0 ? "" : ", and perhaps " + outcome.unknown() + " more");
-  }
-
-  private String name() {
-    return topic.spec().name();
   }
 
   private void checkThenWrite() {
@@ -124,17 +115,18 @@ final class Load {
   }
 
   private boolean write(Row row) {
-    Outgoing<byte[], byte[]> record = acceptable(row);
-    int sizeBytes = row.value().length + (record.key() == null ? 0 : record.key().length);
-    return sending.send(
-        row.time() == null ? record : record.at(times.read(row.time(), row.line())), sizeBytes);
+    Item record = acceptable(row);
+    return writing.send(
+        row.time() == null
+            ? record
+            : new Item(
+                record.key(), record.value(), times.read(row.time(), row.line()).toEpochMilli()));
   }
 
-  private Outgoing<byte[], byte[]> acceptable(Row row) {
-    byte[] key = row.key() == null ? null : row.key().getBytes(UTF_8);
-    Outgoing<byte[], byte[]> record = Outgoing.of(key, row.value());
+  private Item acceptable(Row row) {
+    var record = new Item(row.key() == null ? null : row.key().getBytes(UTF_8), row.value(), null);
     try {
-      topic.check(record);
+      writing.check(record);
       return record;
     } catch (RefusedException e) {
       throw new BadInputException(row.line(), CommandFailure.explain(e));

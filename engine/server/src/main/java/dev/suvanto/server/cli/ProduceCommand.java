@@ -1,10 +1,8 @@
 package dev.suvanto.server.cli;
 
-import dev.suvanto.Suvanto;
-import dev.suvanto.Topic;
-import dev.suvanto.TopicSpec;
 import dev.suvanto.admin.TopicDescription;
-import dev.suvanto.codec.Codec;
+import dev.suvanto.server.api.AdminCall;
+import dev.suvanto.server.endpoint.Endpoint;
 import dev.suvanto.server.input.Format;
 import dev.suvanto.server.input.Layout;
 import dev.suvanto.server.input.Times;
@@ -71,15 +69,21 @@ final class ProduceCommand implements Commands.Action {
   public void run(Console console) {
     Layout layout = layout();
     var feed = new Feed(file, console.in());
-    try (Suvanto engine = where.openTopic(console, name)) {
-      Topic<byte[], byte[]> topic = engine.topic(TopicSpec.of(name, Codec.bytes(), Codec.bytes()));
-      console.await(topic.ready());
-      if (keyField == null && isCompacted(console.await(engine.admin().describeTopic(name)))) {
+    try (Endpoint engine = where.openTopic(console, name)) {
+      if (keyField == null
+          && isCompacted(console.await(engine.call(AdminCall.DESCRIBE_TOPIC, name)))) {
         throw new CommandFailure(
             "Topic '%s' is compacted, so every record needs a key. Nothing was written. Add --key FIELD."
                 .formatted(name));
       }
-      new Load(console, feed, layout, new Times(time.format), topic).run();
+      new Load(
+              console,
+              feed,
+              layout,
+              new Times(time.format),
+              name,
+              console.await(engine.write(name)))
+          .run();
     }
   }
 

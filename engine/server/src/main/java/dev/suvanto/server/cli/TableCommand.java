@@ -1,17 +1,8 @@
 package dev.suvanto.server.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.suvanto.Suvanto;
-import dev.suvanto.Table;
-import dev.suvanto.TableView;
-import dev.suvanto.TopicSpec;
-import dev.suvanto.codec.Codec;
-import dev.suvanto.server.output.EntryLines;
-import dev.suvanto.server.output.Shown;
-import dev.suvanto.server.output.ValueViewer;
+import dev.suvanto.server.api.TableQuery;
+import dev.suvanto.server.endpoint.Endpoint;
 import java.time.Instant;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -47,32 +38,10 @@ final class TableCommand implements Commands.Action {
   @Override
   public void run(Console console) {
     Instant until = asOf == null ? null : time.parse("--as-of", asOf);
-    var lines = new EntryLines(console.results());
-    try (Suvanto engine = where.openTopic(console, name);
-        Table<byte[], Shown> table =
-            engine.table(TopicSpec.of(name, Codec.bytes(), new ValueViewer()))) {
-      if (key == null) {
-        TableView<byte[], Shown> view =
-            until == null ? console.await(table.ready()) : console.await(table.asOf(until));
-        view.scan()
-            .forEachOrdered(
-                row -> {
-                  console.failIfInterrupted();
-                  lines.write(row.key(), row.value());
-                });
-        return;
+    try (Endpoint engine = where.openTopic(console, name)) {
+      if (!console.prints(engine.printTable(name, new TableQuery(key, until), console.results()))) {
+        throw new CommandFailure("Interrupted.");
       }
-      byte[] bytes = key.getBytes(UTF_8);
-      Optional<Shown> value =
-          until == null
-              ? console.await(table.ready()).get(bytes)
-              : console.await(table.getAsOf(bytes, until));
-      if (value.isEmpty()) {
-        throw new CommandFailure(
-            "Key '%s' has no value in topic '%s'%s."
-                .formatted(key, name, until == null ? "" : " as of " + until));
-      }
-      lines.write(bytes, value.get());
     }
   }
 }

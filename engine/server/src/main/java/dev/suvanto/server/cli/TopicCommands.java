@@ -2,10 +2,10 @@ package dev.suvanto.server.cli;
 
 import static dev.suvanto.server.output.Messages.count;
 
-import dev.suvanto.Suvanto;
-import dev.suvanto.admin.Admin;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
+import dev.suvanto.server.api.AdminCall;
+import dev.suvanto.server.endpoint.Endpoint;
 import dev.suvanto.server.output.Reports;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -87,8 +87,9 @@ final class TopicCommands {
     @Override
     public void run(Console console) {
       Map<String, String> stated = settings.stated();
-      try (Suvanto engine = where.openOrCreate()) {
-        console.await(engine.admin().createTopic(name, partitions, stated));
+      try (Endpoint engine = where.openOrCreate(console)) {
+        console.await(
+            engine.call(AdminCall.CREATE_TOPIC, name, new AdminCall.NewTopic(partitions, stated)));
         console
             .results()
             .line("Created topic '%s' with %s.".formatted(name, count(partitions, "partition")));
@@ -103,8 +104,8 @@ final class TopicCommands {
 
     @Override
     public void run(Console console) {
-      try (Suvanto engine = where.open()) {
-        List<TopicSummary> topics = console.await(engine.admin().listTopics());
+      try (Endpoint engine = where.open(console)) {
+        List<TopicSummary> topics = console.await(engine.call(AdminCall.LIST_TOPICS)).topics();
         json.print(console, topics, () -> Reports.topics(topics, console.results()));
       }
     }
@@ -120,8 +121,8 @@ final class TopicCommands {
 
     @Override
     public void run(Console console) {
-      try (Suvanto engine = where.open()) {
-        TopicDescription topic = console.await(engine.admin().describeTopic(name));
+      try (Endpoint engine = where.open(console)) {
+        TopicDescription topic = console.await(engine.call(AdminCall.DESCRIBE_TOPIC, name));
         json.print(console, List.of(topic), () -> Reports.topic(topic, console.results()));
       }
     }
@@ -156,13 +157,14 @@ final class TopicCommands {
             command.commandLine(),
             "Give either --partitions, or any of --config, --reset, --compact and --replicas.");
       }
-      try (Suvanto engine = where.open()) {
-        Admin admin = engine.admin();
+      try (Endpoint engine = where.open(console)) {
         TopicSummary topic =
             console.await(
                 partitions == null
-                    ? admin.alterTopic(name, stated, reset)
-                    : admin.addPartitions(name, partitions, force));
+                    ? engine.call(
+                        AdminCall.ALTER_TOPIC, name, new AdminCall.Alteration(stated, reset))
+                    : engine.call(
+                        AdminCall.ADD_PARTITIONS, name, new AdminCall.Growth(partitions, force)));
         Reports.topics(List.of(topic), console.results());
       }
     }
@@ -177,8 +179,8 @@ final class TopicCommands {
 
     @Override
     public void run(Console console) {
-      try (Suvanto engine = where.open()) {
-        console.await(engine.admin().deleteTopic(name));
+      try (Endpoint engine = where.open(console)) {
+        console.await(engine.call(AdminCall.DELETE_TOPIC, name));
         console.results().line("Deleted topic '" + name + "'.");
       }
     }

@@ -43,6 +43,23 @@ public final class Results {
     }
   }
 
+  /** Writes whole lines of UTF-8. */
+  public void lines(byte[] text) {
+    for (byte b : text) {
+      if ((b < ' ' && b != '\n') || b == 0x7f) {
+        for (String line : new String(text, UTF_8).split("\n", 0)) {
+          line(line);
+        }
+        return;
+      }
+    }
+    try {
+      out.write(text);
+    } catch (IOException e) {
+      throw new UnwritableException(e);
+    }
+  }
+
   /** Writes rows in aligned columns. */
   public void columns(List<? extends List<?>> rows) {
     var cells =

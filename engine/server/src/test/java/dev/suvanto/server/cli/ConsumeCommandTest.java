@@ -21,18 +21,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(Shell.Way.class)
 class ConsumeCommandTest {
   record Order(String id, long cents, List<String> tags) {}
 
+  @Parameter Shell.Way way;
+  @TempDir Path folder;
   private Shell shell;
 
+  @AfterEach
+  void stop() {
+    shell.close();
+  }
+
   @BeforeEach
-  void fillTopic(@TempDir Path folder) {
-    shell = new Shell(folder);
+  void fillTopic() {
+    shell = new Shell(folder, way);
     shell.run("topic create t --partitions 3").lines();
     String rows =
         IntStream.range(0, 50)
@@ -94,6 +107,7 @@ class ConsumeCommandTest {
 
   @Test
   void showsKryoValuesHeadersAndTombstones() {
+    shell.stopServer();
     try (Suvanto engine = Suvanto.open(shell.data())) {
       var orders = engine.topic(TopicSpec.of("orders", Codec.int32(), Codec.kryo(Order.class)));
       var order = new Order("a\033", 5, List.of("x"));

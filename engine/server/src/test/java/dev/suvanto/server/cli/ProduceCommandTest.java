@@ -3,23 +3,40 @@ package dev.suvanto.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.typesafe.config.ConfigFactory;
+import dev.suvanto.server.output.Messages;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(Shell.Way.class)
 class ProduceCommandTest {
+  @Parameter Shell.Way way;
+  @TempDir Path folder;
   private Shell shell;
 
+  @AfterEach
+  void stop() {
+    shell.close();
+  }
+
   @BeforeEach
-  void createTopic(@TempDir Path folder) {
-    shell = new Shell(folder);
+  void createTopic() {
+    shell = new Shell(folder, way);
     shell.run("topic create t --config max.message.bytes=2000").lines();
   }
 
@@ -87,6 +104,46 @@ class ProduceCommandTest {
     assertThat(shell.run("consume t").lines()).hasSize(2);
   }
 
+  /** The record passes its check, and is then refused by a send buffer that is too small for it. */
+  @Test
+  void aSendThatFailsPartWayIsCountedExactly() throws IOException {
+    shell.run("topic create big --partitions 3").lines();
+    shell.stopServer();
+    String rows = "small\n".repeat(20_000);
+    String file = shell.file("a.txt", rows + "x".repeat(900_000) + "\n" + rows);
+    String failure;
+    System.setProperty("suvanto.producer.buffer-size", "800k");
+    ConfigFactory.invalidateCaches();
+    try {
+      failure = shell.run("produce big --format lines", file).failure();
+    } finally {
+      System.clearProperty("suvanto.producer.buffer-size");
+      ConfigFactory.invalidateCaches();
+    }
+
+    List<String> stored = shell.run("consume big").lines();
+    assertThat(stored).hasSizeBetween(20_000, 39_999).allMatch(line -> line.contains("small"));
+    assertThat(failure)
+        .contains("buffer")
+        .endsWith(
+            "Wrote "
+                + Messages.count(stored.size(), "record")
+                + " to 'big', not necessarily the first ones.\n");
+  }
+
+  @Test
+  void manyRowsKeepTheirOrder() {
+    List<String> rows = IntStream.range(0, 25_000).mapToObj(Integer::toString).toList();
+
+    assertThat(shell.pipe(String.join("\n", rows), "produce t --format lines").out())
+        .contains("25,000");
+    assertThat(
+            shell.run("consume t --group g").lines().stream()
+                .map(line -> line.replaceAll(".*:|}", ""))
+                .toList())
+        .isEqualTo(rows);
+  }
+
   @Test
   void refusesWhatIsMissing() {
     shell.run("topic create keyed --compact").lines();
@@ -94,7 +151,7 @@ class ProduceCommandTest {
     assertThat(shell.pipe("a\n", "produce keyed").failure()).contains("compacted", "--key");
     assertThat(shell.run("produce t nowhere.csv").failure()).contains("nowhere.csv does not exist");
     assertThat(shell.pipe("a\n", "produce other").failure())
-        .contains("suvanto topic create other --data " + shell.data());
+        .contains("suvanto topic create other " + String.join(" ", shell.where()));
     assertThat(shell.run("topic list --json").lines()).hasSize(2);
   }
 }

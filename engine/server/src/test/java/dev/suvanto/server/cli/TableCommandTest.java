@@ -3,21 +3,34 @@ package dev.suvanto.server.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(Shell.Way.class)
 class TableCommandTest {
   private static final String OLD_B =
       "{\"key\":\"b\",\"value\":{\"k\":\"b\",\"at\":\"2024-01-01\"}}";
   private static final String A = "{\"key\":\"@a\",\"value\":{\"k\":\"@a\",\"at\":\"2024-01-02\"}}";
   private static final String B = "{\"key\":\"b\",\"value\":{\"k\":\"b\",\"at\":\"2024-01-03\"}}";
 
+  @Parameter Shell.Way way;
+  @TempDir Path folder;
   private Shell shell;
 
+  @AfterEach
+  void stop() {
+    shell.close();
+  }
+
   @BeforeEach
-  void fillTopic(@TempDir Path folder) {
-    shell = new Shell(folder);
+  void fillTopic() {
+    shell = new Shell(folder, way);
     shell
         .run("topic create t --compact --partitions 2 --config min.cleanable.dirty.ratio=1")
         .lines();

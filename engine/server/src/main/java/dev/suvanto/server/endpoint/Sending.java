@@ -1,27 +1,23 @@
-package dev.suvanto.server.cli;
+package dev.suvanto.server.endpoint;
 
 import dev.suvanto.OutcomeUnknownException;
 import dev.suvanto.Outgoing;
 import dev.suvanto.Topic;
+import dev.suvanto.server.api.ProducerCalls.Item;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Sends records no faster than a topic takes them, and counts what became of each. Thread-safe, so
- * that it can be ended while its sender waits for input.
- */
-final class Sending {
+/** Writes to a topic of an engine in this process. */
+public final class Sending implements Writing {
   /** Far below the half of the send buffer that {@link Topic#whenWritable} promises. */
   private static final int BYTES_BETWEEN_WAITS = 128 << 10;
 
   private static final int RECORD_OVERHEAD_BYTES = 32;
   private static final int MAX_UNCOUNTED = 100_000;
-
-  /** {@code failure} is the first, if any send failed. */
-  record Outcome(long written, long unknown, @Nullable Throwable failure) {}
 
   private final Topic<byte[], byte[]> topic;
   private final Queue<CompletableFuture<?>> uncounted = new ArrayDeque<>();
@@ -31,13 +27,18 @@ final class Sending {
   private @Nullable Throwable failure;
   private boolean ended;
 
-  Sending(Topic<byte[], byte[]> topic) {
+  public Sending(Topic<byte[], byte[]> topic) {
     this.topic = topic;
   }
 
-  /** Sends a record, unless a send has failed or sending has ended, and says whether it did. */
-  synchronized boolean send(Outgoing<byte[], byte[]> record, int sizeBytes) {
-    bytesSinceWait += sizeBytes + RECORD_OVERHEAD_BYTES;
+  @Override
+  public void check(Item record) {
+    topic.check(Outgoing.of(record.key(), record.value()));
+  }
+
+  @Override
+  public synchronized boolean send(Item record) {
+    bytesSinceWait += record.sizeBytes() + RECORD_OVERHEAD_BYTES;
     if (bytesSinceWait > BYTES_BETWEEN_WAITS && !ended) {
       bytesSinceWait = 0;
       topic.whenWritable().toCompletableFuture().join();
@@ -49,12 +50,17 @@ final class Sending {
     if (ended || failure != null) {
       return false;
     }
-    uncounted.add(topic.send(record).toCompletableFuture());
+    Outgoing<byte[], byte[]> untimed = Outgoing.of(record.key(), record.value());
+    Long timeMs = record.timestampMs();
+    uncounted.add(
+        topic
+            .send(timeMs == null ? untimed : untimed.at(Instant.ofEpochMilli(timeMs)))
+            .toCompletableFuture());
     return true;
   }
 
-  /** Waits until every send has been acknowledged or has failed. */
-  synchronized Outcome end() {
+  @Override
+  public synchronized Outcome end() {
     ended = true;
     while (!uncounted.isEmpty()) {
       count(uncounted.remove());

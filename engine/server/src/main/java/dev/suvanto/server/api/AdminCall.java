@@ -1,0 +1,132 @@
+package dev.suvanto.server.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.suvanto.Start;
+import dev.suvanto.admin.Admin;
+import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.admin.TopicDescription;
+import dev.suvanto.admin.TopicSummary;
+import dev.suvanto.server.api.Call.Nothing;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A call of the HTTP API that stands for one of {@link Admin}. */
+public record AdminCall<Q, A>(Call<Q, A> call, Effect<Q, A> effect) {
+  /** What a call does. */
+  public interface Effect<Q, A> {
+    CompletionStage<A> apply(Admin admin, String subject, Q body);
+  }
+
+  /** By default a topic has one partition. */
+  public record NewTopic(@Nullable Integer partitions, Map<String, String> settings) {}
+
+  /** See {@link Admin#alterTopic}. */
+  public record Alteration(Map<String, String> set, Set<String> reset) {}
+
+  /** See {@link Admin#addPartitions}. */
+  public record Growth(int total, boolean force) {}
+
+  /** Without a topic, the group moves in all that it has read. */
+  public record Move(@Nullable String topic, Start to) {
+    public Move {
+      requireNonNull(to, "'to' is missing");
+    }
+  }
+
+  /** See {@link Admin#listTopics}. */
+  public record Topics(List<TopicSummary> topics) {}
+
+  /** See {@link Admin#listGroups}. */
+  public record Groups(List<String> groups) {}
+
+  private static final String TOPIC = "/v1/topics/{topic}";
+  private static final String GROUP = "/v1/groups/{group}";
+
+  public static final AdminCall<Nothing, Topics> LIST_TOPICS =
+      get("/v1/topics", Topics.class, (admin, none) -> admin.listTopics().thenApply(Topics::new));
+
+  public static final AdminCall<NewTopic, TopicSummary> CREATE_TOPIC =
+      new AdminCall<>(
+          new Call<>("PUT", TOPIC, NewTopic.class, TopicSummary.class),
+          (admin, name, topic) ->
+              admin.createTopic(
+                  name, Objects.requireNonNullElse(topic.partitions(), 1), topic.settings()));
+
+  public static final AdminCall<Nothing, TopicDescription> DESCRIBE_TOPIC =
+      get(TOPIC, TopicDescription.class, Admin::describeTopic);
+
+  public static final AdminCall<Alteration, TopicSummary> ALTER_TOPIC =
+      new AdminCall<>(
+          new Call<>("POST", TOPIC + "/settings", Alteration.class, TopicSummary.class),
+          (admin, name, change) -> admin.alterTopic(name, change.set(), change.reset()));
+
+  public static final AdminCall<Growth, TopicSummary> ADD_PARTITIONS =
+      new AdminCall<>(
+          new Call<>("POST", TOPIC + "/partitions", Growth.class, TopicSummary.class),
+          (admin, name, growth) -> admin.addPartitions(name, growth.total(), growth.force()));
+
+  public static final AdminCall<Nothing, Nothing> DELETE_TOPIC = delete(TOPIC, Admin::deleteTopic);
+
+  public static final AdminCall<Nothing, TopicDescription> COMPACT =
+      bodiless("POST", TOPIC + "/compact", TopicDescription.class, Admin::compact);
+
+  public static final AdminCall<Nothing, Groups> LIST_GROUPS =
+      get("/v1/groups", Groups.class, (admin, none) -> admin.listGroups().thenApply(Groups::new));
+
+  public static final AdminCall<Nothing, GroupDescription> DESCRIBE_GROUP =
+      get(GROUP, GroupDescription.class, Admin::describeGroup);
+
+  public static final AdminCall<Move, GroupDescription> RESET_GROUP =
+      new AdminCall<>(
+          new Call<>("POST", GROUP + "/reset", Move.class, GroupDescription.class),
+          (admin, name, move) ->
+              move.topic() == null
+                  ? admin.resetGroup(name, move.to())
+                  : admin.resetGroup(name, move.topic(), move.to()));
+
+  public static final AdminCall<Nothing, Nothing> DELETE_GROUP = delete(GROUP, Admin::deleteGroup);
+
+  public static final List<AdminCall<?, ?>> ALL =
+      List.of(
+          LIST_TOPICS,
+          CREATE_TOPIC,
+          DESCRIBE_TOPIC,
+          ALTER_TOPIC,
+          ADD_PARTITIONS,
+          DELETE_TOPIC,
+          COMPACT,
+          LIST_GROUPS,
+          DESCRIBE_GROUP,
+          RESET_GROUP,
+          DELETE_GROUP);
+
+  private static <A> AdminCall<Nothing, A> get(
+      String path, Class<A> answer, BiFunction<Admin, String, CompletionStage<A>> effect) {
+    return bodiless("GET", path, answer, effect);
+  }
+
+  private static AdminCall<Nothing, Nothing> delete(
+      String path, BiFunction<Admin, String, CompletionStage<?>> effect) {
+    return bodiless(
+        "DELETE",
+        path,
+        Nothing.class,
+        (admin, name) -> effect.apply(admin, name).thenApply(done -> new Nothing()));
+  }
+
+  private static <A> AdminCall<Nothing, A> bodiless(
+      String method,
+      String path,
+      Class<A> answer,
+      BiFunction<Admin, String, CompletionStage<A>> effect) {
+    return new AdminCall<>(
+        new Call<>(method, path, Nothing.class, answer),
+        (admin, subject, nothing) -> effect.apply(admin, subject));
+  }
+}

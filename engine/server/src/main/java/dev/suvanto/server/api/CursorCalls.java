@@ -1,0 +1,40 @@
+package dev.suvanto.server.api;
+
+import dev.suvanto.server.api.Call.Nothing;
+
+/**
+ * Reading over HTTP. A cursor gives numbered pages of JSON Lines. It holds one page, and gives the
+ * same one until the client says that it has dealt with it; only then may a group commit it.
+ */
+public final class CursorCalls {
+  /** On an answer to {@link #NEXT}: {@code true} once there will be no more pages. */
+  public static final String END_HEADER = "Suvanto-End";
+
+  /** A cursor that hears nothing for {@code leaseMs} is closed. */
+  public record Opened(String id, long leaseMs) {}
+
+  /** How many pages, from the first, the client has dealt with. */
+  public record Progress(long pagesDone) {}
+
+  /** No lines means that none came in time, or that there are no more. */
+  @SuppressWarnings("ArrayRecordComponent") // Passed along once, never compared.
+  public record Page(byte[] lines, boolean end) {}
+
+  public static final Call<RecordQuery, Opened> OPEN_RECORDS =
+      new Call<>("POST", "/v1/topics/{topic}/cursors", RecordQuery.class, Opened.class);
+
+  public static final Call<TableQuery, Opened> OPEN_TABLE =
+      new Call<>("POST", "/v1/tables/{topic}/cursors", TableQuery.class, Opened.class);
+
+  public static final Call<Progress, Page> NEXT =
+      new Call<>("POST", "/v1/cursors/{id}/next", Progress.class, Page.class);
+
+  public static final Call<Nothing, Nothing> RENEW =
+      new Call<>("POST", "/v1/cursors/{id}/renew", Nothing.class, Nothing.class);
+
+  /** Answers when a group's member has committed and left. */
+  public static final Call<Progress, Nothing> CLOSE =
+      new Call<>("POST", "/v1/cursors/{id}/close", Progress.class, Nothing.class);
+
+  private CursorCalls() {}
+}

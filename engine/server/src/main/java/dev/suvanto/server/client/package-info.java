@@ -1,0 +1,5 @@
+/** Reaches an engine through a server's HTTP API. */
+@NullMarked
+package dev.suvanto.server.client;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package dev.suvanto.server.http;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.suvanto.server.api.Json;
+import java.time.Duration;
+
+/** {@code suvanto.http}, as {@code reference.conf} explains it. */
+record HttpSettings(
+    int maxConnections,
+    Duration idleTimeout,
+    Duration bodyTimeout,
+    int bodyBufferBytes,
+    int maxProducers,
+    Duration producerLease,
+    int maxCursors,
+    Duration cursorLease) {
+
+  static HttpSettings of(Config config) {
+    Config http = config.getConfig("suvanto.http");
+    return new HttpSettings(
+        http.getInt("max-connections"),
+        http.getDuration("idle-timeout"),
+        http.getDuration("body-timeout"),
+        (int) Math.min(Integer.MAX_VALUE, http.getBytes("body-buffer-size")),
+        http.getInt("max-producers"),
+        http.getDuration("producer-lease"),
+        http.getInt("max-cursors"),
+        http.getDuration("cursor-lease"));
+  }
+
+  /** For the API's own ActorSystem. Paths and headers reach the router as they were sent. */
+  Config forPekko() {
+    return ConfigFactory.parseString(
+            """
+            pekko {
+              log-dead-letters = off
+              log-dead-letters-during-shutdown = off
+              jvm-exit-on-fatal-error = off
+              coordinated-shutdown.run-by-jvm-shutdown-hook = off
+              loglevel = warning
+              stdout-loglevel = off
+              loggers = [org.apache.pekko.event.slf4j.Slf4jLogger]
+              logging-filter = org.apache.pekko.event.slf4j.Slf4jLoggingFilter
+              scheduler.tick-duration = 100ms
+              http.server {
+                server-header = ""
+                max-connections = %d
+                idle-timeout = %dms
+                request-timeout = infinite
+                raw-request-uri-header = on
+                socket-options.tcp-no-delay = true
+                parsing {
+                  max-content-length = %d
+                  max-uri-length = 8k
+                  max-header-count = 64
+                  max-header-value-length = 8k
+                  modeled-header-parsing = off
+                  error-logging-verbosity = off
+                  illegal-header-warnings = off
+                }
+              }
+            }
+            """
+                .formatted(maxConnections, idleTimeout.toMillis(), Json.MAX_BODY_BYTES))
+        .withFallback(ConfigFactory.defaultReference());
+  }
+}
