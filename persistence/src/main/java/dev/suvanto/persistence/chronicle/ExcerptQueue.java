@@ -4,6 +4,7 @@ import dev.suvanto.persistence.storage.SegmentFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.SyncMode;
 import net.openhft.chronicle.queue.ExcerptAppender;
@@ -94,7 +95,21 @@ public final class ExcerptQueue implements AutoCloseable {
     return position;
   }
 
-  public synchronized void append(byte[] prefix, byte[] data, int start, int length)
+  /** Where the next excerpt's data will start, behind a prefix of this size. */
+  public long dataPosition(int prefixBytes) {
+    return position + Integer.BYTES + prefixBytes;
+  }
+
+  public void append(byte[] prefix, byte[] data, int start, int length) throws IOException {
+    append(prefix, length, bytes -> bytes.write(data, start, length));
+  }
+
+  /** Appends an excerpt whose data the caller has already written at its {@link #dataPosition}. */
+  public void adopt(byte[] prefix, int length) throws IOException {
+    append(prefix, length, bytes -> bytes.writeSkip(length));
+  }
+
+  private synchronized void append(byte[] prefix, int length, Consumer<Bytes<?>> data)
       throws IOException {
     if (closed) {
       throw new IOException("The queue in " + queue.fileAbsolutePath() + " is closed");
@@ -105,7 +120,7 @@ public final class ExcerptQueue implements AutoCloseable {
         if (bytes.writePosition() != position + Integer.BYTES) {
           throw new IllegalStateException("The excerpt would start at " + bytes.writePosition());
         }
-        bytes.write(prefix).write(data, start, length);
+        data.accept(bytes.write(prefix));
       } catch (RuntimeException | InternalError e) {
         document.rollbackOnClose();
         throw e;

@@ -7,6 +7,7 @@ import dev.suvanto.persistence.chronicle.ExcerptQueue;
 import dev.suvanto.persistence.storage.SegmentFile;
 import dev.suvanto.persistence.storage.SegmentWriter;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
@@ -17,11 +18,16 @@ import java.nio.file.Path;
  * the writes that made it, takes one page fault for each, and writes a whole unit back when one
  * byte has changed through a mapping. Large units are therefore fast while forces are far apart,
  * and small ones while each covers little, so the size follows the bytes between forces.
+ *
+ * <p>A large batch's bytes go into their excerpt through the file instead of the mapping. A force
+ * must take back the right to write to every mapped page that has changed, and interrupts the other
+ * cores for each, which costs more than the disk does.
  */
 final class DiskSegmentWriter extends DiskFile implements SegmentWriter {
   /** Chronicle touches a little past an excerpt. */
   private static final int MARGIN_BYTES = 16 << 10;
 
+  private static final int BULK_BYTES = 32 << 10;
   private static final int PAGE_BYTES = 4 << 10;
   private static final int LEAST_PIECE_BYTES = 16 << 10;
 
@@ -67,10 +73,33 @@ final class DiskSegmentWriter extends DiskFile implements SegmentWriter {
   public void append(byte[] prefix, byte[] data, int start, int length) throws IOException {
     int framedBytes = SegmentFile.framedBytes(prefix.length + length);
     long needed = queue.position() + framedBytes + MARGIN_BYTES;
+    if (length >= BULK_BYTES) {
+      writeThrough(queue.dataPosition(prefix.length), ByteBuffer.wrap(data, start, length), needed);
+      queue.adopt(prefix, length);
+      return;
+    }
     if (needed > zeroedPosition) {
       zeroPast(needed);
     }
     queue.append(prefix, data, start, length);
+  }
+
+  /** Claims the space with the data itself, and with zeros only for the margin behind it. */
+  private void writeThrough(long position, ByteBuffer data, long neededPosition)
+      throws IOException {
+    long end = position + data.remaining();
+    long zerosFrom = Math.max(end, zeroedPosition);
+    // If this fails part-way, the next append zeroes what it left.
+    zeroedPosition = position;
+    space.bulk(
+        path,
+        () -> {
+          for (var rest = data.duplicate(); rest.hasRemaining(); ) {
+            channel.write(rest, end - rest.remaining());
+          }
+          Disk.writeZeros(channel, zerosFrom, neededPosition, Disk.LARGEST_PIECE_BYTES);
+        });
+    zeroedPosition = Math.max(zerosFrom, neededPosition);
   }
 
   private void zeroPast(long position) throws IOException {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Log {
   /** How many of each producer's latest batches are recognized when they are sent again. */
-  public static final int RETAINED_BATCHES = 16;
+  public static final int RETAINED_BATCHES = 64;
 
   /** Keeps the planning of a read short where segments are tiny. */
   private static final int MAX_SEGMENTS_PER_READ = 64;

@@ -64,14 +64,15 @@ class WriterHistoryTest {
   }
 
   @Test
-  void theLastSixteenBatchesAreDuplicates() throws IOException {
+  void onlyTheRetainedBatchesAreDuplicates() throws IOException {
+    int next = Log.RETAINED_BATCHES + 1;
     append(log, "another's");
-    send(0, 0, 17);
+    send(0, 0, next);
 
     assertThat(log.admit(sent(0, 1))).isEqualTo(new Admission.Duplicate(2));
-    assertThat(log.admit(sent(0, 0))).isEqualTo(new Admission.OutOfSequence(17));
-    assertThat(log.admit(batch(new Origin(1, (short) 0, 16), 0, "longer", "now")))
-        .isEqualTo(new Admission.OutOfSequence(17));
+    assertThat(log.admit(sent(0, 0))).isEqualTo(new Admission.OutOfSequence(next));
+    assertThat(log.admit(batch(new Origin(1, (short) 0, next - 1), 0, "longer", "now")))
+        .isEqualTo(new Admission.OutOfSequence(next));
   }
 
   @Test
