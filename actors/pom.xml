@@ -27,6 +27,14 @@
       <artifactId>pekko-persistence-typed_2.13</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-cluster_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-pki_2.13</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.microraft</groupId>
       <artifactId>microraft</artifactId>
     </dependency>

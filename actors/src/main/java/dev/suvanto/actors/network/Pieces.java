@@ -12,6 +12,11 @@ record Pieces(List<ByteBuffer> buffers) {
     }
   }
 
+  /** The whole datagram, copied only if it is in several pieces. */
+  ByteBuffer whole() {
+    return buffers.size() == 1 ? buffers.get(0).slice() : joined();
+  }
+
   ByteBuffer joined() {
     var out = ByteBuffer.allocate(buffers.stream().mapToInt(ByteBuffer::remaining).sum());
     writeTo(out);

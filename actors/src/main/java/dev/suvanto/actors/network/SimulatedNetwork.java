@@ -25,11 +25,11 @@ public final class SimulatedNetwork {
 
   private record Direction(NodeAddress from, NodeAddress to) {}
 
-  private record Datagram(NodeAddress from, ByteBuffer bytes) {}
+  private record Arrival(NodeAddress from, ByteBuffer bytes) {}
 
   private final Clock clock;
   private final RandomGenerator random;
-  private final Map<NodeAddress, Address<Datagram>> listening = new HashMap<>();
+  private final Map<NodeAddress, Address<Arrival>> listening = new HashMap<>();
   private final Set<Direction> cut = new HashSet<>();
   private long minDelayMs;
   private long maxDelayMs;
@@ -94,7 +94,7 @@ public final class SimulatedNetwork {
   private synchronized void arrive(Direction way, ByteBuffer bytes) {
     var inbox = listening.get(way.to());
     if (inbox != null && !cut.contains(way)) {
-      inbox.tell(new Datagram(way.from(), bytes));
+      inbox.tell(new Arrival(way.from(), bytes));
     }
   }
 
@@ -102,7 +102,7 @@ public final class SimulatedNetwork {
     private final Stage stage;
     private final NodeAddress self;
     private final List<NodeAddress> seeds;
-    private Address<Datagram> inbox = datagram -> {};
+    private Address<Arrival> inbox = datagram -> {};
 
     Port(Stage stage, NodeAddress self, List<NodeAddress> seeds) {
       this.stage = stage;
@@ -127,7 +127,7 @@ public final class SimulatedNetwork {
 
     @Override
     public void start(Listener listener) {
-      Address<Datagram> spawned =
+      Address<Arrival> spawned =
           stage.spawn(
               "network", Lane.ENGINE, ref -> got -> listener.received(got.from(), got.bytes()));
       synchronized (SimulatedNetwork.this) {

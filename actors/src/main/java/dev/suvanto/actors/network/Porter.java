@@ -1,0 +1,113 @@
+package dev.suvanto.actors.network;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.apache.pekko.actor.AbstractActorWithTimers;
+import org.apache.pekko.actor.ActorIdentity;
+import org.apache.pekko.actor.Address;
+import org.apache.pekko.actor.Identify;
+import org.apache.pekko.cluster.Cluster;
+import org.apache.pekko.cluster.ClusterEvent;
+import org.apache.pekko.cluster.Member;
+import org.apache.pekko.cluster.UniqueAddress;
+
+/**
+ * Takes in what Pekko delivers, and finds out which members run Suvanto. It asks them with Pekko's
+ * own {@link Identify}, which a member without Suvanto answers quietly.
+ */
+final class Porter extends AbstractActorWithTimers {
+  private static final Duration ASK_AGAIN = Duration.ofSeconds(1);
+
+  private enum Timer {
+    ASK
+  }
+
+  private final Cluster cluster;
+  private final Transport.Listener listener;
+  private final Set<NodeAddress> withSuvanto;
+  private final Set<UniqueAddress> members = new HashSet<>();
+  private final Map<NodeAddress, Long> lastHeardUid = new HashMap<>();
+
+  Porter(Cluster cluster, Transport.Listener listener, Set<NodeAddress> withSuvanto) {
+    this.cluster = cluster;
+    this.listener = listener;
+    this.withSuvanto = withSuvanto;
+  }
+
+  @Override
+  public void preStart() {
+    cluster.subscribe(
+        getSelf(),
+        ClusterEvent.initialStateAsEvents(),
+        ClusterEvent.MemberEvent.class,
+        ClusterEvent.UnreachableMember.class);
+  }
+
+  @Override
+  public void postStop() {
+    cluster.unsubscribe(getSelf());
+  }
+
+  @Override
+  public Receive createReceive() {
+    return receiveBuilder()
+        .match(Datagram.class, this::onDatagram)
+        .match(ClusterEvent.MemberRemoved.class, event -> onRemoved(event.member()))
+        .match(ClusterEvent.MemberEvent.class, event -> onMember(event.member()))
+        .match(ClusterEvent.UnreachableMember.class, event -> onUnreachable(event.member()))
+        .match(ActorIdentity.class, this::onIdentity)
+        .matchEquals(Timer.ASK, timer -> askStrangers())
+        .build();
+  }
+
+  private void onDatagram(Datagram datagram) {
+    var from = nodeAt(getSender().path().address());
+    lastHeardUid.put(from, datagram.senderUid());
+    listener.received(from, datagram.pieces().whole());
+  }
+
+  private void onMember(Member member) {
+    if (members.add(member.uniqueAddress())) {
+      ask(member.uniqueAddress());
+    }
+  }
+
+  private void onRemoved(Member member) {
+    members.remove(member.uniqueAddress());
+    withSuvanto.remove(nodeAt(member.address()));
+    // Its successor may be a member already.
+    askStrangers();
+  }
+
+  /** Pekko's verdict on an earlier life at the same address says nothing about this one. */
+  private void onUnreachable(Member member) {
+    var node = nodeAt(member.address());
+    if (lastHeardUid.remove(node, member.uniqueAddress().longUid())) {
+      listener.lost(node, "Pekko Cluster finds it unreachable");
+    }
+  }
+
+  private void onIdentity(ActorIdentity identity) {
+    identity.getActorRef().ifPresent(porter -> withSuvanto.add(nodeAt(porter.path().address())));
+  }
+
+  private void askStrangers() {
+    members.forEach(this::ask);
+  }
+
+  /** A member may start Suvanto at any time, so the question is repeated until it has. */
+  private void ask(UniqueAddress member) {
+    if (!withSuvanto.contains(nodeAt(member.address()))) {
+      var porter = getContext().actorSelection(PekkoTransport.porterPath(member.address()));
+      porter.tell(new Identify(""), getSelf());
+      getTimers().startSingleTimer(Timer.ASK, Timer.ASK, ASK_AGAIN);
+    }
+  }
+
+  private NodeAddress nodeAt(Address address) {
+    return PekkoTransport.nodeAt(address.hasLocalScope() ? cluster.selfAddress() : address);
+  }
+}
