@@ -5,6 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.engine.Hosting;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.apache.pekko.actor.ClassicActorSystemProvider;
 
@@ -18,7 +19,8 @@ import org.apache.pekko.actor.ClassicActorSystemProvider;
 public interface Suvanto extends AutoCloseable {
   /**
    * The engine of an ActorSystem, typed or classic, started on first use in the directory that
-   * {@code suvanto.directory} names. It closes with the system's coordinated shutdown.
+   * {@code suvanto.directory} names. It closes with the system's coordinated shutdown. If the
+   * system's provider is {@code cluster}, the engine is a node of that cluster.
    *
    * @throws RefusedException if the directory is not set, is in use or is not one that this version
    *     can open
@@ -38,9 +40,18 @@ public interface Suvanto extends AutoCloseable {
 
   /**
    * Like {@link #open(Path)}, with settings that override the application's {@code suvanto} ones.
+   * With {@code suvanto.cluster.address} among them, the engine is a node of a cluster.
    */
   static Suvanto open(Path directory, Config settings) {
-    return Hosting.open(directory, settings);
+    return Hosting.open(Optional.of(directory), settings);
+  }
+
+  /**
+   * Like {@link #open(Path, Config)}, in the directory that {@code suvanto.directory} names. A node
+   * that stores nothing needs none.
+   */
+  static Suvanto open(Config settings) {
+    return Hosting.open(Optional.empty(), settings);
   }
 
   /** A handle on a topic, which is created if it is missing. */
@@ -63,6 +74,13 @@ public interface Suvanto extends AutoCloseable {
    * file and mapping. Each wait is bounded by {@code suvanto.shutdown-timeout}. Safe to repeat.
    */
   CompletionStage<Void> closeAsync();
+
+  /**
+   * Completes once the engine has closed and freed its directory and port, whoever closed it. If
+   * its cluster threw it out, this fails instead, with a {@link RefusedException} whose reason is
+   * {@code UNAVAILABLE}. Its data is then whole, and it can be opened again.
+   */
+  CompletionStage<Void> whenClosed();
 
   /** Waits for {@link #closeAsync}. This is the one call that blocks: keep it out of actors. */
   @Override

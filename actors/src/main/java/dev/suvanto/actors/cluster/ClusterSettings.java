@@ -16,6 +16,9 @@ import java.util.Optional;
  */
 public record ClusterSettings(
     boolean clustered, Optional<NodeAddress> address, List<NodeAddress> seeds, boolean stores) {
+  public static final ClusterSettings ALONE =
+      new ClusterSettings(false, Optional.empty(), List.of(), true);
+
   static final String PATH = "suvanto.cluster";
 
   private static final String ROLES = "pekko.cluster.roles";
@@ -49,10 +52,12 @@ public record ClusterSettings(
     var config = root.getConfig(PATH);
     var seeds = config.getStringList("seeds").stream().map(NodeAddress::parse).distinct().toList();
     var role = config.getString("storage-role");
-    boolean hasRole = role.isEmpty() || (root.hasPath(ROLES) && root.getStringList(ROLES).contains(role));
+    boolean hasRole =
+        role.isEmpty() || (root.hasPath(ROLES) && root.getStringList(ROLES).contains(role));
     boolean stores = config.getBoolean("stores") && (hasRole || !clustered);
     if (!clustered && !seeds.isEmpty()) {
-      throw invalid("suvanto.cluster.seeds is set, but this engine is in no cluster. " + remedy + ".");
+      throw invalid(
+          "suvanto.cluster.seeds is set, but this engine is in no cluster. " + remedy + ".");
     }
     if (!clustered && !stores) {
       throw invalid(

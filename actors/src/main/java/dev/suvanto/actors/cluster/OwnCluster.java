@@ -68,7 +68,8 @@ public final class OwnCluster {
   public ActorSystem start(String name, Config base) {
     var all =
         ConfigFactory.parseMap(placement(name))
-            .withFallback(ConfigFactory.parseResources(OwnCluster.class, "/suvanto/own-cluster.conf"))
+            .withFallback(
+                ConfigFactory.parseResources(OwnCluster.class, "/suvanto/own-cluster.conf"))
             // Pekko can be told to log its whole configuration.
             .withFallback(base.withoutPath(ClusterSettings.PATH + ".tls"));
     var setup = ActorSystemSetup.create(BootstrapSetup.create(all));

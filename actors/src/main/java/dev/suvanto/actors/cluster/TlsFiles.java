@@ -30,15 +30,16 @@ import org.apache.pekko.pki.pem.DERPrivateKeyLoader;
 import org.apache.pekko.pki.pem.PEMDecoder;
 
 /**
- * Reads a node's key and the authorities that it trusts. An error names the setting, never its value
- * or a parser's words: either could hold a key that was pasted in the wrong place.
+ * Reads a node's key and the authorities that it trusts. An error names the setting, never its
+ * value or a parser's words: either could hold a key that was pasted in the wrong place.
  */
 final class TlsFiles {
   private static final int MAX_FILE_BYTES = 1 << 20;
   private static final List<String> PEM = List.of("certificate", "key", "ca");
   private static final List<String> PKCS12 = List.of("key-store", "trust-store");
   private static final Pattern KEY =
-      Pattern.compile("-----BEGIN (RSA )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]++)-----END [A-Z ]+-----");
+      Pattern.compile(
+          "-----BEGIN (RSA )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]++)-----END [A-Z ]+-----");
 
   private interface Parser<T> {
     T parse(byte[] bytes) throws IOException, GeneralSecurityException;
@@ -131,7 +132,8 @@ final class TlsFiles {
   }
 
   private static Certificate[] certificates(byte[] pem) throws CertificateException {
-    var all = CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(pem));
+    var all =
+        CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(pem));
     if (all.isEmpty()) {
       throw new CertificateException();
     }

@@ -6,7 +6,9 @@ import java.util.List;
 import org.apache.pekko.serialization.ByteBufferSerializer;
 import org.apache.pekko.serialization.SerializerWithStringManifest;
 
-/** Copies a {@link Datagram}'s pieces straight into Artery's frame. Pekko makes it, by reflection. */
+/**
+ * Copies a {@link Datagram}'s pieces straight into Artery's frame. Pekko makes it, by reflection.
+ */
 public final class DatagramSerializer extends SerializerWithStringManifest
     implements ByteBufferSerializer {
   private static final int IDENTIFIER = 0x53555641;

@@ -1,6 +1,7 @@
 package dev.suvanto.engine;
 
 import com.typesafe.config.Config;
+import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
 import dev.suvanto.Table;
 import dev.suvanto.Topic;
@@ -20,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,10 +35,18 @@ public final class Engine implements Suvanto {
   private final Supplier<CompletionStage<?>> afterClose;
   private final Duration shutdownTimeout;
   private final Once drained = new Once();
+  private final Once handedOver = new Once();
   private final Once closed = new Once();
   private final Once stopped = new Once();
+  private final Optional<Network> network;
+  private volatile @Nullable RefusedException stoppedBy;
 
-  private Engine(EngineContext context, Storage storage, Supplier<CompletionStage<?>> afterClose) {
+  private Engine(
+      EngineContext context,
+      Storage storage,
+      Optional<Network> network,
+      Supplier<CompletionStage<?>> afterClose) {
+    this.network = network;
     this.afterClose = afterClose;
     this.context = context;
     this.storage = storage;
@@ -68,7 +78,7 @@ public final class Engine implements Suvanto {
       Optional<Network> network,
       Supplier<CompletionStage<?>> afterClose) {
     var node = Node.start(stage, storage, config, coordinators, network);
-    return new Engine(new EngineContext(node, config), storage, afterClose);
+    return new Engine(new EngineContext(node, config), storage, network, afterClose);
   }
 
   public EngineContext context() {
@@ -100,13 +110,48 @@ public final class Engine implements Suvanto {
     return drained.run(() -> bounded("handlers to finish", context::drain));
   }
 
+  /**
+   * Other nodes take over what this one leads. One that was thrown out has been replaced already.
+   */
+  CompletionStage<Void> handOver() {
+    return network.isEmpty() || stoppedBy != null
+        ? CompletableFuture.completedStage(null)
+        : handedOver.run(
+            () -> bounded("other nodes to take over", context.node().catalog()::handOver));
+  }
+
+  /** Closes for a reason that {@link #whenClosed} will give, unless closing has begun. */
+  synchronized void closeBecause(RefusedException reason) {
+    if (!closed.begun.get() && !stopped.begun.get()) {
+      LOG.error("{}", reason.getMessage());
+      stoppedBy = reason;
+      closeAsync();
+    }
+  }
+
+  @Override
+  public CompletionStage<Void> whenClosed() {
+    return stopped
+        .done
+        .thenCompose(done -> closed.begun.get() ? closed.done : stopped.done)
+        .thenRun(
+            () -> {
+              var reason = stoppedBy;
+              if (reason != null) {
+                throw reason;
+              }
+            });
+  }
+
   @Override
   public CompletionStage<Void> closeAsync() {
     return closed.run(
         () ->
             drain()
                 .thenCompose(done -> bounded("sends to be stored", context.producer()::close))
+                .thenCompose(done -> handOver())
                 .thenCompose(done -> bounded("logs to close", context.node()::close))
+                .thenRun(() -> network.ifPresent(Network::close))
                 .thenCompose(done -> crash())
                 .thenCompose(done -> afterClose.get().thenAccept(ended -> {})));
   }

@@ -1,10 +1,6 @@
 package dev.suvanto.engine;
 
-import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
-import java.nio.file.Path;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.AbstractExtensionId;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.actor.ExtendedActorSystem;
@@ -33,21 +29,7 @@ final class EngineExtension implements Extension {
 
   synchronized Suvanto engine() {
     if (engine == null) {
-      var config = system.settings().config();
-      var directory = config.getString("suvanto.directory");
-      if (directory.isBlank()) {
-        throw new RefusedException(
-            RefusedException.Reason.INVALID,
-            "Suvanto does not know where to keep its data, so it has not started. Set suvanto.directory in the ActorSystem's configuration.");
-      }
-      var storage = Directories.openAndWarmUp(Path.of(directory), config);
-      engine =
-          Hosting.start(
-              system,
-              storage,
-              config,
-              Optional.empty(),
-              () -> CompletableFuture.completedStage(system));
+      engine = Hosting.inHost(system);
     }
     return engine;
   }

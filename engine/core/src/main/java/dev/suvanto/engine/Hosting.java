@@ -2,20 +2,26 @@ package dev.suvanto.engine;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
+import dev.suvanto.actors.cluster.ClusterSettings;
+import dev.suvanto.actors.cluster.OwnCluster;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.journal.Coordinators;
+import dev.suvanto.actors.network.Network;
+import dev.suvanto.actors.network.PekkoNetwork;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.actors.stage.PekkoStage;
+import dev.suvanto.persistence.storage.MemoryStorage;
 import dev.suvanto.persistence.storage.Storage;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
-import org.apache.pekko.Done;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.actor.ClassicActorSystemProvider;
-import org.apache.pekko.actor.CoordinatedShutdown;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 
 /** Puts an engine on an ActorSystem, the application's or one of its own, and ties their ends. */
@@ -33,33 +39,71 @@ public final class Hosting {
       pekko.coordinated-shutdown.default-phase-timeout = 1h
       """;
 
+  /** Whatever the settings say of Pekko, an engine with no address opens no port. */
+  private static final String ALONE = "pekko.actor.provider = local";
+
+  private static final String SYSTEM_NAME = "suvanto";
+
   private Hosting() {}
 
   public static Suvanto extensionOf(ClassicActorSystemProvider system) {
     return EngineExtension.ID.get(system).engine();
   }
 
-  public static Suvanto open(Path directory, Config settings) {
-    var defaults = ConfigFactory.load();
-    var config = settings.withFallback(defaults.withOnlyPath("suvanto")).resolve();
-    var storage = Directories.openAndWarmUp(directory, config);
+  /** Starts an engine, and an ActorSystem for it. */
+  public static Suvanto open(Optional<Path> directory, Config settings) {
+    var given = settings.withFallback(ConfigFactory.load().withOnlyPath("suvanto")).resolve();
+    var cluster = translating(() -> ClusterSettings.ofOwnSystem(given));
+    var config = cluster.appliedTo(given);
+    var own = translating(() -> cluster.address().map(address -> new OwnCluster(cluster, config)));
+    var storage = storage(directory, cluster, config);
+    var base =
+        config
+            .withFallback(ConfigFactory.parseString(OWN_SYSTEM))
+            .withFallback(ConfigFactory.defaultReference());
     ActorSystem system;
     try {
       system =
-          ActorSystem.create(
-              "suvanto",
-              config
-                  .withFallback(ConfigFactory.parseString(OWN_SYSTEM))
-                  .withFallback(ConfigFactory.defaultReference()));
+          own.isPresent()
+              ? translating(() -> own.get().start(SYSTEM_NAME, base))
+              : ActorSystem.create(
+                  SYSTEM_NAME, ConfigFactory.parseString(ALONE).withFallback(base));
     } catch (RuntimeException e) {
       Directories.close(storage);
       throw e;
     }
-    return start(system, storage, config, Optional.empty(), () -> terminate(system));
+    return start(system, storage, config, Optional.empty(), cluster, () -> terminate(system));
+  }
+
+  static Suvanto inHost(ActorSystem system) {
+    var given = system.settings().config();
+    var cluster = translating(() -> ClusterSettings.ofHostSystem(given));
+    var config = cluster.appliedTo(given);
+    return start(
+        system,
+        storage(Optional.empty(), cluster, config),
+        config,
+        Optional.empty(),
+        cluster,
+        () -> CompletableFuture.completedStage(system));
+  }
+
+  private static Storage storage(Optional<Path> given, ClusterSettings cluster, Config config) {
+    var named = config.getString("suvanto.directory");
+    if (given.isPresent() || !named.isBlank()) {
+      return Directories.openAndWarmUp(given.orElseGet(() -> Path.of(named)), config);
+    }
+    if (cluster.stores()) {
+      throw new RefusedException(
+          RefusedException.Reason.INVALID,
+          "Suvanto does not know where to keep its data, so it has not started. Set suvanto.directory in the configuration.");
+    }
+    // It holds only this node's copy of the catalog. Chance plays a part only in simulated faults.
+    return new MemoryStorage(new SplittableRandom(0));
   }
 
   /**
-   * Starts an engine that takes over the storage, and closes with the system at the latest.
+   * Starts a lone engine that takes over the storage, and closes with the system at the latest.
    *
    * @param afterClose the last step of closing, and of a start that fails
    */
@@ -69,19 +113,27 @@ public final class Hosting {
       Config config,
       Optional<Clock> clock,
       Supplier<CompletionStage<?>> afterClose) {
+    return start(system, storage, config, clock, ClusterSettings.ALONE, afterClose);
+  }
+
+  private static Engine start(
+      ActorSystem system,
+      Storage storage,
+      Config config,
+      Optional<Clock> clock,
+      ClusterSettings cluster,
+      Supplier<CompletionStage<?>> afterClose) {
     var typed = Adapter.toTyped(system);
     var stage = new PekkoStage(typed, clock);
     try {
-      var engine =
-          Engine.start(
-              stage,
-              storage,
-              config,
-              Coordinators.onPekko(typed, stage),
-              Optional.empty(),
-              afterClose);
+      Optional<Network> network =
+          cluster.clustered()
+              ? Optional.of(PekkoNetwork.of(system, stage, cluster.seeds(), config))
+              : Optional.empty();
+      var coordinators = Coordinators.onPekko(typed, stage);
+      var engine = Engine.start(stage, storage, config, coordinators, network, afterClose);
       stage.whenEnded().thenRun(engine::crash);
-      closeWith(CoordinatedShutdown.get(system), engine);
+      Shutdown.tie(system, engine, cluster);
       return engine;
     } catch (RuntimeException e) {
       stage.stop();
@@ -91,22 +143,12 @@ public final class Hosting {
     }
   }
 
-  /** Handlers finish early, while the application is whole; logs close once its actors are done. */
-  private static void closeWith(CoordinatedShutdown shutdown, Engine engine) {
-    var drain =
-        shutdown.addCancellableTask(
-            CoordinatedShutdown.PhaseServiceRequestsDone(),
-            "suvanto-drain",
-            () -> engine.drain().thenApply(done -> Done.done()));
-    var close =
-        shutdown.addCancellableTask(
-            CoordinatedShutdown.PhaseBeforeActorSystemTerminate(),
-            "suvanto-close",
-            () -> {
-              engine.closeAsync();
-              return engine.whenStopped().thenApply(done -> Done.done());
-            });
-    engine.whenStopped().thenRun(drain::cancel).thenRun(close::cancel);
+  private static <T> T translating(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (Fault fault) {
+      throw Failures.translate(fault);
+    }
   }
 
   private static CompletionStage<?> terminate(ActorSystem system) {
