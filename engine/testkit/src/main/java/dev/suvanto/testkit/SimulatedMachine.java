@@ -34,6 +34,10 @@ final class SimulatedMachine implements SimulatedFaults {
   private final MemoryStorage storage;
   private final Executor outside;
   private Engine engine;
+
+  /** The last life that got far enough to know where each topic lies. */
+  private Engine informed;
+
   private boolean running;
   private long longestDiskMs;
   private long longestHoldUpMs;
@@ -46,6 +50,7 @@ final class SimulatedMachine implements SimulatedFaults {
     storage = new MemoryStorage(random);
     outside = scheduler.newStage().executor(Lane.HANDLER);
     engine = start();
+    informed = engine;
   }
 
   Engine engine() {
@@ -87,7 +92,10 @@ final class SimulatedMachine implements SimulatedFaults {
     engine = start();
     try {
       await(engine.ready());
+      informed = engine;
     } catch (RuntimeException failure) {
+      // A doomed machine whose disk has halted must meet its death, and not just fail to start.
+      scheduler.settle();
       running = false;
       await(engine.crash());
       throw failure;
@@ -111,7 +119,7 @@ final class SimulatedMachine implements SimulatedFaults {
 
   @Override
   public void damage(String topic, int partition) {
-    var id = engine.context().node().catalog().state().existingTopic(topic).partition(partition);
+    var id = informed.context().node().catalog().state().existingTopic(topic).partition(partition);
     try {
       if (!flipBitIn(storage.folder(id.folder()))) {
         throw new IllegalStateException(id + " has stored no record that could be damaged");
