@@ -1,41 +1,38 @@
 package dev.suvanto.actors.group;
 
-import dev.suvanto.actors.catalog.NodeSession;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.journal.Coordinator;
 import dev.suvanto.actors.journal.Outcome;
+import dev.suvanto.actors.routing.Reply;
 import dev.suvanto.actors.stage.Actor;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Ref;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The front of one coordinator. It passes commands in and decisions out, and keeps the heartbeats,
- * so that a slow disk never looks like a dead member. Its timer runs only while it has members.
+ * The front of one coordinator, for one {@link Term}. It passes commands in and decisions out, and
+ * keeps the heartbeats, so that a slow disk never looks like a dead member. Its timer runs only
+ * while it has members.
+ *
+ * <p>A heartbeat is confirmed only once the barrier has shown that the term still lasted when it
+ * came. Otherwise a desk that was cut off, and replaced, would keep its members working.
  */
 final class Desk implements Actor<Desk.Command> {
   sealed interface Command {}
 
-  record Enter(GroupCommand.Join join, Sessions.Session session) implements Command {}
+  record Ask(Petition petition, Reply<Word> reply) implements Command {}
 
-  record Submit(GroupCommand command) implements Command {}
+  /** The catalog has changed. */
+  record Refresh() implements Command {}
 
-  record Heartbeat(MemberId member, Address<Word> replyTo) implements Command {}
+  /** Sends the members away, and lets the write in flight finish. No request follows. */
+  record Close(Fault why, CompletableFuture<Void> replyTo) implements Command {}
 
-  /** Asks what each of these rows' holders is doing. */
-  record Inspect(List<GroupView.Row> rows, CompletableFuture<List<PartitionActivity>> replyTo)
-      implements Command {}
-
-  /** Lets the write in flight finish. All later requests are refused. */
-  record Close(CompletableFuture<Void> replyTo) implements Command {}
-
-  private record Started(NodeSession session) implements Command {}
-
-  private record StartFailed(Fault fault) implements Command {}
+  private record Confirmed(MemberId member, long sentMs) implements Command {}
 
   private record Answered(Outcome<GroupCommand, List<Notice>> outcome) implements Command {}
 
@@ -45,60 +42,58 @@ final class Desk implements Actor<Desk.Command> {
   private record Beat() implements Command {}
 
   private final GroupService.Parts parts;
-  private final int index;
+  private final Term term;
   private final Address<Command> self;
   private final Sessions sessions;
-  private final List<GroupCommand> early = new ArrayList<>();
-  private @Nullable Ref<GroupCommand> coordinator;
-  private @Nullable Fault unusable;
+  private final Ref<GroupCommand> coordinator;
+  private @Nullable Fault closedBy;
   private @Nullable Cancellable timer;
-  private Cancellable watch = Cancellable.NOTHING;
 
   /** Whether a round has failed, so that members may have missed what it stored. */
   private boolean inDoubt;
 
-  Desk(GroupService.Parts parts, int index, Address<Command> self) {
+  Desk(GroupService.Parts parts, Term term, Address<Command> self) {
     this.parts = parts;
-    this.index = index;
+    this.term = term;
     this.self = self;
     sessions = new Sessions(parts.settings());
-    parts
-        .catalog()
-        .started()
-        .whenComplete(
-            (session, failure) ->
-                self.tell(
-                    failure == null ? new Started(session) : new StartFailed(Fault.of(failure))));
+    coordinator =
+        parts
+            .coordinators()
+            .spawn(
+                new Coordinator<>(
+                    new GroupRules(parts.catalog()::state, parts.stage().clock()),
+                    parts.journals(),
+                    term.journal(),
+                    term::lasts,
+                    parts.journalSettings(),
+                    outcome -> self.tell(new Answered(outcome))));
+    // This goes first, so that the stored members' sessions start now.
+    coordinator.tell(new GroupCommand.Refresh());
   }
 
   @Override
   public void receive(Command command) {
-    if (command instanceof Submit submit) {
-      submit(submit.command());
-    } else if (command instanceof Answered answered) {
+    if (command instanceof Answered answered) {
       onAnswered(answered.outcome());
-    } else if (command instanceof Heartbeat beat) {
-      onHeartbeat(beat.member(), beat.replyTo());
-    } else if (command instanceof Enter enter) {
-      // A join behind its member's eviction would store a member that nobody watches.
-      if (sessions.open(enter.join().member(), enter.session())) {
-        submit(enter.join());
-      }
-    } else if (command instanceof Close close) {
-      onClose(close.replyTo());
     } else if (command instanceof Closed closed) {
       closed.replyTo().complete(null);
-    } else if (command instanceof Inspect inspect) {
-      inspect.replyTo().complete(inspect.rows().stream().map(this::activityIn).toList());
-    } else if (command instanceof Started started) {
-      onStarted(started.session());
-    } else if (command instanceof StartFailed failed) {
-      unusable = failed.fault();
-      submitEarly();
+    } else if (closedBy != null) {
+      return;
+    } else if (command instanceof Ask ask) {
+      onAsk(ask.petition(), ask.reply());
+    } else if (command instanceof Confirmed confirmed) {
+      if (term.lasts() && sessions.stays(confirmed.member())) {
+        tell(confirmed.member(), new Word.Alive(confirmed.sentMs()));
+      }
+    } else if (command instanceof Close close) {
+      onClose(close.why(), close.replyTo());
+    } else if (command instanceof Refresh) {
+      coordinator.tell(new GroupCommand.Refresh());
     } else {
       onBeat();
     }
-    if (timer == null && !sessions.isEmpty()) {
+    if (timer == null && closedBy == null && !sessions.isEmpty()) {
       timer =
           parts.stage().clock().schedule(parts.settings().heartbeat(), () -> self.tell(new Beat()));
     }
@@ -106,70 +101,73 @@ final class Desk implements Actor<Desk.Command> {
 
   @Override
   public void stopped() {
-    watch.cancel();
     if (timer != null) {
       timer.cancel();
     }
   }
 
-  private void onHeartbeat(MemberId member, Address<Word> replyTo) {
-    replyTo.tell(
-        unusable == null && sessions.heard(member)
-            ? new Word.Alive(member)
-            : new Word.Decided(member, new Notice.Gone(member)));
-  }
-
-  private void onClose(CompletableFuture<Void> replyTo) {
-    unusable = new Fault(Fault.Kind.CLOSED, "The engine is closed.");
-    watch.cancel();
-    submitEarly();
-    if (coordinator == null) {
-      self.tell(new Closed(replyTo));
+  private void onAsk(Petition petition, Reply<Word> reply) {
+    if (petition instanceof Petition.Submit submit) {
+      submit(submit.command());
+    } else if (petition instanceof Petition.Heartbeat beat) {
+      onHeartbeat(beat);
+    } else if (petition instanceof Petition.Attend attend) {
+      sessions.open(attend.group(), attend.member()).reply = reply;
+      reply.interim(new Word.Welcome());
+      // A join behind its member's eviction would store a member that nobody watches.
+      if (sessions.stays(attend.member())) {
+        submit(new GroupCommand.Join(attend.group(), attend.member(), attend.spec()));
+      }
+    } else if (petition instanceof Petition.Describe describe) {
+      submit(new GroupCommand.Describe(describe.group(), answering(reply, this::described)));
+    } else if (petition instanceof Petition.Reset reset) {
+      submit(
+          new GroupCommand.Reset(
+              reset.group(), reset.positions(), answering(reply, done -> new Word.Done())));
+    } else if (petition instanceof Petition.Delete delete) {
+      submit(new GroupCommand.Delete(delete.group(), answering(reply, done -> new Word.Done())));
     } else {
-      coordinator.stop().thenRun(() -> self.tell(new Closed(replyTo)));
-      coordinator = null;
+      submit(new GroupCommand.ListGroups(answering(reply, Word.Listed::new)));
     }
   }
 
-  private void onStarted(NodeSession session) {
-    if (unusable != null) {
-      return;
-    }
-    var catalog = parts.catalog();
-    var journal =
-        catalog.state().existingTopic(GroupService.INTERNAL_TOPIC.name()).partition(index);
-    coordinator =
-        parts
-            .coordinators()
-            .spawn(
-                new Coordinator<>(
-                    new GroupRules(session, catalog::state, parts.stage().clock()),
-                    parts.partitions(),
-                    journal,
-                    parts.journalSettings(),
-                    outcome -> self.tell(new Answered(outcome))));
-    // This goes first, so that not even a description shows members from before a restart.
-    submit(new GroupCommand.Refresh());
-    submitEarly();
-    watch = catalog.watch(state -> self.tell(new Submit(new GroupCommand.Refresh())));
+  /** The future is completed by this actor, which is where {@code word} then runs. */
+  private static <T> CompletableFuture<T> answering(Reply<Word> reply, Function<T, Word> word) {
+    var result = new CompletableFuture<T>();
+    var unused =
+        result.whenComplete(
+            (value, failure) -> {
+              if (failure == null) {
+                reply.last(word.apply(value));
+              } else {
+                reply.failed(Fault.of(failure));
+              }
+            });
+    return result;
   }
 
-  private void submitEarly() {
-    early.forEach(this::submit);
-    early.clear();
+  private void onHeartbeat(Petition.Heartbeat beat) {
+    var member = beat.member();
+    if (sessions.heard(member, beat.activities())) {
+      var confirmed = new Confirmed(member, beat.sentMs());
+      parts.barrier().pass().thenRun(() -> self.tell(confirmed));
+    } else {
+      tell(member, new Word.Gone());
+    }
+  }
+
+  private void onClose(Fault why, CompletableFuture<Void> replyTo) {
+    closedBy = why;
+    stopped();
+    sessions.closeAll().forEach(session -> session.reply.failed(why));
+    coordinator.stop().thenRun(() -> self.tell(new Closed(replyTo)));
   }
 
   private void submit(GroupCommand command) {
     if (command instanceof GroupCommand.Leave leave) {
       sessions.leaving(leave);
     }
-    if (coordinator != null) {
-      coordinator.tell(command);
-    } else if (unusable != null) {
-      refuse(command, unusable);
-    } else {
-      early.add(command);
-    }
+    coordinator.tell(command);
   }
 
   private void onBeat() {
@@ -186,18 +184,23 @@ final class Desk implements Actor<Desk.Command> {
       decided.result().forEach(this::announce);
     } else if (outcome instanceof Outcome.Failed<GroupCommand, List<Notice>> failed) {
       inDoubt = true;
-      failed.commands().forEach(command -> refuse(command, failed.fault()));
+      var fault =
+          closedBy != null && failed.fault().kind() == Fault.Kind.CLOSED
+              ? closedBy
+              : failed.fault();
+      failed.commands().forEach(command -> refuse(command, fault));
     }
   }
 
   private void announce(Notice notice) {
     if (notice instanceof Notice.Assignment assignment) {
-      tell(new Word.Decided(assignment.member(), notice));
+      tell(assignment.member(), new Word.Assigned(assignment.grants()));
     } else if (notice instanceof Notice.Stored stored) {
-      tell(new Word.Decided(stored.member(), notice));
+      tell(stored.member(), new Word.Stored(stored.sequence(), stored.fenced()));
+    } else if (notice instanceof Notice.Present present) {
+      sessions.open(present.group(), present.member());
     } else if (notice instanceof Notice.Gone gone) {
-      tell(new Word.Decided(gone.member(), notice));
-      sessions.close(gone.member());
+      sessions.close(gone.member()).ifPresent(session -> session.reply.last(new Word.Gone()));
     } else if (notice instanceof Notice.Answer<?> answer) {
       answer.deliver();
     } else if (notice instanceof Notice.Denial denial) {
@@ -209,21 +212,33 @@ final class Desk implements Actor<Desk.Command> {
     if (command instanceof GroupCommand.ByAdmin admin) {
       admin.replyTo().completeExceptionally(fault);
     } else if (command instanceof GroupCommand.ByMember sent) {
-      tell(new Word.Refused(sent.member(), sent, fault));
-      if (MemberActor.isFinal(fault)) {
-        sessions.close(sent.member());
+      if (fault.kind() == Fault.Kind.DAMAGED || fault.kind() == Fault.Kind.CLOSED) {
+        sessions.close(sent.member()).ifPresent(session -> session.reply.failed(fault));
+      } else {
+        tell(sent.member(), new Word.Refused(stepOf(sent), fault));
       }
     }
   }
 
-  private void tell(Word word) {
-    sessions.find(word.member()).ifPresent(session -> session.replyTo.tell(word));
+  private static Word.Step stepOf(GroupCommand.ByMember command) {
+    if (command instanceof GroupCommand.Join) {
+      return Word.Step.JOIN;
+    }
+    return command instanceof GroupCommand.Commit ? Word.Step.COMMIT : Word.Step.LEAVE;
+  }
+
+  private void tell(MemberId member, Word word) {
+    sessions.find(member).ifPresent(session -> session.reply.interim(word));
+  }
+
+  private Word described(GroupView view) {
+    return new Word.Described(view, view.rows().stream().map(this::activityIn).toList());
   }
 
   private PartitionActivity activityIn(GroupView.Row row) {
     return row.holder()
         .flatMap(holder -> sessions.find(holder.id()))
-        .map(session -> session.activity.apply(row.partition()))
+        .map(session -> session.activities.get(row.partition()))
         .orElse(PartitionActivity.IDLE);
   }
 }

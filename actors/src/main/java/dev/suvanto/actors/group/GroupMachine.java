@@ -79,13 +79,9 @@ final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notic
     /** The last life may have stored assignments that it never sent, so all are sent again. */
     void resume() {
       for (var group : groups.values()) {
-        for (var member : List.copyOf(group.state().roster().members())) {
-          if (member.member().session().equals(rules.session())) {
-            group.rebalancer().inform(member.member());
-          } else {
-            var why = "its node was restarted";
-            remove(group, member, Optional.of(why));
-          }
+        for (var member : group.state().roster().members()) {
+          answers.add(new Notice.Present(member.group(), member.member()));
+          group.rebalancer().inform(member.member());
         }
       }
       refresh();
@@ -130,8 +126,20 @@ final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notic
     private void refresh() {
       if (!refreshed) {
         refreshed = true;
-        groups.values().forEach(group -> group.rebalancer().follow(catalog));
+        for (var group : groups.values()) {
+          group.rebalancer().follow(catalog);
+          dropRestarted(group);
+        }
         touched.addAll(groups.keySet());
+      }
+    }
+
+    private void dropRestarted(Group group) {
+      for (var member : List.copyOf(group.state().roster().members())) {
+        if (GroupRules.restarted(member.member(), catalog)) {
+          remove(group, member, Optional.of("its node was restarted"));
+          answers.add(new Notice.Gone(member.member()));
+        }
       }
     }
 
@@ -243,8 +251,7 @@ final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notic
       var group = groups.get(describe.group());
       return group == null
           ? new Notice.Denial(describe.replyTo(), notFound(describe.group()))
-          : new Notice.Answer<>(
-              describe.replyTo(), GroupView.of(group.state(), catalog, rules.session()));
+          : new Notice.Answer<>(describe.replyTo(), GroupView.of(group.state(), catalog));
     }
 
     private Group findOrCreate(String name) {

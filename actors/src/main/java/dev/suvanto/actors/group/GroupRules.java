@@ -1,7 +1,6 @@
 package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.CatalogState;
-import dev.suvanto.actors.catalog.NodeSession;
 import dev.suvanto.actors.journal.Rules;
 import dev.suvanto.actors.stage.Clock;
 import java.io.DataInput;
@@ -11,12 +10,21 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The group coordinator, as a journal needs to know it. */
-record GroupRules(NodeSession session, Supplier<CatalogState> catalog, Clock clock)
+record GroupRules(Supplier<CatalogState> catalog, Clock clock)
     implements Rules<GroupCommand, GroupEvent, List<Notice>> {
 
   @Override
   public GroupMachine newMachine() {
     return new GroupMachine(this);
+  }
+
+  /** Whether the process that the member lived in is known to have ended. */
+  static boolean restarted(MemberId member, CatalogState catalog) {
+    var life = member.session();
+    return catalog
+        .node(life.nodeId())
+        .filter(node -> node.incarnation() > life.incarnation())
+        .isPresent();
   }
 
   @Override

@@ -8,12 +8,19 @@ import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.journal.Coordinators;
 import dev.suvanto.actors.journal.JournalSettings;
+import dev.suvanto.actors.network.Network;
+import dev.suvanto.actors.network.Service;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.partition.PartitionStatus;
 import dev.suvanto.actors.partition.Partitions;
+import dev.suvanto.actors.routing.Barrier;
+import dev.suvanto.actors.routing.Exchange;
+import dev.suvanto.actors.routing.Protocol;
+import dev.suvanto.actors.routing.Reply;
+import dev.suvanto.actors.routing.Retry;
+import dev.suvanto.actors.routing.RoutingSettings;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Lane;
-import dev.suvanto.actors.stage.Ref;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.stage.Stage;
 import java.util.ArrayList;
@@ -21,66 +28,90 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
- * A node's group coordinators. A group's name chooses a partition of the internal topic, and that
- * partition's coordinator starts with its first request.
+ * A node's way to every group, and its share of their coordinators. A group's name chooses a
+ * partition of the internal topic, whose leader runs the coordinator.
  */
 public final class GroupService implements Groups {
   /** The number of partitions is part of the stored format, since it places each group. */
   public static final InternalTopic INTERNAL_TOPIC =
       new InternalTopic("__groups", 8, Map.of("segment.bytes", "1048576"));
 
-  /** What members and desks share. */
+  /**
+   * What members and desks share.
+   *
+   * @param journals this node's own partitions
+   * @param members those of this node that are in a group now
+   */
   record Parts(
       Stage stage,
       Catalog catalog,
-      Partitions partitions,
+      Barrier barrier,
+      Partitions journals,
       Coordinators coordinators,
       GroupSettings settings,
       JournalSettings journalSettings,
-      AtomicLong stays) {
+      AtomicLong stays,
+      Map<MemberId, MemberHandle> members) {
 
     MemberId newMemberId(NodeSession session) {
       return new MemberId(session, stays.incrementAndGet());
     }
+
+    /** Only once the catalog has started. */
+    PartitionId journal(int index) {
+      return catalog.state().existingTopic(INTERNAL_TOPIC.name()).partition(index);
+    }
   }
 
   private final Parts parts;
-  private final Map<Integer, Ref<Desk.Command>> desks = new TreeMap<>();
+  private final Partitions partitions;
+  private final Desks desks;
+  private final Exchange<Petition, Word> exchange;
 
-  private boolean closed;
-
-  private GroupService(Parts parts) {
-    this.parts = parts;
-  }
-
-  public static GroupService start(
+  /** Coordinators write to {@code local} alone; {@code router} is for the logs that groups read. */
+  public GroupService(
       Stage stage,
       Catalog catalog,
-      Partitions partitions,
+      Barrier barrier,
+      Partitions local,
+      Partitions router,
       Coordinators coordinators,
+      Optional<Network> network,
       Config config) {
-    return new GroupService(
+    parts =
         new Parts(
             stage,
             catalog,
-            partitions,
+            barrier,
+            local,
             coordinators,
             GroupSettings.of(config),
             JournalSettings.of(config),
-            new AtomicLong()));
+            new AtomicLong(),
+            new ConcurrentHashMap<>());
+    partitions = router;
+    desks = new Desks(parts);
+    var protocol = new Protocol<>(Service.GROUPS, new PetitionWire(), new WordWire(), desks);
+    exchange = Exchange.start(stage, catalog, network, protocol, RoutingSettings.of(config));
+    catalog.watch(state -> desks.follow());
+  }
+
+  /** {@link String#hashCode} is specified, so every JVM agrees on it. */
+  static int indexOf(String group) {
+    return Math.floorMod(group.hashCode(), INTERNAL_TOPIC.partitions());
   }
 
   @Override
   public Membership join(String group, MemberSpec spec, Address<MemberEvent> events) {
-    var handle = new MemberHandle();
-    var desk = deskOf(group);
+    var clock = Optional.of(parts.stage().clock()).filter(any -> parts.barrier().isClustered());
+    var handle = new MemberHandle(new Lease(parts.settings(), clock));
     handle.start(
         own ->
             parts
@@ -88,7 +119,7 @@ public final class GroupService implements Groups {
                 .spawn(
                     "member",
                     Lane.ENGINE,
-                    self -> new MemberActor(group, spec, parts, desk, events, own, self)));
+                    self -> new MemberActor(group, spec, parts, exchange, events, own, self)));
     GroupNames.check(group, spec)
         .map(CompletableFuture::<NodeSession>failedStage)
         .orElseGet(parts.catalog()::started)
@@ -103,101 +134,96 @@ public final class GroupService implements Groups {
 
   @Override
   public CompletionStage<GroupStatus> describe(String group) {
-    return this.<GroupView>ask(group, replyTo -> new GroupCommand.Describe(group, replyTo))
-        .thenCompose(this::complete);
+    return ask(new Petition.Describe(group), Retry.ALWAYS)
+        .thenCompose(word -> complete((Word.Described) word));
   }
 
   @Override
   public CompletionStage<List<String>> list() {
-    var lists = new ArrayList<CompletableFuture<List<String>>>();
-    for (int index = 0; index < INTERNAL_TOPIC.partitions(); index++) {
-      var replyTo = new CompletableFuture<List<String>>();
-      desk(index).tell(new Desk.Submit(new GroupCommand.ListGroups(replyTo)));
-      lists.add(replyTo);
-    }
-    return Results.all(lists.stream())
-        .thenApply(found -> found.stream().flatMap(List::stream).sorted().toList());
+    return Results.all(
+            IntStream.range(0, INTERNAL_TOPIC.partitions())
+                .mapToObj(index -> ask(index, new Petition.ListGroups(), Retry.ALWAYS)))
+        .thenApply(
+            words ->
+                words.stream()
+                    .flatMap(word -> ((Word.Listed) word).groups().stream())
+                    .sorted()
+                    .toList());
   }
 
   @Override
   public CompletionStage<Void> delete(String group) {
-    return this.<Boolean>ask(group, replyTo -> new GroupCommand.Delete(group, replyTo))
-        .thenAccept(done -> {});
+    return ask(new Petition.Delete(group), Retry.IF_REFUSED).thenAccept(done -> {});
   }
 
   @Override
   public CompletionStage<Void> reset(String group, Map<PartitionId, LogPosition> positions) {
-    var copy = new LinkedHashMap<>(positions);
-    return this.<Boolean>ask(group, replyTo -> new GroupCommand.Reset(group, copy, replyTo))
+    return ask(new Petition.Reset(group, new LinkedHashMap<>(positions)), Retry.IF_REFUSED)
         .thenAccept(done -> {});
   }
 
   /**
-   * Stops the coordinators after their writes in flight, and refuses all else. Members that are
-   * still there are dropped at the next start.
+   * Stops this node's coordinators after their writes in flight, and refuses all else. Members that
+   * are still there are dropped at the node's next start, or when their sessions end.
    */
-  public synchronized CompletionStage<Void> close() {
-    closed = true;
-    return Results.all(desks.values().stream().map(GroupService::close)).thenAccept(all -> {});
+  public CompletionStage<Void> close() {
+    exchange.close();
+    var closed = new CompletableFuture<Void>();
+    desks.close().thenRun(() -> closed.complete(null));
+    if (parts.barrier().isClustered()) {
+      // A write may be waiting for replicas that are gone. Closing the log ends it.
+      var limit =
+          parts.stage().clock().schedule(parts.settings().heartbeat(), () -> closed.complete(null));
+      return closed.thenRun(limit::cancel);
+    }
+    return closed;
   }
 
-  private static CompletionStage<Void> close(Address<Desk.Command> desk) {
-    var replyTo = new CompletableFuture<Void>();
-    desk.tell(new Desk.Close(replyTo));
-    return replyTo;
-  }
-
-  /** Adds what the logs and the members know to what the coordinator knows. */
-  private CompletionStage<GroupStatus> complete(GroupView view) {
-    var activities = new CompletableFuture<List<PartitionActivity>>();
-    deskOf(view.name()).tell(new Desk.Inspect(view.rows(), activities));
+  /** Adds what the logs and this node's members know to what the coordinator knows. */
+  private CompletionStage<GroupStatus> complete(Word.Described described) {
+    var view = described.view();
     return Results.all(view.rows().stream().map(row -> statusOf(row.partition())))
-        .thenCombine(
-            activities,
-            (statuses, doing) -> {
+        .thenApply(
+            statuses -> {
               var progress = new ArrayList<GroupStatus.Progress>();
               for (int i = 0; i < statuses.size(); i++) {
-                progress.add(view.rows().get(i).progress(statuses.get(i), doing.get(i)));
+                var row = view.rows().get(i);
+                var doing = activityHere(row).orElse(described.activities().get(i));
+                progress.add(row.progress(statuses.get(i), doing));
               }
               return new GroupStatus(view.name(), view.members(), progress, view.evictions());
             });
   }
 
-  private CompletableFuture<Optional<PartitionStatus>> statusOf(PartitionId partition) {
+  private Optional<PartitionActivity> activityHere(GroupView.Row row) {
+    return row.holder()
+        .map(holder -> parts.members().get(holder.id()))
+        .map(member -> member.activityIn(row.partition()));
+  }
+
+  private CompletionStage<Optional<PartitionStatus>> statusOf(PartitionId partition) {
+    return partitions
+        .glance(partition)
+        .handle((status, unreachable) -> Optional.ofNullable(status));
+  }
+
+  private CompletionStage<Word> ask(Petition.OfGroup petition, Retry retry) {
+    return GroupNames.check(petition.group())
+        .map(CompletableFuture::<Word>failedStage)
+        .orElseGet(() -> ask(indexOf(petition.group()), petition, retry));
+  }
+
+  /** The barrier keeps the question from a coordinator that has been replaced. */
+  private CompletionStage<Word> ask(int index, Petition petition, Retry retry) {
     return parts
-        .partitions()
-        .describe(partition)
-        .handle((status, unreachable) -> Optional.ofNullable(status))
-        .toCompletableFuture();
-  }
-
-  private <T> CompletionStage<T> ask(
-      String group, Function<CompletableFuture<T>, GroupCommand> command) {
-    var replyTo = new CompletableFuture<T>();
-    GroupNames.check(group)
-        .ifPresentOrElse(
-            replyTo::completeExceptionally,
-            () -> deskOf(group).tell(new Desk.Submit(command.apply(replyTo))));
-    return replyTo;
-  }
-
-  /** {@link String#hashCode} is specified, so every JVM agrees on it. */
-  private Address<Desk.Command> deskOf(String group) {
-    return desk(Math.floorMod(group.hashCode(), INTERNAL_TOPIC.partitions()));
-  }
-
-  private synchronized Address<Desk.Command> desk(int index) {
-    return desks.computeIfAbsent(
-        index,
-        absent -> {
-          Ref<Desk.Command> desk =
-              parts
-                  .stage()
-                  .spawn("groups-" + index, Lane.ENGINE, self -> new Desk(parts, index, self));
-          if (closed) {
-            close(desk);
-          }
-          return desk;
-        });
+        .catalog()
+        .started()
+        .thenCompose(session -> parts.barrier().pass())
+        .thenCompose(
+            passed -> {
+              var word = new CompletableFuture<Word>();
+              exchange.ask(parts.journal(index), petition, retry, Reply.completing(word));
+              return word;
+            });
   }
 }

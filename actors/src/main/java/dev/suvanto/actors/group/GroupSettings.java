@@ -7,8 +7,9 @@ import java.time.Duration;
 /**
  * The {@code suvanto.group} settings, which {@code group.conf} explains.
  *
- * <p>Time-outs are counted in heartbeats, never read off the clock. When the whole JVM has stood
- * still, everyone's timer fires once, so the pause counts as one heartbeat however long it was.
+ * <p>Time-outs are counted in heartbeats, but for a {@link Lease} in a cluster. When the whole JVM
+ * has stood still, everyone's timer fires once, so the pause counts as one heartbeat however long
+ * it was.
  */
 record GroupSettings(Duration heartbeat, Duration sessionTimeout, Duration commitTimeout) {
   private static final int MIN_SESSION_BEATS = 4;
@@ -36,8 +37,8 @@ record GroupSettings(Duration heartbeat, Duration sessionTimeout, Duration commi
     return heartbeat.multipliedBy(beats).compareTo(limit) >= 0;
   }
 
-  /** How long a member goes on without word from its coordinator. */
+  /** Long enough to outlast a failover, and over a heartbeat shorter than a session. */
   Duration lease() {
-    return sessionTimeout.dividedBy(2);
+    return sessionTimeout.multipliedBy(7).dividedBy(10);
   }
 }

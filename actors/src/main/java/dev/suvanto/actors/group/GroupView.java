@@ -1,7 +1,6 @@
 package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.CatalogState;
-import dev.suvanto.actors.catalog.NodeSession;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.group.GroupStatus.Eviction;
@@ -39,7 +38,7 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
   }
 
   /** Leaves out members from before a restart, whose removal a full disk may be holding up. */
-  static GroupView of(GroupState group, CatalogState catalog, NodeSession session) {
+  static GroupView of(GroupState group, CatalogState catalog) {
     var topics = new TreeMap<String, TopicInfo>();
     Stream.concat(
             group.roster().topics().stream().map(catalog::topic),
@@ -49,12 +48,12 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
     return new GroupView(
         group.name(),
         group.roster().members().stream()
-            .filter(member -> member.member().session().equals(session))
+            .filter(member -> !GroupRules.restarted(member.member(), catalog))
             .map(member -> member(group, member))
             .toList(),
         topics.values().stream()
             .flatMap(topic -> topic.partitionIds().stream())
-            .map(partition -> row(group, partition, session))
+            .map(partition -> row(group, partition, catalog))
             .toList(),
         group.roster().evictions().stream().map(GroupEvent.Evicted::eviction).toList());
   }
@@ -67,10 +66,10 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
         group.ownership().heldBy(member.member()).stream().sorted(ORDER).toList());
   }
 
-  private static Row row(GroupState group, PartitionId partition, NodeSession session) {
+  private static Row row(GroupState group, PartitionId partition, CatalogState catalog) {
     var holder =
         Optional.ofNullable(group.ownership().tenures().get(partition))
-            .filter(held -> held.member().session().equals(session))
+            .filter(held -> !GroupRules.restarted(held.member(), catalog))
             .map(
                 held -> {
                   var name = group.roster().find(held.member()).orElseThrow().name();

@@ -4,6 +4,9 @@ import dev.suvanto.actors.catalog.NodeSession;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.actors.routing.Exchange;
+import dev.suvanto.actors.routing.Reply;
+import dev.suvanto.actors.routing.Retry;
 import dev.suvanto.actors.stage.Actor;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
@@ -19,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * A member's side of the protocol. It runs on the engine's threads, apart from the handlers, so it
  * can report one that hangs. A member that loses its place joins again, under a new id, once its
  * handlers have let go of everything.
+ *
+ * <p>A stay is one long request, which the exchange makes again wherever the coordinator goes. Each
+ * time the member is welcomed, it repeats whatever is unanswered.
  */
 final class MemberActor implements Actor<MemberActor.Command> {
   sealed interface Command {}
@@ -36,18 +42,19 @@ final class MemberActor implements Actor<MemberActor.Command> {
 
   record Fail(Fault fault) implements Command {}
 
-  private record Heard(Word word) implements Command {}
+  private record Heard(MemberId member, Word word) implements Command {}
+
+  private record Broken(MemberId member, Fault fault) implements Command {}
 
   private record Beat() implements Command {}
 
   private final String group;
   private final MemberSpec spec;
   private final GroupService.Parts parts;
-  private final Address<Desk.Command> desk;
+  private final Exchange<Petition, Word> exchange;
   private final Address<MemberEvent> events;
   private final MemberHandle handle;
   private final Address<Command> self;
-  private final Address<Word> words;
   private final Holdings holdings = new Holdings();
   private final Outbox outbox;
 
@@ -59,10 +66,14 @@ final class MemberActor implements Actor<MemberActor.Command> {
   /** Present during a stay in the group. */
   private @Nullable MemberId id;
 
+  /** The leaving of an earlier stay, which its coordinator may never have heard of. */
+  private GroupCommand.@Nullable Leave farewell;
+
+  private Cancellable stay = Cancellable.NOTHING;
   private Cancellable timer = Cancellable.NOTHING;
   private boolean everAssigned;
   private boolean joinRefused;
-  private int unansweredBeats;
+  private boolean welcomed;
   private boolean leaving;
   private boolean leaveSent;
   private int leavingBeats;
@@ -72,29 +83,40 @@ final class MemberActor implements Actor<MemberActor.Command> {
       String group,
       MemberSpec spec,
       GroupService.Parts parts,
-      Address<Desk.Command> desk,
+      Exchange<Petition, Word> exchange,
       Address<MemberEvent> events,
       MemberHandle handle,
       Address<Command> self) {
     this.group = group;
     this.spec = spec;
     this.parts = parts;
-    this.desk = desk;
+    this.exchange = exchange;
     this.events = events;
     this.handle = handle;
     this.self = self;
-    words = word -> self.tell(new Heard(word));
     outbox = new Outbox(group, parts.settings());
   }
 
   @Override
   public void receive(Command command) {
+    if (command instanceof Beat) {
+      handle.lease.beat();
+    }
+    if (id != null && !handle.lease.holds()) {
+      giveUp(id, "it could not reach its coordinator");
+    }
     if (command instanceof Commit commit) {
       outbox.commit(commit.positions(), holdings, commit.replyTo());
     } else if (ended) {
       return;
     } else if (command instanceof Heard heard) {
-      onHeard(heard.word());
+      if (heard.member().equals(id)) {
+        onHeard(heard.member(), heard.word());
+      }
+    } else if (command instanceof Broken broken) {
+      if (broken.member().equals(id)) {
+        fail(broken.fault());
+      }
     } else if (command instanceof Release release) {
       release.partitions().forEach(this::onRelease);
     } else if (command instanceof Beat) {
@@ -131,15 +153,37 @@ final class MemberActor implements Actor<MemberActor.Command> {
       end(null);
     } else if (session != null && lost.isEmpty()) {
       id = parts.newMemberId(session);
-      unansweredBeats = 0;
+      parts.members().put(id, handle);
+      welcomed = false;
+      handle.lease.begin();
       join(id);
     }
   }
 
   private void join(MemberId member) {
     joinRefused = false;
-    var stay = new Sessions.Session(group, words, handle::activityIn);
-    desk.tell(new Desk.Enter(new GroupCommand.Join(group, member, spec), stay));
+    stay.cancel();
+    stay =
+        exchange.ask(
+            journal(),
+            new Petition.Attend(group, member, spec),
+            Retry.FOREVER,
+            new Reply<>() {
+              @Override
+              public void interim(Word word) {
+                self.tell(new Heard(member, word));
+              }
+
+              @Override
+              public void last(Word word) {
+                interim(word);
+              }
+
+              @Override
+              public void failed(Fault fault) {
+                self.tell(new Broken(member, fault));
+              }
+            });
   }
 
   private void onRelease(PartitionId partition) {
@@ -148,26 +192,33 @@ final class MemberActor implements Actor<MemberActor.Command> {
     }
   }
 
-  private void onHeard(Word word) {
-    if (!word.member().equals(id)) {
-      return;
-    }
-    if (word instanceof Word.Alive) {
-      unansweredBeats = 0;
+  private void onHeard(MemberId member, Word word) {
+    if (word instanceof Word.Alive alive) {
+      handle.lease.confirmed(alive.sentMs());
+    } else if (word instanceof Word.Stored stored) {
+      outbox.stored(stored);
+    } else if (word instanceof Word.Assigned assigned) {
+      onAssignment(holdings.follow(assigned.grants()));
     } else if (word instanceof Word.Refused refused) {
-      onRefused(refused.command(), refused.fault());
-    } else if (word instanceof Word.Decided decided) {
-      onDecided(decided.notice());
+      onRefused(refused.step(), refused.fault());
+    } else if (word instanceof Word.Welcome) {
+      onWelcome(member);
+    } else {
+      loseAll("its coordinator took it for dead");
     }
   }
 
-  private void onDecided(Notice notice) {
-    if (notice instanceof Notice.Stored stored) {
-      outbox.stored(stored);
-    } else if (notice instanceof Notice.Assignment assignment) {
-      onAssignment(holdings.follow(assignment.grants()));
+  private void onWelcome(MemberId member) {
+    welcomed = true;
+    if (farewell != null) {
+      submit(farewell);
+      farewell = null;
+    }
+    outbox.inFlight().ifPresent(this::submit);
+    if (leaveSent) {
+      submit(new GroupCommand.Leave(group, member, Optional.empty()));
     } else {
-      loseAll("its coordinator took it for dead");
+      sendHeartbeat(member);
     }
   }
 
@@ -186,21 +237,16 @@ final class MemberActor implements Actor<MemberActor.Command> {
     }
   }
 
-  private void onRefused(GroupCommand.ByMember command, Fault fault) {
+  private void onRefused(Word.Step step, Fault fault) {
     boolean full = fault.kind() == Fault.Kind.DISK_FULL;
     // A member that has run sits out a full disk. One that cannot even begin says so.
-    if (isFinal(fault) || (full && (leaving || !everAssigned))) {
+    if (full && (leaving || !everAssigned)) {
       fail(fault);
-    } else if (command instanceof GroupCommand.Commit) {
+    } else if (step == Word.Step.COMMIT) {
       outbox.refused(fault);
-    } else if (command instanceof GroupCommand.Join) {
+    } else if (step == Word.Step.JOIN) {
       joinRefused = true;
     }
-  }
-
-  /** Whether asking again cannot help. */
-  static boolean isFinal(Fault fault) {
-    return fault.kind() == Fault.Kind.DAMAGED || fault.kind() == Fault.Kind.CLOSED;
   }
 
   private void onBeat() {
@@ -211,26 +257,45 @@ final class MemberActor implements Actor<MemberActor.Command> {
       fail(outbox.timedOut());
     } else if (id != null && !leaveSent) {
       var member = id;
-      var trouble =
-          settings.spans(unansweredBeats++, settings.lease())
-              ? Optional.of("it could not reach its coordinator")
-              : holdings.beat(handle::activityIn, spec.deadline(), settings);
+      var trouble = holdings.beat(handle::activityIn, spec.deadline(), settings);
       if (trouble.isPresent()) {
-        outbox.rest(member).ifPresent(this::submit);
         // The handlers hear of it before anyone else can be given their partitions.
-        loseAll(trouble.get());
-        submit(new GroupCommand.Leave(group, member, trouble));
-        return;
-      }
-      desk.tell(new Desk.Heartbeat(member, words));
-      if (joinRefused) {
+        submit(giveUp(member, trouble.get()));
+      } else if (joinRefused) {
         join(member);
+      } else {
+        sendHeartbeat(member);
       }
     }
   }
 
+  private void sendHeartbeat(MemberId member) {
+    exchange.tell(
+        journal(),
+        new Petition.Heartbeat(group, member, handle.lease.nowMs(), handle.activities()));
+  }
+
+  /** Ends the stay unasked. The next one, which waits for the handlers, tells the coordinator. */
+  private GroupCommand.Leave giveUp(MemberId member, String why) {
+    outbox.rest(member).ifPresent(this::submit);
+    var leave = new GroupCommand.Leave(group, member, Optional.of(why));
+    if (welcomed) {
+      farewell = leave;
+    }
+    loseAll(why);
+    return leave;
+  }
+
+  private void endStay() {
+    stay.cancel();
+    if (id != null) {
+      parts.members().remove(id);
+      id = null;
+    }
+  }
+
   private void loseAll(String why) {
-    id = null;
+    endStay();
     var inUse = holdings.clear();
     lost.addAll(inUse);
     if (!inUse.isEmpty()) {
@@ -260,6 +325,7 @@ final class MemberActor implements Actor<MemberActor.Command> {
     if (!ended) {
       ended = true;
       timer.cancel();
+      endStay();
       holdings.clear();
       outbox.clear(
           fault != null ? fault : new Fault(Fault.Kind.OUTCOME_UNKNOWN, "The member has gone."));
@@ -273,8 +339,12 @@ final class MemberActor implements Actor<MemberActor.Command> {
     }
   }
 
-  private void submit(GroupCommand command) {
-    desk.tell(new Desk.Submit(command));
+  private void submit(GroupCommand.ByMember command) {
+    exchange.tell(journal(), new Petition.Submit(command));
+  }
+
+  private PartitionId journal() {
+    return parts.journal(GroupService.indexOf(group));
   }
 
   private void awaitBeat() {

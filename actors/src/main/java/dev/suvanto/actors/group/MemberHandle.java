@@ -4,6 +4,7 @@ import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Ref;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class MemberHandle implements Membership {
   private final Map<PartitionId, PartitionActivity> activities = new ConcurrentHashMap<>();
   private final CompletableFuture<Void> left = new CompletableFuture<>();
+  final Lease lease;
   private @Nullable Ref<MemberActor.Command> actor;
+  private volatile Fault refusal =
+      new Fault(Fault.Kind.FENCED, "The member has left its group, so nothing was committed.");
+
+  MemberHandle(Lease lease) {
+    this.lease = lease;
+  }
 
   synchronized void start(Function<MemberHandle, Ref<MemberActor.Command>> spawn) {
     actor = spawn.apply(this);
@@ -28,8 +36,7 @@ final class MemberHandle implements Membership {
   public CompletionStage<Void> commit(Map<PartitionId, LogPosition> positions) {
     var replyTo = new CompletableFuture<Void>();
     if (!tell(new MemberActor.Commit(new LinkedHashMap<>(positions), replyTo))) {
-      replyTo.completeExceptionally(
-          new Fault(Fault.Kind.FENCED, "The member has left its group, so nothing was committed."));
+      replyTo.completeExceptionally(refusal);
     }
     return replyTo;
   }
@@ -56,6 +63,18 @@ final class MemberHandle implements Membership {
     tell(new MemberActor.Abandon());
   }
 
+  @Override
+  public boolean inForce() {
+    return lease.holds();
+  }
+
+  /** All but the idle ones. */
+  Map<PartitionId, PartitionActivity> activities() {
+    var busy = new HashMap<>(activities);
+    busy.values().removeIf(PartitionActivity.IDLE::equals);
+    return busy;
+  }
+
   PartitionActivity activityIn(PartitionId partition) {
     return activities.getOrDefault(partition, PartitionActivity.IDLE);
   }
@@ -68,6 +87,9 @@ final class MemberHandle implements Membership {
   }
 
   void ended(@Nullable Fault fault) {
+    if (fault != null && fault.kind() == Fault.Kind.CLOSED) {
+      refusal = fault;
+    }
     synchronized (this) {
       if (actor != null) {
         actor.stop();

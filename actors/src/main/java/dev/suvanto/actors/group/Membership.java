@@ -36,6 +36,12 @@ public interface Membership {
    */
   void report(PartitionId partition, PartitionActivity activity);
 
+  /**
+   * Whether the member may start on more records. It turns false before {@link MemberEvent.Lost}
+   * can be told, which matters to a JVM that wakes from a pause with records in its buffers.
+   */
+  boolean inForce();
+
   /** Stores the commits made so far, then gives up all partitions at once. No events follow. */
   CompletionStage<Void> leave();
 

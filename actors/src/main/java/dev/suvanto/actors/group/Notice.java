@@ -19,6 +19,9 @@ sealed interface Notice {
   /** Answers a commit, all of which is stored but for the {@code fenced} partitions. */
   record Stored(MemberId member, long sequence, Set<PartitionId> fenced) implements Notice {}
 
+  /** The journal holds this member, which has a session's time to be heard from. */
+  record Present(String group, MemberId member) implements Notice {}
+
   record Gone(MemberId member) implements Notice {}
 
   record Answer<T>(CompletableFuture<T> replyTo, T value) implements Notice {

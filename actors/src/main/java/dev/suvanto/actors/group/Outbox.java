@@ -78,6 +78,11 @@ final class Outbox {
     return inFlight != null || resting ? Optional.empty() : rest(member);
   }
 
+  /** The message that has not been answered, which is safe to repeat. */
+  Optional<GroupCommand.Commit> inFlight() {
+    return Optional.ofNullable(inFlight);
+  }
+
   /** All that has not been sent, whatever is in flight. */
   Optional<GroupCommand.Commit> rest(MemberId member) {
     if (marks.isEmpty() && releases.isEmpty()) {
@@ -91,7 +96,7 @@ final class Outbox {
     return Optional.of(inFlight);
   }
 
-  void stored(Notice.Stored stored) {
+  void stored(Word.Stored stored) {
     if (inFlight != null && inFlight.sequence() == stored.sequence()) {
       inFlight = null;
       sent.forEach(waiter -> answer(waiter, stored.fenced()));

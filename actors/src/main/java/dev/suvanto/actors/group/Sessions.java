@@ -1,32 +1,28 @@
 package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.PartitionId;
-import dev.suvanto.actors.stage.Address;
+import dev.suvanto.actors.routing.Reply;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The members that one coordinator hears from. None of this is stored. */
 final class Sessions {
-  /** One member's stay, from its first word until its leaving is durable. */
+  /** One member's stay, from when it is first heard or read of until its leaving is durable. */
   static final class Session {
     final String group;
-    final Address<Word> replyTo;
-    final Function<PartitionId, PartitionActivity> activity;
+    Reply<Word> reply = Reply.unheard();
+    Map<PartitionId, PartitionActivity> activities = Map.of();
     private int silentBeats;
 
     /** Set once it is on its way out, and repeated until the coordinator has stored it. */
     private GroupCommand.@Nullable Leave leave;
 
-    Session(
-        String group, Address<Word> replyTo, Function<PartitionId, PartitionActivity> activity) {
+    Session(String group) {
       this.group = group;
-      this.replyTo = replyTo;
-      this.activity = activity;
     }
   }
 
@@ -37,13 +33,25 @@ final class Sessions {
     this.settings = settings;
   }
 
-  /** Says whether the member may join, which it may not once it is on its way out. */
-  boolean open(MemberId member, Session session) {
-    return sessions.computeIfAbsent(member, first -> session).leave == null;
+  /** The member's session, which starts now if it has none. */
+  Session open(String group, MemberId member) {
+    return sessions.computeIfAbsent(member, first -> new Session(group));
   }
 
-  void close(MemberId member) {
-    sessions.remove(member);
+  Optional<Session> close(MemberId member) {
+    return Optional.ofNullable(sessions.remove(member));
+  }
+
+  List<Session> closeAll() {
+    var all = List.copyOf(sessions.values());
+    sessions.clear();
+    return all;
+  }
+
+  /** Whether the member has its place, and is not on its way out. */
+  boolean stays(MemberId member) {
+    var session = sessions.get(member);
+    return session != null && session.leave == null;
   }
 
   Optional<Session> find(MemberId member) {
@@ -55,12 +63,13 @@ final class Sessions {
   }
 
   /** Notes a heartbeat, and says whether the member still has its place. */
-  boolean heard(MemberId member) {
+  boolean heard(MemberId member, Map<PartitionId, PartitionActivity> activities) {
     var session = sessions.get(member);
     if (session == null || session.leave != null) {
       return false;
     }
     session.silentBeats = 0;
+    session.activities = activities;
     return true;
   }
 

@@ -1,17 +1,40 @@
 package dev.suvanto.actors.group;
 
+import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
-/** What a member hears from its coordinator's desk. */
+/** What a coordinator's desk answers. */
 sealed interface Word {
-  MemberId member();
+  /** The first word of a desk, or over a new link. What the member sent before may be lost. */
+  record Welcome() implements Word {}
 
-  /** An assignment, the answer to a commit, or the end of the member's stay. */
-  record Decided(MemberId member, Notice notice) implements Word {}
+  /** The member still had its place when it sent the heartbeat of this time. */
+  record Alive(long sentMs) implements Word {}
 
-  /** The command was not stored, or is not known to have been. */
-  record Refused(MemberId member, GroupCommand.ByMember command, Fault fault) implements Word {}
+  /** All that the member holds. Any assignment replaces those before it. */
+  record Assigned(Map<PartitionId, Notice.Grant> grants) implements Word {}
 
-  /** Answers a heartbeat. */
-  record Alive(MemberId member) implements Word {}
+  /** A commit is stored, but for the {@code fenced} partitions. */
+  record Stored(long sequence, Set<PartitionId> fenced) implements Word {}
+
+  record Gone() implements Word {}
+
+  enum Step {
+    JOIN,
+    COMMIT,
+    LEAVE
+  }
+
+  /** The step was not stored, or is not known to have been. */
+  record Refused(Step step, Fault fault) implements Word {}
+
+  /** With what each row's holder last said that it was doing. */
+  record Described(GroupView view, List<PartitionActivity> activities) implements Word {}
+
+  record Listed(List<String> groups) implements Word {}
+
+  record Done() implements Word {}
 }

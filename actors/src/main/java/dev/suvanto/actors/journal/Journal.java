@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
 
 /**
  * One writer's view of a journal partition: recovered once, then appended to in the leader epoch of
@@ -31,6 +32,7 @@ final class Journal {
 
   private final Partitions partitions;
   private final PartitionId partition;
+  private final BooleanSupplier inOffice;
   private final Clock clock;
   private final long snapshotAfterBytes;
 
@@ -40,9 +42,15 @@ final class Journal {
   private long snapshotBytes;
   private long bytesSinceSnapshot;
 
-  Journal(Partitions partitions, PartitionId partition, Clock clock, long snapshotAfterBytes) {
+  Journal(
+      Partitions partitions,
+      PartitionId partition,
+      BooleanSupplier inOffice,
+      Clock clock,
+      long snapshotAfterBytes) {
     this.partitions = partitions;
     this.partition = partition;
+    this.inOffice = inOffice;
     this.clock = clock;
     this.snapshotAfterBytes = snapshotAfterBytes;
   }
@@ -52,6 +60,9 @@ final class Journal {
         .describe(partition)
         .thenCompose(
             status -> {
+              if (!inOffice.getAsBoolean()) {
+                throw unavailable("another node has led it meanwhile");
+              }
               leaderEpoch = status.leaderEpoch();
               endOffset = status.endOffset();
               return read(status.startOffset(), new History())

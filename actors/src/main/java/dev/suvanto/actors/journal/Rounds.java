@@ -157,6 +157,7 @@ final class Rounds<C, E, R> implements Actor<Rounds.Command<C, R>> {
         new Journal(
             coordinator.partitions(),
             partition,
+            coordinator.inOffice(),
             clock,
             coordinator.settings().snapshotAfterBytes()),
         result -> self.tell(new Decided<>(number, result)),

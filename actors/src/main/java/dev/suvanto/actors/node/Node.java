@@ -10,7 +10,8 @@ import dev.suvanto.actors.group.Groups;
 import dev.suvanto.actors.journal.Coordinators;
 import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.partition.LocalPartitions;
-import dev.suvanto.actors.partition.Partitions;
+import dev.suvanto.actors.routing.Barrier;
+import dev.suvanto.actors.routing.Router;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.persistence.storage.Storage;
 import java.io.IOException;
@@ -26,13 +27,25 @@ public final class Node {
   private final Stage stage;
   private final RaftCatalog catalog;
   private final LocalPartitions partitions;
+  private final Barrier barrier;
+  private final Router router;
   private final GroupService groups;
 
-  private Node(Stage stage, RaftCatalog catalog, LocalPartitions partitions, GroupService groups) {
+  private Node(
+      Stage stage,
+      RaftCatalog catalog,
+      LocalPartitions partitions,
+      Config config,
+      Coordinators coordinators,
+      Optional<Network> network) {
     this.stage = stage;
     this.catalog = catalog;
     this.partitions = partitions;
-    this.groups = groups;
+    barrier = new Barrier(catalog, network.isPresent());
+    router = new Router(stage, catalog, barrier, partitions, network, config);
+    groups =
+        new GroupService(
+            stage, catalog, barrier, partitions, router, coordinators, network, config);
   }
 
   /** Starts the catalog, then the partitions, then the coordinators, waiting for none of them. */
@@ -51,10 +64,10 @@ public final class Node {
             List.of(GroupService.INTERNAL_TOPIC),
             logFolders);
     var partitions = new LocalPartitions(stage, storage, catalog, config, logFolders);
-    var groups = GroupService.start(stage, catalog, partitions, coordinators, config);
+    var node = new Node(stage, catalog, partitions, config, coordinators, network);
     // Last, so that every channel is open before the first message arrives.
     network.ifPresent(Network::start);
-    return new Node(stage, catalog, partitions, groups);
+    return node;
   }
 
   private static List<String> logFoldersOf(Storage storage) {
@@ -77,8 +90,13 @@ public final class Node {
     return catalog;
   }
 
-  public Partitions partitions() {
-    return partitions;
+  /** Completes when this node has started, and knows all that was agreed on before the call. */
+  public CompletionStage<Void> upToDate() {
+    return started().thenCompose(started -> barrier.pass());
+  }
+
+  public Router partitions() {
+    return router;
   }
 
   public Groups groups() {
@@ -89,13 +107,9 @@ public final class Node {
     return partitions.compactor();
   }
 
-  /** Completes when the files of every topic that has been deleted so far are gone. */
-  public CompletionStage<Void> deletionsDone() {
-    return partitions.deletionsDone();
-  }
-
   /** Makes everything durable, in the reverse order of the start. The stage is the caller's. */
   public CompletionStage<Void> close() {
+    router.close();
     return groups
         .close()
         .thenCompose(done -> partitions.close())

@@ -95,7 +95,7 @@ class GroupFaultsTest {
     assertThat(evictions()).isEmpty();
 
     node.stage.lose(message -> false);
-    node.advanceSeconds(6);
+    node.advanceSeconds(8);
     assertThat(List.of(x.owned.size(), y.owned.size())).containsExactly(1, 1);
   }
 
@@ -264,10 +264,10 @@ class GroupFaultsTest {
   }
 
   private static boolean isFromMember(Object message) {
-    return message instanceof Desk.Heartbeat
-        || message instanceof Desk.Enter
-        || (message instanceof Desk.Submit submit
-            && submit.command() instanceof GroupCommand.ByMember);
+    return message instanceof Desk.Ask ask
+        && (ask.petition() instanceof Petition.Heartbeat
+            || ask.petition() instanceof Petition.Attend
+            || ask.petition() instanceof Petition.Submit);
   }
 
   private List<String> evictions() {

@@ -42,6 +42,7 @@ final class NotebookNode implements AutoCloseable {
                 new Notebook(),
                 node.partitions(),
                 partition,
+                () -> true,
                 SETTINGS,
                 outcome -> waiting.remove().complete(outcome)));
 

@@ -223,7 +223,8 @@ class PartitionTest {
     append(partition, batch(0, "a"));
     var waiting = fetch(partition, LogPosition.at(1), true);
 
-    scheduler.await(node.catalog().deleteTopic("orders").thenCompose(x -> node.deletionsDone()));
+    scheduler.await(
+        node.catalog().deleteTopic("orders").thenCompose(x -> node.partitions().deletionsDone()));
     assertThat(((FetchResult.Failed) waiting.join()).fault().kind())
         .isEqualTo(Fault.Kind.NOT_FOUND);
     assertThat(storage.folders()).doesNotContain(partition.folder());

@@ -42,9 +42,9 @@ public final class EngineAdmin implements Admin {
   @Override
   public CompletionStage<List<TopicSummary>> listTopics() {
     return engine.toUser(
-        node.started()
+        node.upToDate()
             .thenApply(
-                started ->
+                current ->
                     catalog.state().topics().stream()
                         .filter(topic -> !topic.internal())
                         .map(Descriptions::summary)
@@ -69,7 +69,8 @@ public final class EngineAdmin implements Admin {
 
   @Override
   public CompletionStage<Void> deleteTopic(String name) {
-    return engine.toUser(catalog.deleteTopic(name).thenCompose(deleted -> node.deletionsDone()));
+    return engine.toUser(
+        catalog.deleteTopic(name).thenCompose(deleted -> node.partitions().deletionsDone()));
   }
 
   @Override
@@ -78,7 +79,7 @@ public final class EngineAdmin implements Admin {
         find(topic)
             .thenCompose(
                 found ->
-                    Results.all(found.partitionIds().stream().map(node.compactor()::compactNow))
+                    Results.all(found.partitionIds().stream().map(node.partitions()::compact))
                         .thenCompose(compacted -> describe(found))));
   }
 
@@ -138,7 +139,7 @@ public final class EngineAdmin implements Admin {
   }
 
   private CompletionStage<TopicInfo> find(String topic) {
-    return node.started().thenApply(started -> catalog.state().existingTopic(topic));
+    return node.upToDate().thenApply(current -> catalog.state().existingTopic(topic));
   }
 
   private CompletionStage<TopicSummary> summarise(CompletionStage<TopicInfo> topic) {
@@ -151,7 +152,7 @@ public final class EngineAdmin implements Admin {
             .map(
                 id ->
                     node.partitions()
-                        .describe(id)
+                        .glance(id)
                         .handle(
                             (status, failure) ->
                                 failure == null

@@ -2,6 +2,7 @@ package dev.suvanto.engine.consumer;
 
 import dev.suvanto.CommitMode;
 import dev.suvanto.TopicPartition;
+import dev.suvanto.actors.catalog.NodeInfo;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.group.GroupStatus;
 import java.time.Duration;
@@ -46,11 +47,25 @@ final class GroupEnd {
     return false;
   }
 
+  private boolean hasRunningLeader(PartitionId id) {
+    var state = session.consumers.engine().node().catalog().state();
+    return state
+        .partition(id)
+        .flatMap(info -> state.node(info.leader()))
+        .filter(NodeInfo::up)
+        .isPresent();
+  }
+
   private void onDescribed(GroupStatus description) {
     othersDone = true;
     for (var progress : description.partitions()) {
       var id = progress.partition();
-      if (session.plan.topic(id.topic()).isEmpty() || progress.endOffset().isEmpty()) {
+      if (session.plan.topic(id.topic()).isEmpty()) {
+        continue;
+      }
+      if (progress.endOffset().isEmpty()) {
+        // A damaged log is its owner's to report. One that is out of reach may hold more.
+        othersDone &= hasRunningLeader(id);
         continue;
       }
       long endOffset = endOffsets.computeIfAbsent(id, first -> progress.endOffset().getAsLong());

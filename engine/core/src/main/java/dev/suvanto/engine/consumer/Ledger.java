@@ -50,6 +50,11 @@ final class Ledger<K, V> {
     membership = joined;
   }
 
+  /** False once the partitions are as good as lost, though the word may still be on its way. */
+  boolean inForce() {
+    return membership == null || membership.inForce();
+  }
+
   void touch(Feed<K, V> feed) {
     if (membership != null && !feed.touched) {
       feed.touched = true;

@@ -45,7 +45,7 @@ final class Moves<K, V> {
     feed.committed = committed.orElse(null);
     var move =
         committed.isEmpty()
-            ? add(feed, () -> find(feed, start), true)
+            ? add(feed, () -> session.patiently(() -> find(feed, start), feed::held), true)
             : add(feed, () -> resume(feed, committed.get()), false);
     var over = new CompletableFuture<Void>();
     session.turns.after(

@@ -14,7 +14,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -93,9 +96,34 @@ final class Session<K, V> {
     var topics = plan.topics.stream().map(topic -> topic.resolved().toCompletableFuture()).toList();
     var all = CompletableFuture.allOf(topics.toArray(CompletableFuture<?>[]::new));
     turns.after(
-        all.thenCompose(found -> recovery.ready()),
+        all.thenCompose(found -> recovery.ready())
+            .thenCompose(ready -> patiently(engine.node()::upToDate, () -> true)),
         nothing -> begin(topics.stream().map(CompletableFuture::join).toList()),
         this::drain);
+  }
+
+  /**
+   * Asks until a leader answers, for as long as the answer is wanted. A subscription that stops at
+   * the end asks only once: its caller waits for that end, and had better hear what holds it up.
+   */
+  <T> CompletionStage<T> patiently(Supplier<CompletionStage<T>> question, BooleanSupplier wanted) {
+    return question
+        .get()
+        .exceptionallyCompose(
+            failure -> {
+              if (plan.stopsAtEnd || Fault.of(failure).kind() != Fault.Kind.NOT_LEADER) {
+                return CompletableFuture.failedStage(Fault.unwrap(failure));
+              }
+              var again = new CompletableFuture<Void>();
+              Runnable resume =
+                  () -> {
+                    if (running() && wanted.getAsBoolean()) {
+                      again.complete(null);
+                    }
+                  };
+              clock.schedule(settings.checkInterval(), () -> whileRunning(resume));
+              return again.thenCompose(paused -> patiently(question, wanted));
+            });
   }
 
   private void onEngineClosing() {
@@ -158,7 +186,9 @@ final class Session<K, V> {
   private void afterSteps() {
     traffic.reviewAll();
     if (phase == Phase.RUNNING) {
-      dispatcher.dispatch();
+      if (ledger.inForce()) {
+        dispatcher.dispatch();
+      }
       fetcher.fetch();
       if (holdings.ready.isDone() && (dispatcher.hadEnough() || readToEnd())) {
         drain(null);

@@ -52,6 +52,9 @@ final class Replay {
     boolean waitsForMore;
     long tombstoneHorizon;
 
+    /** The furthest among the leaders that have answered, as each compacts by itself. */
+    long snapshotEndOffset;
+
     /** The stable offset when the partition was first heard from. */
     long loadedAt = UNKNOWN;
 
@@ -170,7 +173,8 @@ final class Replay {
     boolean wasLoaded = progress.isLoaded();
     progress.next = next;
     progress.tombstoneHorizon = status.tombstoneHorizon();
-    if (next.offset() >= Math.min(status.snapshotEndOffset(), status.stableOffset())) {
+    progress.snapshotEndOffset = Math.max(progress.snapshotEndOffset, status.snapshotEndOffset());
+    if (next.offset() >= Math.min(progress.snapshotEndOffset, status.stableOffset())) {
       progress.settled = next.offset();
     }
     if (progress.isLoaded() && !wasLoaded) {
@@ -202,7 +206,7 @@ final class Replay {
     // A waiting fetch hears of retention and purges, but not of those just before it arrived.
     int partition = progress.partition;
     source
-        .describe(partition)
+        .glance(partition)
         .thenAccept(status -> owner.tell(new Heard(this, new Described(partition, status))));
   }
 

@@ -6,6 +6,7 @@ import dev.suvanto.Change;
 import dev.suvanto.Position;
 import dev.suvanto.RefusedException;
 import dev.suvanto.RefusedException.Reason;
+import dev.suvanto.Subscription;
 import dev.suvanto.Table;
 import dev.suvanto.TableView;
 import dev.suvanto.actors.stage.Lane;
@@ -63,8 +64,20 @@ final class TableHandle<K, V> extends DecodingView<K, V> implements Table<K, V> 
           new RefusedException(Reason.INVALID, message.formatted(topic, position)));
     }
     var reached = new CompletableFuture<Contents>();
-    link.submit(new Request.Reach(position, reached));
-    return context.toUser(reached).thenApply(contents -> valueIn(contents, encoded));
+    var submitted =
+        whenKnown(position.partition())
+            .thenRun(() -> link.submit(new Request.Reach(position, reached)));
+    return context
+        .toUser(submitted.thenCompose(done -> reached))
+        .thenApply(contents -> valueIn(contents, encoded));
+  }
+
+  /** Another member may have added the partition, and written to it, before this one has heard. */
+  private CompletionStage<Void> whenKnown(int partition) {
+    var known = context.node().catalog().state().topic(topic);
+    return known.isPresent() && partition >= known.get().partitions().size()
+        ? context.node().upToDate()
+        : CompletableFuture.completedFuture(null);
   }
 
   @Override

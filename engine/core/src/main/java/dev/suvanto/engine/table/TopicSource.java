@@ -39,6 +39,10 @@ record TopicSource(
     return partitions.describe(topic.partition(partition));
   }
 
+  CompletionStage<PartitionStatus> glance(int partition) {
+    return partitions.glance(topic.partition(partition));
+  }
+
   CompletionStage<List<PartitionStatus>> describeFirst(int count) {
     var all = IntStream.range(0, count).mapToObj(p -> describe(p).toCompletableFuture()).toList();
     return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new))

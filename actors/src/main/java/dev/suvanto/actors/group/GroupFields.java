@@ -1,0 +1,65 @@
+package dev.suvanto.actors.group;
+
+import dev.suvanto.actors.catalog.NodeSession;
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.network.Decoder;
+import dev.suvanto.actors.network.Encoder;
+import dev.suvanto.actors.routing.Fields;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** The fields that petitions and words have in common. */
+final class GroupFields {
+  private GroupFields() {}
+
+  static void member(Encoder out, MemberId member) {
+    out.int32(member.session().nodeId())
+        .int64(member.session().incarnation())
+        .int64(member.number());
+  }
+
+  static MemberId member(Decoder in) {
+    return new MemberId(new NodeSession(in.int32(), in.int64()), in.int64());
+  }
+
+  static <V> void byPartition(
+      Encoder out, Map<PartitionId, V> values, BiConsumer<Encoder, V> value) {
+    out.int32(values.size());
+    values.forEach(
+        (partition, each) -> {
+          Fields.partition(out, partition);
+          value.accept(out, each);
+        });
+  }
+
+  static <V> Map<PartitionId, V> byPartition(Decoder in, Function<Decoder, V> value) {
+    var values = new LinkedHashMap<PartitionId, V>();
+    for (int left = in.count(); left > 0; left--) {
+      values.put(Fields.partition(in), value.apply(in));
+    }
+    return values;
+  }
+
+  static void activity(Encoder out, PartitionActivity activity) {
+    if (activity instanceof PartitionActivity.Handling handling) {
+      out.int8(0).int64(handling.offset()).int64(handling.sinceMs());
+    } else if (activity instanceof PartitionActivity.Stopped stopped) {
+      out.int8(1).int64(stopped.offset()).text(stopped.why());
+    } else {
+      out.int8(activity instanceof PartitionActivity.Paused ? 2 : 3);
+    }
+  }
+
+  static PartitionActivity activity(Decoder in) {
+    int type = in.int8();
+    return switch (type) {
+      case 0 -> new PartitionActivity.Handling(in.int64(), in.int64());
+      case 1 -> new PartitionActivity.Stopped(in.int64(), in.text());
+      case 2 -> PartitionActivity.PAUSED;
+      case 3 -> PartitionActivity.IDLE;
+      default -> throw Fields.unknown("activity", type);
+    };
+  }
+}

@@ -1,0 +1,42 @@
+package dev.suvanto.actors.group;
+
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.partition.LogPosition;
+import java.util.Map;
+
+/** What a coordinator's desk is asked, from any node. */
+sealed interface Petition {
+  /** The group that it is about, which decides the desk. */
+  sealed interface OfGroup extends Petition {
+    String group();
+  }
+
+  /** Is answered for as long as the member stays, and repeated whenever its way there breaks. */
+  record Attend(String group, MemberId member, MemberSpec spec) implements OfGroup {}
+
+  /**
+   * Like {@link Submit}, it is answered through the member's {@link Attend}.
+   *
+   * @param sentMs by the member's {@link Lease}
+   * @param activities all but the idle ones
+   */
+  record Heartbeat(
+      String group, MemberId member, long sentMs, Map<PartitionId, PartitionActivity> activities)
+      implements OfGroup {}
+
+  /** A commit or a leaving. */
+  record Submit(GroupCommand.ByMember command) implements OfGroup {
+    @Override
+    public String group() {
+      return command.group();
+    }
+  }
+
+  record Describe(String group) implements OfGroup {}
+
+  record Reset(String group, Map<PartitionId, LogPosition> positions) implements OfGroup {}
+
+  record Delete(String group) implements OfGroup {}
+
+  record ListGroups() implements Petition {}
+}

@@ -1,0 +1,111 @@
+package dev.suvanto.actors.group;
+
+import dev.suvanto.actors.network.Decoder;
+import dev.suvanto.actors.network.Encoder;
+import dev.suvanto.actors.network.Wire;
+import dev.suvanto.actors.routing.Fields;
+import java.util.LinkedHashSet;
+
+/** How a desk's words pass between nodes. */
+final class WordWire implements Wire<Word> {
+  @Override
+  public void write(Encoder out, Word word) {
+    if (word instanceof Word.Alive alive) {
+      out.int8(0).int64(alive.sentMs());
+    } else if (word instanceof Word.Assigned assigned) {
+      GroupFields.byPartition(out.int8(1), assigned.grants(), WordWire::grant);
+    } else if (word instanceof Word.Stored stored) {
+      out.int8(2).int64(stored.sequence()).list(stored.fenced(), Fields::partition);
+    } else if (word instanceof Word.Refused refused) {
+      out.int8(3).constant(refused.step()).fault(refused.fault());
+    } else if (word instanceof Word.Described described) {
+      var view = described.view();
+      out.int8(4)
+          .text(view.name())
+          .list(view.members(), WordWire::member)
+          .list(view.rows(), WordWire::row)
+          .list(view.evictions(), WordWire::eviction)
+          .list(described.activities(), GroupFields::activity);
+    } else if (word instanceof Word.Listed listed) {
+      out.int8(5).list(listed.groups(), Encoder::text);
+    } else if (word instanceof Word.Welcome) {
+      out.int8(6);
+    } else {
+      out.int8(word instanceof Word.Gone ? 7 : 8);
+    }
+  }
+
+  @Override
+  public Word read(Decoder in) {
+    int type = in.int8();
+    return switch (type) {
+      case 0 -> new Word.Alive(in.int64());
+      case 1 -> new Word.Assigned(GroupFields.byPartition(in, WordWire::grant));
+      case 2 -> new Word.Stored(in.int64(), new LinkedHashSet<>(in.list(Fields::partition)));
+      case 3 -> new Word.Refused(in.constant(Word.Step.class), in.fault());
+      case 4 ->
+          new Word.Described(
+              new GroupView(
+                  in.text(),
+                  in.list(WordWire::member),
+                  in.list(WordWire::row),
+                  in.list(WordWire::eviction)),
+              in.list(GroupFields::activity));
+      case 5 -> new Word.Listed(in.list(Decoder::text));
+      case 6 -> new Word.Welcome();
+      case 7 -> new Word.Gone();
+      case 8 -> new Word.Done();
+      default -> throw Fields.unknown("word", type);
+    };
+  }
+
+  private static void grant(Encoder out, Notice.Grant grant) {
+    out.int64(grant.epoch()).flag(grant.revoking()).optional(grant.committed(), Fields::position);
+  }
+
+  private static Notice.Grant grant(Decoder in) {
+    return new Notice.Grant(in.int64(), in.flag(), in.optional(Fields::position));
+  }
+
+  private static void member(Encoder out, GroupStatus.Member member) {
+    out.text(member.id())
+        .text(member.name())
+        .list(member.topics(), Encoder::text)
+        .list(member.partitions(), Fields::partition);
+  }
+
+  private static GroupStatus.Member member(Decoder in) {
+    return new GroupStatus.Member(
+        in.text(), in.text(), in.list(Decoder::text), in.list(Fields::partition));
+  }
+
+  private static void row(Encoder out, GroupView.Row row) {
+    Fields.partition(out, row.partition());
+    out.optional(row.committed(), Fields::position).optional(row.holder(), WordWire::holder);
+  }
+
+  private static GroupView.Row row(Decoder in) {
+    return new GroupView.Row(
+        Fields.partition(in), in.optional(Fields::position), in.optional(WordWire::holder));
+  }
+
+  private static void holder(Encoder out, GroupView.Holder holder) {
+    GroupFields.member(out, holder.id());
+    out.text(holder.name()).flag(holder.revoking());
+  }
+
+  private static GroupView.Holder holder(Decoder in) {
+    return new GroupView.Holder(GroupFields.member(in), in.text(), in.flag());
+  }
+
+  private static void eviction(Encoder out, GroupStatus.Eviction eviction) {
+    out.text(eviction.memberId())
+        .text(eviction.memberName())
+        .int64(eviction.atMs())
+        .text(eviction.why());
+  }
+
+  private static GroupStatus.Eviction eviction(Decoder in) {
+    return new GroupStatus.Eviction(in.text(), in.text(), in.int64(), in.text());
+  }
+}
