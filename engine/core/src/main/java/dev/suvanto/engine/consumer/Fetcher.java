@@ -128,6 +128,9 @@ final class Fetcher<K, V> {
       feed.blocked = true;
     } else if (result instanceof FetchResult.OutOfRange range) {
       session.moves.onOutOfRange(feed, range.status());
+    } else if (request.reservedBytes > 0 && !plan.stopsAtEnd) {
+      // It asks again as one that waits, and only a trouble that cannot pass fails such a request.
+      feed.caughtUp = true;
     } else if (result instanceof FetchResult.Failed failed) {
       session.traffic.onUnreadable(feed, failed.fault());
     }

@@ -135,6 +135,23 @@ final class Replay {
         : Verdict.STALE;
   }
 
+  /**
+   * If a fetch that did not wait has failed, asks again as one that does: only a trouble that
+   * cannot pass fails such a fetch. Says whether the event was that.
+   */
+  boolean sitsOut(Event event) {
+    var progress = partitions.get(event.partition());
+    if (event instanceof Answered answered
+        && answered.result() instanceof FetchResult.Failed
+        && !progress.waitsForMore) {
+      inFlight--;
+      awaitMore(progress);
+      fetchMore();
+      return true;
+    }
+    return false;
+  }
+
   void cancel() {
     partitions.forEach(progress -> progress.fetch.cancel());
   }

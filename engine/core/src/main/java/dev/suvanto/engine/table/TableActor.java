@@ -121,7 +121,7 @@ final class TableActor implements Actor<TableActor.Command> {
 
   private void onHeard(Heard heard) {
     var current = heard.replay();
-    if (current != replay) {
+    if (current != replay || (shown != null && current.sitsOut(heard.event()))) {
       return;
     }
     var contents = current.contents();

@@ -23,6 +23,7 @@ import java.util.random.RandomGenerator;
 /** A simulated engine in which some actors can be held still while the others go on. */
 final class PausingEngine implements Stage {
   final SeededScheduler scheduler = new SeededScheduler(7, 0);
+  final MemoryStorage storage = new MemoryStorage(new SplittableRandom(7));
   private final Stage stage = scheduler.newStage();
   private final Queue<Runnable> held = new ArrayDeque<>();
   private final Engine engine;
@@ -32,7 +33,6 @@ final class PausingEngine implements Stage {
     var config =
         ConfigFactory.parseString("suvanto.table { fetch-size = 1, subscriber-buffer = 4KiB }")
             .withFallback(ConfigFactory.defaultReference());
-    var storage = new MemoryStorage(new SplittableRandom(7));
     engine = Engine.start(this, storage, config, Coordinators.direct(stage), Optional.empty());
   }
 

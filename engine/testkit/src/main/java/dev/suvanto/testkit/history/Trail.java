@@ -63,7 +63,10 @@ final class Trail {
       report(step.client, missed, from, step.at);
     }
     checkTombstones(step.client, step.record.offset, step.at);
-    if (visitors.add(step.client) && top != null && !isSplit(step.client, step.at)) {
+    if (visitors.add(step.client)
+        && top != null
+        && step.at < shelf.forgettableAt(top.record)
+        && !isSplit(step.client, step.at)) {
       // A new owner starts from the durable position, which shows what that was.
       commitAtLeast(top.record.offset + 1, step.at);
     }

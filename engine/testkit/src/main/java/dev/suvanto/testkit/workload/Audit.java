@@ -56,7 +56,11 @@ final class Audit {
 
   /** Waits until a group has committed all of the topics that it reads, and records where. */
   void awaitGroup(String group) {
-    demand("group '" + group + "' has not caught up", () -> isCaughtUp(group));
+    try {
+      demand("group '" + group + "' has not caught up", () -> isCaughtUp(group));
+    } catch (AssertionError behind) {
+      throw new AssertionError(behind.getMessage() + " It stands at " + describe(group), behind);
+    }
     for (var each : describe(group)) {
       var partition = new TopicPartition(each.topic(), each.index());
       each.committedOffset().ifPresent(offset -> scene.history.committed(group, partition, offset));

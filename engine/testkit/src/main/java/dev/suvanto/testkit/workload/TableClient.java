@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,8 @@ final class TableClient implements Host.Client {
   /** Keeps the shared copy alive, so that it has to follow the log and not just load it. */
   private @Nullable Table<String, byte[]> kept;
 
+  private CompletableFuture<?> loading = new CompletableFuture<>();
+
   TableClient(String topic, Host host, Scene scene, RandomGenerator random) {
     this.topic = topic;
     this.host = host;
@@ -32,6 +35,7 @@ final class TableClient implements Host.Client {
   @Override
   public synchronized void attach(Suvanto life) {
     kept = life.table(scene.topic(topic));
+    loading = kept.ready().toCompletableFuture();
   }
 
   synchronized void dismiss() {
@@ -41,7 +45,12 @@ final class TableClient implements Host.Client {
   }
 
   /** The last read, after healing. */
-  void audit() {
+  synchronized void audit() {
+    boolean loaded = loading.isDone() && !loading.isCompletedExceptionally();
+    if (loaded && kept != null && !kept.isReady() && !scene.isDamaged(topic)) {
+      throw new AssertionError(
+          "The table of '" + topic + "' had loaded, and has stopped for good.");
+    }
     readAll(host.life().orElseThrow(), !scene.isDamaged(topic));
   }
 
