@@ -26,9 +26,16 @@
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-persistence-typed_2.13</artifactId>
     </dependency>
+    <!-- With typed actors on the class path, a cluster's ActorSystem does not start without this. -->
     <dependency>
       <groupId>org.apache.pekko</groupId>
-      <artifactId>pekko-cluster_2.13</artifactId>
+      <artifactId>pekko-cluster-typed_2.13</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.lmdbjava</groupId>
+          <artifactId>lmdbjava</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>
@@ -45,6 +52,12 @@
     <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-actor-testkit-typed_2.13</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.81</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
