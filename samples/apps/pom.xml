@@ -23,5 +23,10 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

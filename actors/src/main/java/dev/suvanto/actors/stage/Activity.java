@@ -1,10 +1,13 @@
 package dev.suvanto.actors.stage;
 
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -16,6 +19,9 @@ import java.util.function.Predicate;
 final class Activity {
   private final AtomicLong unfinished = new AtomicLong();
   private final Queue<CompletableFuture<Void>> waiting = new ConcurrentLinkedQueue<>();
+
+  /** The threads of the pools whose tasks are counted here. */
+  final Set<ForkJoinWorkerThread> threads = ConcurrentHashMap.newKeySet();
 
   /** Counts the task from now until the executor has run it. */
   void submit(Runnable task, Executor executor) {

@@ -24,7 +24,9 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
 /**
  * Carries each actor in a typed Pekko actor, on Suvanto's own dispatchers. Stages that share an
- * ActorSystem share those dispatchers, and so one is idle only when all of them are.
+ * ActorSystem share those dispatchers, and so one is idle only when all of them are. Pekko starts
+ * system actors and permits recoveries on dispatchers of its own, so {@link #idle} is exact only
+ * where those run on a {@link TrackedPool} too, as they do in the test kit.
  */
 public final class PekkoStage implements Stage {
   private static final Duration A_MOMENT = Duration.ofMillis(1);

@@ -2,11 +2,15 @@ package dev.suvanto.actors.stage;
 
 import com.typesafe.config.Config;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.dispatch.DispatcherPrerequisites;
@@ -42,6 +46,30 @@ public final class TrackedPool extends ExecutorServiceConfigurator {
     return BY_SYSTEM.computeIfAbsent(system, key -> new Activity());
   }
 
+  /** The threads of one system's pools, some of which may have ended. */
+  public static List<ForkJoinWorkerThread> threadsOf(ActorSystem.Settings system) {
+    return List.copyOf(activityOf(system).threads);
+  }
+
+  /** Blocks until the stage completes. On a pool's thread, the task is not counted meanwhile. */
+  public static void waitUncounted(CompletionStage<?> stage) throws InterruptedException {
+    var activity = Thread.currentThread() instanceof Worker own ? own.activity : new Activity();
+    // The task counts again before whoever completes the stage can ask whether all is idle.
+    var resume = new FutureTask<>(activity::begin, true);
+    var over = new CountDownLatch(1);
+    stage.whenComplete(
+        (result, failure) -> {
+          resume.run();
+          over.countDown();
+        });
+    activity.end();
+    try {
+      over.await();
+    } finally {
+      resume.run();
+    }
+  }
+
   @Override
   public ExecutorServiceFactory createExecutorServiceFactory(String id, ThreadFactory unused) {
     return () -> newPool("suvanto-" + id.substring(id.lastIndexOf('.') + 1));
@@ -49,7 +77,7 @@ public final class TrackedPool extends ExecutorServiceConfigurator {
 
   private ExecutorService newPool(String name) {
     return new ForkJoinPool(
-        maxThreads, pool -> new Worker(pool, name, classLoader), TrackedPool::log, true) {
+        maxThreads, pool -> new Worker(pool, name, classLoader, activity), TrackedPool::log, true) {
       @Override
       public void execute(Runnable task) {
         activity.submit(task, super::execute);
@@ -62,10 +90,15 @@ public final class TrackedPool extends ExecutorServiceConfigurator {
   }
 
   private static final class Worker extends ForkJoinWorkerThread {
-    Worker(ForkJoinPool pool, String name, ClassLoader classLoader) {
+    private final Activity activity;
+
+    Worker(ForkJoinPool pool, String name, ClassLoader classLoader, Activity activity) {
       super(pool);
+      this.activity = activity;
       setName(name);
       setContextClassLoader(classLoader);
+      activity.threads.removeIf(thread -> thread.getState() == State.TERMINATED);
+      activity.threads.add(this);
     }
   }
 }

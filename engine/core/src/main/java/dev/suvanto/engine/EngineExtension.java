@@ -27,6 +27,10 @@ final class EngineExtension implements Extension {
     this.system = system;
   }
 
+  synchronized void install(Suvanto given) {
+    engine = given;
+  }
+
   synchronized Suvanto engine() {
     if (engine == null) {
       engine = Hosting.inHost(system);

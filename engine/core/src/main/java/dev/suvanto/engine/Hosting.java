@@ -50,6 +50,11 @@ public final class Hosting {
     return EngineExtension.ID.get(system).engine();
   }
 
+  /** Makes {@link Suvanto#get} give this engine from now on. The caller closes any earlier one. */
+  public static void install(ClassicActorSystemProvider system, Suvanto engine) {
+    EngineExtension.ID.get(system).install(engine);
+  }
+
   /** Starts an engine, and an ActorSystem for it. */
   public static Suvanto open(Optional<Path> directory, Config settings) {
     var given = settings.withFallback(ConfigFactory.load().withOnlyPath("suvanto")).resolve();

@@ -1,0 +1,147 @@
+package dev.suvanto.testkit;
+
+import dev.suvanto.actors.stage.ManualClock;
+import dev.suvanto.engine.Directories;
+import dev.suvanto.engine.Engine;
+import dev.suvanto.engine.Hosting;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import org.apache.pekko.actor.ActorSystem;
+import org.jspecify.annotations.Nullable;
+
+/** The lives of a {@link RealEngine}, on one directory, one ActorSystem and one clock. */
+final class RealMachine implements Faults {
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+
+  final ManualClock clock;
+  private final ActorSystem system;
+  private final Pools pools;
+  private final Path directory;
+  private final FaultyDisk disk;
+  private volatile Engine engine;
+  private volatile boolean running;
+
+  /** Does not wait for the first life to be ready. */
+  RealMachine(Pools pools, ManualClock clock, Path directory) {
+    this.pools = pools;
+    this.clock = clock;
+    this.directory = directory;
+    system = pools.system();
+    disk = new FaultyDisk(directory, system.settings().config().getLong("suvanto.testkit.seed"));
+    engine = begin();
+  }
+
+  private Engine begin() {
+    var config = system.settings().config();
+    var life =
+        Hosting.start(
+            system,
+            new FaultyStorage(Directories.open(directory, config), disk),
+            config,
+            Optional.of(clock),
+            () -> CompletableFuture.completedStage(system));
+    Hosting.install(system, life);
+    running = true;
+    return life;
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  boolean isRunning() {
+    return running;
+  }
+
+  void awaitIdle() {
+    pools.waitFor(idle(), "the engine to fall idle");
+  }
+
+  <T extends @Nullable Object> T await(CompletionStage<T> stage) {
+    var result = stage.toCompletableFuture();
+    long limitMs = clock.nowMs() + LONGEST_WAIT.toMillis();
+    while (!result.isDone()) {
+      pools.waitFor(CompletableFuture.anyOf(result, idle().toCompletableFuture()), "a result");
+      if (!result.isDone() && !clock.fireNext(limitMs)) {
+        throw new IllegalStateException(
+            "Ten minutes of the engine's time brought no result, and nothing is at work. If the result comes from a thread outside the test's ActorSystem, join it instead.");
+      }
+    }
+    try {
+      return result.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  private CompletionStage<Void> idle() {
+    return engine.context().stage().idle();
+  }
+
+  @Override
+  public void crash() {
+    running = false;
+    pools.waitFor(engine.crash(), "the engine to stop");
+  }
+
+  @Override
+  public void powerCut() {
+    crash();
+    disk.powerCut();
+  }
+
+  @Override
+  public void restart() {
+    if (running) {
+      await(engine.closeAsync());
+      running = false;
+    }
+    engine = begin();
+    try {
+      await(engine.ready());
+    } catch (RuntimeException e) {
+      crash();
+      throw e;
+    }
+  }
+
+  @Override
+  public void fillDisk() {
+    disk.fill();
+  }
+
+  @Override
+  public void freeDisk() {
+    disk.free();
+  }
+
+  @Override
+  public void failForces(int count) {
+    disk.failForces(count);
+  }
+
+  @Override
+  public void damage(String topic, int partition) {
+    var known = engine.context().node().catalog().state().topic(topic);
+    if (known.isEmpty()
+        || partition < 0
+        || partition >= known.get().partitions().size()
+        || !disk.damage(known.get().partition(partition).folder())) {
+      throw new IllegalStateException(
+          topic + "-" + partition + " has stored no record, so there is nothing to damage.");
+    }
+  }
+
+  @Override
+  public void heal() {
+    disk.free();
+    disk.failForces(0);
+    if (!running) {
+      restart();
+    }
+  }
+}
