@@ -25,6 +25,9 @@ final class RealMachine implements Faults {
   private volatile Engine engine;
   private volatile boolean running;
 
+  /** The last life that got far enough to know where each topic lies. */
+  private Engine informed;
+
   /** Does not wait for the first life to be ready. */
   RealMachine(Pools pools, ManualClock clock, Path directory) {
     this.pools = pools;
@@ -33,6 +36,7 @@ final class RealMachine implements Faults {
     system = pools.system();
     disk = new FaultyDisk(directory, system.settings().config().getLong("suvanto.testkit.seed"));
     engine = begin();
+    informed = engine;
   }
 
   private Engine begin() {
@@ -103,6 +107,7 @@ final class RealMachine implements Faults {
     engine = begin();
     try {
       await(engine.ready());
+      informed = engine;
     } catch (RuntimeException e) {
       crash();
       throw e;
@@ -126,7 +131,7 @@ final class RealMachine implements Faults {
 
   @Override
   public void damage(String topic, int partition) {
-    var known = engine.context().node().catalog().state().topic(topic);
+    var known = informed.context().node().catalog().state().topic(topic);
     if (known.isEmpty()
         || partition < 0
         || partition >= known.get().partitions().size()

@@ -403,6 +403,15 @@ class CheckerTest {
               s.history.committed("g", PARTITION, bad ? 1 : 2);
             }),
         plant(
+            LOST_COMMIT,
+            "a successor starts past records that are still there",
+            COMPACTED,
+            (s, bad) -> {
+              s.read(s.member(), s.put("a", 0)).died();
+              s.read(s.member(), s.put(bad ? "b" : "a", 1));
+              s.history.committed("g", PARTITION, 0);
+            }),
+        plant(
             TWO_OWNERS,
             "two members work at once",
             PLAIN,
