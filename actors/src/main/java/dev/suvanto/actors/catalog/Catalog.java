@@ -13,8 +13,10 @@ import java.util.concurrent.CompletionStage;
  *
  * <p>Thread-safe, and no call blocks or throws. What one thread asks takes effect in order. A stage
  * completes on one of the engine's threads, once its change is durable, is in {@link #state} and
- * has been told to every watcher; or it fails with a {@link Fault}. A call that changes nothing
- * writes nothing. Calls made before the start wait for it, and fail with its fault if it fails.
+ * has been told to every watcher; or it fails with a {@link Fault}. On a lone node a call that
+ * changes nothing writes nothing. In a cluster any member may call; without a majority of the
+ * voters the call fails, after a while, with {@code UNAVAILABLE} or {@code OUTCOME_UNKNOWN}. Calls
+ * made before the start wait for it, and fail with its fault if it fails.
  */
 public interface Catalog {
   /**

@@ -40,6 +40,38 @@ final class CatalogFaults {
             .formatted(Spelling.quote(logFolder)));
   }
 
+  static Fault notAlone() {
+    return new Fault(
+        Fault.Kind.CONFLICT,
+        "This data directory is that of a cluster's member, and by itself it cannot tell which of its records count. The engine has not started, and the directory is untouched. Start it with its cluster settings, or ask a running node.");
+  }
+
+  static Fault outdated() {
+    return new Fault(
+        Fault.Kind.CONFLICT,
+        "The cluster has known a later state of this data directory, so it is a copy or an old backup, and may lack records that it vouched for. The node has not started. Join with an empty directory, which is filled from the other nodes.");
+  }
+
+  static Fault noMajority(long waitedMs) {
+    return new Fault(
+        Fault.Kind.UNAVAILABLE,
+        "This node has not reached a majority of the catalog's voters for %s ms, so nothing was changed. Check that more than half of them run and can be reached from here, and try again."
+            .formatted(waitedMs));
+  }
+
+  static Fault unconfirmed(long waitedMs) {
+    return new Fault(
+        Fault.Kind.OUTCOME_UNKNOWN,
+        "No majority of the catalog's voters has confirmed this change in %s ms. It may or may not be made. Check that more than half of them run and can be reached from here, then look or try again."
+            .formatted(waitedMs));
+  }
+
+  static Fault answerMissed() {
+    return new Fault(
+        Fault.Kind.OUTCOME_UNKNOWN,
+        "This node was out of touch when the catalog made or refused this change, and missed the answer. Look, or try again.");
+  }
+
   /** For a call that was not proposed. */
   static Fault unusable(Folder folder, Throwable cause) {
     if (cause instanceof Fault fault) {

@@ -39,6 +39,10 @@ public record NodeInfo(
     return state == State.UP;
   }
 
+  public NodeSession session() {
+    return new NodeSession(id, incarnation);
+  }
+
   /** Whether replicas belong here, reachable or not. */
   boolean keepsReplicas() {
     return stores && !draining;

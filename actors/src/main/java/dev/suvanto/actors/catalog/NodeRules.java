@@ -157,6 +157,19 @@ final class NodeRules {
         .done();
   }
 
+  /** Whether writes somewhere depend on this node, until a replica that is up has caught up. */
+  static boolean awaitsRelief(CatalogState state, int node) {
+    return state.topics().stream()
+        .flatMap(topic -> topic.partitions().stream())
+        .filter(partition -> partition.inSync().size() <= partition.minInSync())
+        .filter(partition -> partition.inSync().contains(node))
+        .anyMatch(
+            partition ->
+                partition.replicas().stream()
+                    .filter(other -> !partition.inSync().contains(other))
+                    .anyMatch(other -> state.node(other).orElseThrow().up()));
+  }
+
   private static Optional<PartitionId> heldOnlyBy(CatalogState state, int node) {
     for (var topic : state.topics()) {
       for (int index = 0; index < topic.partitions().size(); index++) {

@@ -54,6 +54,16 @@ import java.util.UUID;
  * </pre>
  */
 record Proposal(Id id, List<Change> changes) {
+  private static final int MAX_CHANGES = 256;
+
+  /** Passed by one change at most, so that deletions fit in half of the least reserve. */
+  private static final int MAX_BYTES = 12 << 10;
+
+  /** Whether a proposal of this size may take one more change. */
+  static boolean hasRoom(int changes, int bytes) {
+    return changes < MAX_CHANGES && bytes < MAX_BYTES;
+  }
+
   /** A node makes one proposal at a time, so its ids rise and a repeat can be recognised. */
   record Id(UUID proposer, long run, long sequence) {
     Id next() {

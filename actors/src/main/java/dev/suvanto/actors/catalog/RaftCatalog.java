@@ -1,7 +1,6 @@
 package dev.suvanto.actors.catalog;
 
 import com.typesafe.config.Config;
-import dev.suvanto.actors.catalog.CatalogActor.Desk;
 import dev.suvanto.actors.catalog.Change.AddPartitions;
 import dev.suvanto.actors.catalog.Change.AlterTopic;
 import dev.suvanto.actors.catalog.Change.CreateTopic;
@@ -16,15 +15,20 @@ import dev.suvanto.actors.catalog.ReplicaChange.RaiseEpoch;
 import dev.suvanto.actors.catalog.ReplicaChange.ReportLog;
 import dev.suvanto.actors.catalog.ReplicaChange.ReportLost;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.network.Network;
+import dev.suvanto.actors.network.Service;
+import dev.suvanto.actors.network.Wire;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Ref;
+import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.persistence.storage.Folder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -32,16 +36,20 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The catalog as a state machine on a Raft log, with this node as its only voter. */
+/** The catalog as a state machine on a Raft log. A node with no network is its only voter. */
 public final class RaftCatalog implements Catalog {
   /** The name of the storage folder that holds the catalog. */
   public static final String FOLDER = "catalog";
 
+  private static final int MAX_IN_SYNC_CHANGES = 1_000;
+
   private final Stage stage;
   private final Desk desk;
-  private final Ref<CatalogActor.Command> actor;
+  private final Ref<Command> actor;
+  private final boolean alone;
 
-  private RaftCatalog(Stage stage, Desk desk, Ref<CatalogActor.Command> actor) {
+  private RaftCatalog(Stage stage, Desk desk, Ref<Command> actor, boolean alone) {
+    this.alone = alone;
     this.stage = stage;
     this.desk = desk;
     this.actor = actor;
@@ -53,33 +61,66 @@ public final class RaftCatalog implements Catalog {
    * @param logFolders the other folders of the storage. The start fails as damage unless the
    *     catalog {@link CatalogState#explains} each, so a new cluster is founded only if there are
    *     none.
+   * @param network not yet started
    */
   public static RaftCatalog start(
       Stage stage,
       Folder folder,
       Config config,
       List<InternalTopic> internalTopics,
-      List<String> logFolders) {
+      List<String> logFolders,
+      Optional<Network> network) {
     var settings = CatalogSettings.of(config);
     var creations = new ArrayList<CreateTopic>();
     for (var topic : internalTopics) {
       creations.add(
           creation(stage, topic.name(), topic.partitions(), topic.settings(), IfPresent.KEEP));
     }
-    var desk = new Desk(settings.maxWaiting());
-    Ref<CatalogActor.Command> actor =
+    var desk = new Desk(settings.maxWaiting(), creations, logFolders);
+    Ref<Command> actor =
+        network.isEmpty()
+            ? stage.spawn(
+                "catalog", Lane.DISK, self -> new LoneActor(stage, self, folder, settings, desk))
+            : spawnMember(stage, folder, settings, MemberSettings.of(config), desk, network.get());
+    actor.tell(new Command.Wake());
+    return new RaftCatalog(stage, desk, actor, network.isEmpty());
+  }
+
+  private static Ref<Command> spawnMember(
+      Stage stage,
+      Folder folder,
+      CatalogSettings own,
+      MemberSettings settings,
+      Desk desk,
+      Network network) {
+    // Nothing arrives before the network starts, and by then the actor is known.
+    var spawned = new CompletableFuture<Ref<Command>>();
+    var channel =
+        network.open(
+            Service.CATALOG,
+            Wire.of(Message::write, Message::read),
+            (from, message) -> spawned.join().tell(new Command.Received(from, message)));
+    Ref<Command> actor =
         stage.spawn(
             "catalog",
             Lane.DISK,
-            self -> new CatalogActor(stage, self, folder, logFolders, settings, creations, desk));
-    actor.tell(new CatalogActor.Wake());
-    return new RaftCatalog(stage, desk, actor);
+            self -> {
+              var peers = new Peers(network, channel, self, stage.clock());
+              return new MemberActor(
+                  stage, self, folder, own.reservedBytes(), settings, desk, peers);
+            });
+    spawned.complete(actor);
+    network.watch(event -> actor.tell(new Command.LinkChanged(event)));
+    return actor;
   }
 
-  /** Finishes the calls already made, refuses later ones, and releases the files. */
+  /**
+   * Finishes the calls already made, refuses later ones, and releases the files. It records a clean
+   * stop, so every log must have been forced and closed.
+   */
   public CompletionStage<Void> close() {
     desk.calls.shut(CatalogFaults.closed());
-    actor.tell(new CatalogActor.Close());
+    actor.tell(new Command.Close());
     return desk.drained.thenCompose(drained -> actor.stop());
   }
 
@@ -90,7 +131,12 @@ public final class RaftCatalog implements Catalog {
 
   @Override
   public CompletionStage<Void> sync() {
-    return desk.started.thenAccept(self -> {});
+    if (alone) {
+      return desk.started.thenAccept(self -> {});
+    }
+    var passed = desk.barrier.join();
+    actor.tell(new Command.Wake());
+    return passed;
   }
 
   @Override
@@ -100,9 +146,9 @@ public final class RaftCatalog implements Catalog {
 
   @Override
   public Cancellable watch(Address<CatalogState> address) {
-    var watcher = new CatalogActor.Watcher(address);
-    actor.tell(new CatalogActor.Watch(watcher));
-    return () -> actor.tell(new CatalogActor.Unwatch(watcher));
+    var watcher = new Desk.Watcher(address);
+    actor.tell(new Command.Watch(watcher));
+    return () -> actor.tell(new Command.Unwatch(watcher));
   }
 
   @Override
@@ -182,8 +228,13 @@ public final class RaftCatalog implements Catalog {
 
   @Override
   public CompletionStage<Void> alterInSync(List<InSyncChange> changes) {
-    var copy = List.copyOf(changes);
-    return asThisNode(self -> new AlterInSync(self, copy));
+    var parts = new ArrayList<CompletionStage<Void>>();
+    for (int from = 0; from < changes.size(); from += MAX_IN_SYNC_CHANGES) {
+      int to = Math.min(changes.size(), from + MAX_IN_SYNC_CHANGES);
+      var part = List.copyOf(changes.subList(from, to));
+      parts.add(asThisNode(self -> new AlterInSync(self, part)));
+    }
+    return Results.all(parts.stream()).thenAccept(done -> {});
   }
 
   @Override
@@ -210,9 +261,13 @@ public final class RaftCatalog implements Catalog {
 
   @Override
   public CompletionStage<Void> handOver() {
-    return desk.state.nodes().size() < 2
-        ? CompletableFuture.completedStage(null)
-        : asThisNode(self -> new Mark(self, NodeInfo.State.STOPPING));
+    if (desk.state.nodes().size() < 2) {
+      return CompletableFuture.completedStage(null);
+    }
+    // If this fails, the wait for it runs out.
+    asThisNode(self -> new Mark(self, NodeInfo.State.STOPPING));
+    actor.tell(new Command.HandOver());
+    return desk.handedOver.copy();
   }
 
   private CompletionStage<Void> asThisNode(Function<NodeSession, Change> change) {
@@ -235,7 +290,7 @@ public final class RaftCatalog implements Catalog {
         return reply;
       }
       desk.calls.add(call);
-      actor.tell(new CatalogActor.Wake());
+      actor.tell(new Command.Wake());
     } catch (Fault refusal) {
       reply.completeExceptionally(refusal);
     }
@@ -251,7 +306,11 @@ public final class RaftCatalog implements Catalog {
     if (state.topic(create.name()).isEmpty()) {
       return false;
     }
-    call.finish(Outcome.of(create, state));
-    return true;
+    // A refusal is left to the leader, since this node may not have heard of the latest change.
+    var outcome = Outcome.of(create, state);
+    if (outcome.refusal() == null) {
+      call.finish(outcome);
+    }
+    return outcome.refusal() == null;
   }
 }

@@ -62,7 +62,8 @@ public final class Node {
             storage.folder(RaftCatalog.FOLDER),
             config,
             List.of(GroupService.INTERNAL_TOPIC),
-            logFolders);
+            logFolders,
+            network);
     var partitions = new LocalPartitions(stage, storage, catalog, config, logFolders);
     var node = new Node(stage, catalog, partitions, config, coordinators, network);
     // Last, so that every channel is open before the first message arrives.

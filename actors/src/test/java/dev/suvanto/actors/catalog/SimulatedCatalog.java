@@ -12,6 +12,7 @@ import dev.suvanto.persistence.storage.MemoryFolder;
 import dev.suvanto.persistence.storage.MemoryStorage;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -48,7 +49,8 @@ final class SimulatedCatalog {
 
   void launch() {
     stage = scheduler.newStage();
-    catalog = RaftCatalog.start(stage, folder, config, List.of(INTERNAL), logFolders);
+    catalog =
+        RaftCatalog.start(stage, folder, config, List.of(INTERNAL), logFolders, Optional.empty());
   }
 
   NodeSession start() {

@@ -1,42 +1,39 @@
 package dev.suvanto.actors.catalog.raft;
 
+import static dev.suvanto.actors.catalog.raft.LogFormat.MODELS;
+
 import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import io.microraft.RaftEndpoint;
-import io.microraft.model.RaftModelFactory;
-import io.microraft.model.impl.DefaultRaftModelFactory;
-import io.microraft.model.log.BaseLogEntry;
 import io.microraft.model.log.LogEntry;
-import io.microraft.model.log.RaftGroupMembersView;
 import io.microraft.model.log.SnapshotChunk;
 import io.microraft.model.log.SnapshotEntry;
 import io.microraft.persistence.RestoredRaftState;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that Raft keeps, and its bytes. A list is an int32 count and then its items.
+ * All that the catalog's files keep, and its bytes. See {@link LogFormat} for the parts.
  *
  * <pre>
- * checkpoint  uuid identity | flag voting | int64 run | members (the founders)
- *             int32 term | flag, uuid voted for | flag, snapshot | entries
- * append      entries
- * members     int64 log index | list of uuid (all) | list of uuid (voters)
- * snapshot    entry | members
- * entries     list of entry
- * entry       int64 index | int32 term | int32 length | bytes
+ * checkpoint  seat (its last; number -1 if it never had one) | flag seated | flag voting
+ *             int64 run | standing | seat (the founder's) | int32 term | flag, seat voted for
+ *             flag, snapshot | list of entry
+ * append      list of entry
+ * standing    flag clustered | flag, uuid cluster | int32 node | int64 clean incarnation
+ *             list of (uuid identity | text host | int32 port)
  * </pre>
  */
 final class Contents {
-  static final RaftModelFactory MODELS = new DefaultRaftModelFactory();
-
-  final Endpoint self;
-  boolean voting = true;
+  Seat self;
+  boolean seated;
+  boolean voting;
   long run;
-  RaftGroupMembersView founders;
+  Standing standing = Standing.ALONE;
+  Seat founder;
   int term;
   @Nullable RaftEndpoint votedFor;
   @Nullable SnapshotChunk snapshot;
@@ -44,51 +41,66 @@ final class Contents {
   /** Those after the snapshot. */
   final List<LogEntry> entries = new ArrayList<>();
 
-  /** A new group with this node as its only member. */
+  /** A node that has no part in any group yet. */
   Contents(UUID identity) {
-    self = new Endpoint(identity);
-    founders = members(0, List.of(self), List.of(self));
+    this(new Seat(identity, -1));
+  }
+
+  private Contents(Seat self) {
+    this.self = self;
+    founder = self;
   }
 
   /** Reads a checkpoint and the appends after it. */
   static Contents decode(List<byte[]> payloads) {
     var in = new Decoder(payloads.get(0));
-    var contents = new Contents(in.uuid());
+    var contents = new Contents(Seat.read(in));
+    contents.seated = in.flag();
     contents.voting = in.flag();
     contents.run = in.int64();
-    contents.founders = readMembers(in);
+    contents.standing = Standing.read(in);
+    contents.founder = Seat.read(in);
     contents.term = in.int32();
-    contents.votedFor = in.flag() ? readEndpoint(in) : null;
-    contents.snapshot = in.flag() ? readSnapshot(in) : null;
-    contents.entries.addAll(in.list(Contents::readEntry));
+    contents.votedFor = in.optional(Seat::read).orElse(null);
+    contents.snapshot = in.optional(LogFormat::readSnapshot).orElse(null);
+    contents.entries.addAll(in.list(LogFormat::readEntry));
     for (var append : payloads.subList(1, payloads.size())) {
-      contents.entries.addAll(new Decoder(append).list(Contents::readEntry));
+      contents.entries.addAll(new Decoder(append).list(LogFormat::readEntry));
     }
     return contents;
   }
 
   byte[] checkpoint() {
-    var out = new Encoder().uuid(self.identity()).flag(voting).int64(run);
-    writeMembers(out, founders);
-    out.int32(term).flag(votedFor != null);
-    if (votedFor != null) {
-      writeEndpoint(out, votedFor);
-    }
-    out.flag(snapshot != null);
-    if (snapshot != null) {
-      writeEntry(out, snapshot);
-      writeMembers(out, snapshot.getGroupMembersView());
-    }
-    return writeEntries(out, entries);
+    var out = new Encoder();
+    Seat.write(out, self);
+    standing.write(out.flag(seated).flag(voting).int64(run));
+    Seat.write(out, founder);
+    out.int32(term).optional(Optional.ofNullable(votedFor), Seat::write);
+    out.optional(Optional.ofNullable(snapshot), LogFormat::writeSnapshot);
+    return out.list(entries, LogFormat::writeEntry).toBytes();
   }
 
   /** The newest {@code count} entries. */
   byte[] append(int count) {
-    return writeEntries(new Encoder(), entries.subList(entries.size() - count, entries.size()));
+    var newest = entries.subList(entries.size() - count, entries.size());
+    return new Encoder().list(newest, LogFormat::writeEntry).toBytes();
   }
 
-  static byte[] bytesOf(BaseLogEntry entry) {
-    return (byte[]) entry.getOperation();
+  long lastIndex() {
+    if (!entries.isEmpty()) {
+      return entries.get(entries.size() - 1).getIndex();
+    }
+    return snapshot == null ? 0 : snapshot.getIndex();
+  }
+
+  /** Forgets all that Raft kept. */
+  void vacate() {
+    seated = false;
+    voting = false;
+    term = 0;
+    votedFor = null;
+    snapshot = null;
+    entries.clear();
   }
 
   RestoredRaftState restored() {
@@ -98,7 +110,7 @@ final class Contents {
             .setLocalEndpoint(self)
             .setVoting(voting)
             .build(),
-        founders,
+        LogFormat.members(0, List.of(founder), List.of(founder)),
         MODELS.createRaftTermPersistentStateBuilder().setTerm(term).setVotedFor(votedFor).build(),
         snapshot == null ? null : whole(snapshot),
         List.copyOf(entries));
@@ -112,70 +124,5 @@ final class Contents {
         .setGroupMembersView(only.getGroupMembersView())
         .setSnapshotChunks(List.of(only))
         .build();
-  }
-
-  private static byte[] writeEntries(Encoder out, List<LogEntry> entries) {
-    out.int32(entries.size());
-    for (var entry : entries) {
-      writeEntry(out, entry);
-    }
-    return out.toBytes();
-  }
-
-  private static void writeEntry(Encoder out, BaseLogEntry entry) {
-    out.int64(entry.getIndex()).int32(entry.getTerm()).bytes(bytesOf(entry));
-  }
-
-  private static LogEntry readEntry(Decoder in) {
-    return MODELS
-        .createLogEntryBuilder()
-        .setIndex(in.int64())
-        .setTerm(in.int32())
-        .setOperation(in.bytes())
-        .build();
-  }
-
-  private static SnapshotChunk readSnapshot(Decoder in) {
-    return MODELS
-        .createSnapshotChunkBuilder()
-        .setIndex(in.int64())
-        .setTerm(in.int32())
-        .setOperation(in.bytes())
-        .setGroupMembersView(readMembers(in))
-        .setSnapshotChunkIndex(0)
-        .setSnapshotChunkCount(1)
-        .build();
-  }
-
-  private static void writeMembers(Encoder out, RaftGroupMembersView members) {
-    out.int64(members.getLogIndex());
-    for (var endpoints : List.of(members.getMembers(), members.getVotingMembers())) {
-      out.int32(endpoints.size());
-      for (var endpoint : endpoints) {
-        writeEndpoint(out, endpoint);
-      }
-    }
-  }
-
-  private static RaftGroupMembersView readMembers(Decoder in) {
-    return members(in.int64(), in.list(Contents::readEndpoint), in.list(Contents::readEndpoint));
-  }
-
-  private static RaftGroupMembersView members(
-      long logIndex, Collection<RaftEndpoint> all, Collection<RaftEndpoint> voters) {
-    return MODELS
-        .createRaftGroupMembersViewBuilder()
-        .setLogIndex(logIndex)
-        .setMembers(all)
-        .setVotingMembers(voters)
-        .build();
-  }
-
-  private static void writeEndpoint(Encoder out, RaftEndpoint endpoint) {
-    out.uuid((UUID) endpoint.getId());
-  }
-
-  private static RaftEndpoint readEndpoint(Decoder in) {
-    return new Endpoint(in.uuid());
   }
 }

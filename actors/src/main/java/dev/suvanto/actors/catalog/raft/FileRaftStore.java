@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * MicroRaft's store. New entries are appended; any other change is rare, and takes a checkpoint.
  *
  * <p>Only {@link #flush} writes, which makes a whole start one checkpoint. That is safe because an
- * entry is applied only after a flush, and no message leaves a lone voter. Whatever sends messages
- * must flush before it does.
+ * entry is applied only after a flush, and the voter flushes before it sends any message.
  */
 final class FileRaftStore implements RaftStore {
   private final MirroredFile file;
@@ -37,8 +36,7 @@ final class FileRaftStore implements RaftStore {
 
   @Override
   public void persistAndFlushInitialGroupMembers(RaftGroupMembersView founders) {
-    contents.founders = founders;
-    checkpointDue = true;
+    // The founder was stored with the seat.
   }
 
   @Override
@@ -79,6 +77,9 @@ final class FileRaftStore implements RaftStore {
 
   @Override
   public void flush() throws IOException {
+    if (failure != null) {
+      throw failure;
+    }
     try {
       if (checkpointDue) {
         file.checkpoint(contents.checkpoint());
@@ -91,6 +92,11 @@ final class FileRaftStore implements RaftStore {
     }
     checkpointDue = false;
     unflushedEntries = 0;
+  }
+
+  /** The contents were changed other than by MicroRaft. */
+  void changed() {
+    checkpointDue = true;
   }
 
   /** Why a flush failed. MicroRaft ends its node then, and does not pass the cause on. */

@@ -4,29 +4,56 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.persistence.storage.Folder;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.UUID;
 
 /** The files of a voter that is not running. Damage to both is a {@link Fault}. */
 public final class StoredLog {
   private final Folder folder;
   private final Recovery recovered;
+  private final Optional<Contents> contents;
 
   /** Reads the files, and writes nothing. */
   public StoredLog(Folder folder, boolean mustExist) throws IOException {
     this.folder = folder;
     recovered = new Recovery(folder, mustExist);
+    var payloads = recovered.best.payloads;
+    contents = payloads.isEmpty() ? Optional.empty() : Optional.of(Contents.decode(payloads));
+  }
+
+  public Standing standing() {
+    return contents.map(stored -> stored.standing).orElse(Standing.ALONE);
+  }
+
+  public Optional<UUID> identity() {
+    return contents.map(stored -> stored.self.identity());
+  }
+
+  /** Whether the files are those of a lone node that has run. */
+  public boolean isLoneNode() {
+    return !standing().clustered() && contents.filter(stored -> stored.seated).isPresent();
+  }
+
+  Optional<Contents> contents() {
+    return contents;
+  }
+
+  MirroredFile openFile() throws IOException {
+    return MirroredFile.open(folder, recovered);
   }
 
   /** Builds the state that a lone voter would start with. */
   public void replay(Replica replica) {
-    if (recovered.best.payloads.isEmpty()) {
+    if (contents.isEmpty()) {
       return;
     }
-    var contents = Contents.decode(recovered.best.payloads);
-    if (contents.snapshot != null) {
-      replica.restore(Contents.bytesOf(contents.snapshot));
+    var snapshot = contents.get().snapshot;
+    if (snapshot != null) {
+      replica.restore(LogFormat.bytesOf(snapshot));
     }
-    for (var entry : contents.entries) {
-      replica.apply(Contents.bytesOf(entry));
+    for (var entry : contents.get().entries) {
+      if (entry.getOperation() instanceof byte[] bytes && bytes.length > 0) {
+        replica.apply(bytes);
+      }
     }
   }
 
@@ -38,8 +65,8 @@ public final class StoredLog {
   /** Makes both files whole, if there is a {@link #weakness}. */
   public void repair() throws IOException {
     if (weakness().isPresent()) {
-      try (var file = MirroredFile.open(folder, recovered)) {
-        file.checkpoint(Contents.decode(recovered.best.payloads).checkpoint());
+      try (var file = openFile()) {
+        file.checkpoint(contents.orElseThrow().checkpoint());
       }
     }
   }

@@ -1,162 +1,254 @@
 package dev.suvanto.actors.catalog.raft;
 
-import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Stage;
-import dev.suvanto.persistence.storage.DiskFullException;
-import dev.suvanto.persistence.storage.Folder;
+import io.microraft.MembershipChangeMode;
+import io.microraft.QueryPolicy;
 import io.microraft.RaftConfig;
+import io.microraft.RaftEndpoint;
 import io.microraft.RaftNode;
+import io.microraft.RaftNodeStatus;
 import io.microraft.executor.RaftNodeExecutor;
+import io.microraft.model.message.AppendEntriesSuccessResponse;
+import io.microraft.model.message.RaftMessage;
 import io.microraft.statemachine.StateMachine;
-import java.io.Closeable;
+import io.microraft.transport.Transport;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
-import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
- * One run of this node's member of the Raft group. It has no thread or port of its own: it belongs
- * to one actor, which runs its steps, and it may wait for the disk in any of them.
+ * One run of this node's seat in the Raft group. It has no thread or port of its own: it belongs to
+ * one actor, which runs its steps, and it may wait for the disk in any of them. Its stages complete
+ * in those steps, and never once it has stopped.
  */
-public final class Voter implements Closeable {
-  private static final RaftConfig CONFIG =
-      RaftConfig.newBuilder().setCommitCountToTakeSnapshot(10_000).build();
-
-  private static final int MIN_BYTES_WORTH_A_SNAPSHOT = 64 << 10;
+public final class Voter {
+  private static final int HEARTBEAT_TIMEOUT_SECONDS = 3;
+  private static final int ELECTION_TIMEOUT_MS = 300;
+  private static final int MAX_ELECTION_TIMEOUT_MS = 3_000;
+  private static final int MAX_STAGGER_MS = 60;
   private static final int MAX_ENTRIES_LEFT_BY_A_START = 64;
+  private static final Object BARRIER = new Object();
 
-  private final MirroredFile file;
-  private final Contents contents;
-  private final long reservedBytes;
-  private final FileRaftStore store;
-  private @Nullable RaftNode node;
+  private static final RaftConfig CONFIG =
+      RaftConfig.newBuilder()
+          .setCommitCountToTakeSnapshot(10_000)
+          .setAppendEntriesRequestBatchSize(64)
+          .setLeaderHeartbeatPeriodSecs(1)
+          .setLeaderHeartbeatTimeoutSecs(HEARTBEAT_TIMEOUT_SECONDS)
+          .setLeaderElectionTimeoutMillis(ELECTION_TIMEOUT_MS)
+          .setTransferSnapshotsFromFollowersEnabled(false)
+          .build();
+
+  private final Stage stage;
+  private final RaftFiles files;
+  private final Executor steps;
+  private final @Nullable Consumer<Envelope> post;
+  private final RaftTime time;
+  private final RaftNode node;
+  private final Map<Seat, Long> stored = new HashMap<>();
   private @Nullable Throwable failure;
+  private long appliedIndex;
+  private int establishedTerm = -1;
+  private int lastLedTerm;
   private boolean replayedMuch;
-  private boolean closed;
+  private boolean stopped;
 
-  private Voter(MirroredFile file, Contents contents, long reservedBytes) {
-    this.file = file;
-    this.contents = contents;
-    this.reservedBytes = reservedBytes;
-    store = new FileRaftStore(file, contents);
-    replayedMuch = contents.entries.size() > MAX_ENTRIES_LEFT_BY_A_START;
+  private Voter(
+      Stage stage,
+      RaftFiles files,
+      Executor steps,
+      Replica replica,
+      byte[] opening,
+      @Nullable Consumer<Envelope> post) {
+    this.stage = stage;
+    this.files = files;
+    this.steps = task -> steps.execute(() -> run(task));
+    this.post = post;
+    time = new RaftTime(stage.clock(), this.steps);
+    replayedMuch = files.contents.entries.size() > MAX_ENTRIES_LEFT_BY_A_START;
+    lastLedTerm = files.contents.term;
+    node =
+        RaftNode.newBuilder()
+            .setGroupId(Envelope.GROUP)
+            .setConfig(CONFIG)
+            .setRestoredState(files.contents.restored())
+            .setStore(files.store)
+            .setModelFactory(LogFormat.MODELS)
+            .setTransport(new Post())
+            .setExecutor(new Steps())
+            .setStateMachine(new Machine(replica, opening))
+            .setClock(time.withZone(ZoneOffset.UTC))
+            .setRandom(new Random(stage.random().nextLong()))
+            .build();
   }
 
   /**
-   * Recovers the log or, in an empty folder, founds a group of one.
-   *
-   * @throws Fault if the files are damaged, missing though they {@code mustExist}, or of another
-   *     format
-   */
-  public static Voter open(Folder folder, boolean mustExist, UUID identityIfNew, long reservedBytes)
-      throws IOException {
-    var recovered = new Recovery(folder, mustExist);
-    var weakness = recovered.weakness();
-    if (weakness.isPresent()) {
-      LoggerFactory.getLogger(Voter.class).warn("{} It is being rewritten.", weakness.get());
-    }
-    var payloads = recovered.best.payloads;
-    var contents = payloads.isEmpty() ? new Contents(identityIfNew) : Contents.decode(payloads);
-    contents.run++;
-    return new Voter(MirroredFile.open(folder, recovered), contents, reservedBytes);
-  }
-
-  /** The same for as long as the files last. */
-  public UUID identity() {
-    return contents.self.identity();
-  }
-
-  /** Higher than in any earlier run whose entries were stored. The first is 1. */
-  public long run() {
-    return contents.run;
-  }
-
-  /**
-   * Takes the lead, with no time having to pass. The stored entries are applied, then {@code
+   * Leads a group of one, with no time having to pass. The stored entries are applied, then {@code
    * opening}, which shares the one write that a start needs.
    *
    * @param steps runs tasks in order, as messages of the owning actor
    */
-  public void start(Stage stage, Executor steps, Replica replica, byte[] opening) {
-    node =
-        RaftNode.newBuilder()
-            .setGroupId("catalog")
-            .setConfig(CONFIG)
-            .setRestoredState(contents.restored())
-            .setStore(store)
-            .setModelFactory(Contents.MODELS)
-            .setTransport(new Isolated())
-            .setExecutor(new Steps(steps))
-            .setStateMachine(new Machine(replica, opening))
-            .setClock(new MonotonicClock(stage.clock()).withZone(ZoneOffset.UTC))
-            .setRandom(new Random(stage.random().nextLong()))
-            .build();
-    observe(node.start());
+  public static Voter alone(
+      Stage stage, RaftFiles files, Executor steps, Replica replica, byte[] opening) {
+    var voter = new Voter(stage, files, steps, replica, opening, null);
+    voter.require(voter.node.start());
+    return voter;
+  }
+
+  /** Takes part in a cluster's group, whose other seats are reached by {@code post}. */
+  public static Voter among(
+      Stage stage, RaftFiles files, Executor steps, Replica replica, Consumer<Envelope> post) {
+    var voter = new Voter(stage, files, steps, replica, new byte[0], post);
+    // An only voter that has learners would otherwise wait for its first heartbeat.
+    voter.require(voter.node.start().thenRun(voter::hurryIfOnlyVoter));
+    return voter;
+  }
+
+  public void receive(Envelope envelope) {
+    if (envelope.message() instanceof AppendEntriesSuccessResponse success
+        && success.getTerm() == term()) {
+      stored.merge(envelope.from(), success.getLastLogIndex(), Math::max);
+    }
+    node.handle(envelope.message());
+  }
+
+  public int term() {
+    return node.getTerm().getTerm();
+  }
+
+  public Optional<Seat> leader() {
+    return Optional.ofNullable((Seat) node.getTerm().getLeaderEndpoint());
+  }
+
+  /** Whether it leads, and has applied all that earlier leaders committed. */
+  public boolean leads() {
+    return establishedTerm == term() && leader().equals(files.seat()) && !ended();
+  }
+
+  /** The leader's link is down, so its time-out need not be waited for. */
+  public void suspectLeader() {
+    // The pause keeps two followers from standing at the same moment and splitting the vote.
+    time.leap(HEARTBEAT_TIMEOUT_SECONDS * 1_000L, stage.random().nextInt(MAX_STAGGER_MS));
+  }
+
+  /** Completes once the entry is durable on a majority and has been applied here. */
+  public CompletionStage<?> propose(byte[] entry) {
+    return node.replicate(entry);
+  }
+
+  /** Completes once a majority has confirmed, since this call, that this seat still leads. */
+  public CompletionStage<?> confirmLead() {
+    return node.query(BARRIER, QueryPolicy.LINEARIZABLE, Optional.empty(), Optional.empty());
+  }
+
+  /** As they were last committed. */
+  public Members members() {
+    return Members.of(node.getCommittedMembers());
+  }
+
+  public boolean isChangingMembers() {
+    return node.getStatus() != RaftNodeStatus.ACTIVE;
+  }
+
+  public CompletionStage<?> addLearner(Seat seat) {
+    return change(seat, MembershipChangeMode.ADD_LEARNER);
+  }
+
+  public CompletionStage<?> promote(Seat seat) {
+    return change(seat, MembershipChangeMode.ADD_OR_PROMOTE_TO_FOLLOWER);
+  }
+
+  public CompletionStage<?> remove(Seat seat) {
+    return change(seat, MembershipChangeMode.REMOVE_MEMBER);
+  }
+
+  /** On the leader: whether that seat has stored all that has been applied. */
+  public boolean hasCaughtUp(Seat seat) {
+    return stored.getOrDefault(seat, -1L) >= appliedIndex;
+  }
+
+  /** On the leader: whether that seat has the whole log, so that it could take over at once. */
+  public boolean couldSucceed(Seat seat) {
+    return stored.getOrDefault(seat, -1L) >= files.contents.lastIndex();
+  }
+
+  public CompletionStage<?> resignTo(Seat heir) {
+    return node.transferLeadership(heir);
   }
 
   /**
-   * Makes room for this many more bytes, besides the reserve.
-   *
-   * @throws DiskFullException if there is none, which does the voter no harm
-   */
-  public void makeRoom(long bytes) throws IOException {
-    file.reserve(file.usedBytes() + bytes + reservedBytes);
-  }
-
-  /** Has the entry applied once it is durable, unless a {@link #failure} comes first. */
-  public void propose(byte[] entry) {
-    observe(running().replicate(entry));
-  }
-
-  /**
-   * Replaces the entries by a snapshot if they outweigh it, slowed this start, or have eaten into
-   * the reserve. Call it between proposals.
+   * Replaces the applied entries by a snapshot if they outweigh it, slowed this start, or have
+   * eaten into the reserve. Call it after something was applied.
    */
   public void trim() {
-    long snapshotBytes = contents.snapshot == null ? 0 : Contents.bytesOf(contents.snapshot).length;
-    long entryBytes = file.usedBytes() - snapshotBytes;
-    if (replayedMuch
-        || entryBytes > Math.max(snapshotBytes, MIN_BYTES_WORTH_A_SNAPSHOT)
-        || file.freeBytes() < reservedBytes / 2) {
+    if (replayedMuch || files.needSnapshot()) {
       replayedMuch = false;
-      observe(running().takeSnapshot());
+      require(node.takeSnapshot());
     }
+  }
+
+  /** Ends this run if the stage fails. */
+  public void require(CompletionStage<?> outcome) {
+    var unused =
+        outcome.whenComplete(
+            (done, cause) -> {
+              if (cause != null) {
+                fail(cause);
+              }
+            });
   }
 
   /** What ended this run, if anything has. What was being proposed may or may not be stored. */
   public @Nullable Throwable failure() {
-    var stored = store.failure();
-    return stored != null ? stored : failure;
+    var unstored = files.store.failure();
+    return unstored != null ? unstored : failure;
   }
 
-  /** Releases the files. Writes nothing, since all that was applied is durable. */
-  @Override
-  public void close() throws IOException {
-    closed = true;
-    file.close();
+  /** Whether MicroRaft has shut this seat down, as it does after its removal or a failure. */
+  public boolean ended() {
+    return node.getStatus() == RaftNodeStatus.TERMINATED;
   }
 
-  private RaftNode running() {
-    if (node == null) {
-      throw new IllegalStateException("The voter has not been started");
+  /** Whether this seat has applied its own removal. */
+  public boolean wasRemoved() {
+    return ended() && members().isPast(files.contents.self);
+  }
+
+  /** Writes nothing, and leaves the files open. */
+  public void stop() {
+    stopped = true;
+    time.stop();
+  }
+
+  private CompletionStage<?> change(Seat seat, MembershipChangeMode mode) {
+    return node.changeMembership(seat, mode, node.getCommittedMembers().getLogIndex());
+  }
+
+  private void hurryIfOnlyVoter() {
+    if (leader().isEmpty() && node.getEffectiveMembers().getVotingMembers().size() == 1) {
+      suspectLeader();
     }
-    return node;
   }
 
-  private void observe(CompletableFuture<?> outcome) {
-    var unused =
-        outcome.exceptionally(
-            cause -> {
-              fail(cause);
-              return null;
-            });
+  private void run(Runnable task) {
+    try {
+      if (!stopped && failure() == null) {
+        task.run();
+        lastLedTerm = leader().isPresent() ? term() : lastLedTerm;
+      }
+    } catch (RuntimeException e) {
+      fail(e);
+    }
   }
 
   private void fail(Throwable cause) {
@@ -165,25 +257,31 @@ public final class Voter implements Closeable {
     }
   }
 
-  private final class Steps implements RaftNodeExecutor {
-    private final Executor steps;
-
-    Steps(Executor steps) {
-      this.steps = steps;
+  private final class Post implements Transport {
+    @Override
+    public void send(RaftEndpoint target, RaftMessage message) {
+      try {
+        // A vote or an entry must be durable before anyone hears of it.
+        files.store.flush();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      if (post != null) {
+        post.accept(new Envelope((Seat) target, files.contents.founder, message));
+      }
     }
 
     @Override
+    public boolean isReachable(RaftEndpoint endpoint) {
+      // Asked only about fetching snapshots from followers, which is switched off.
+      return false;
+    }
+  }
+
+  private final class Steps implements RaftNodeExecutor {
+    @Override
     public void execute(Runnable task) {
-      steps.execute(
-          () -> {
-            try {
-              if (!closed) {
-                task.run();
-              }
-            } catch (RuntimeException e) {
-              fail(e);
-            }
-          });
+      steps.execute(task);
     }
 
     @Override
@@ -195,12 +293,23 @@ public final class Voter implements Closeable {
     public void schedule(Runnable task, long delay, TimeUnit unit) {
       // Timers are for heartbeats, elections and reports. A lone voter needs none of them, and
       // arming them would keep an idle engine busy.
+      if (post != null) {
+        time.schedule(task, unit == TimeUnit.MILLISECONDS ? patient(delay) : unit.toMillis(delay));
+      }
+    }
+
+    /** Each election that fails gives the next more time, or slow disks could fail them all. */
+    private long patient(long delayMs) {
+      long elections = leader().isPresent() ? 1 : Math.max(1, term() - lastLedTerm);
+      return delayMs * Math.min(elections, MAX_ELECTION_TIMEOUT_MS / ELECTION_TIMEOUT_MS);
     }
   }
 
   private final class Machine implements StateMachine {
     private final Replica replica;
     private final byte[] opening;
+    private byte @Nullable [] ownOpening;
+    private int openedTerm;
 
     Machine(Replica replica, byte[] opening) {
       this.replica = replica;
@@ -208,11 +317,15 @@ public final class Voter implements Closeable {
     }
 
     @Override
-    public Object runOperation(long index, Object entry) {
+    public Object runOperation(long index, Object operation) {
       // MicroRaft would swallow an exception and go on, with this replica unlike the others.
       try {
-        if (failure == null) {
-          replica.apply((byte[]) entry);
+        if (failure == null && operation instanceof byte[] entry) {
+          appliedIndex = index;
+          establishedTerm = entry == ownOpening ? openedTerm : establishedTerm;
+          if (entry.length > 0) {
+            replica.apply(entry);
+          }
         }
       } catch (RuntimeException e) {
         fail(e);
@@ -230,12 +343,19 @@ public final class Voter implements Closeable {
 
     @Override
     public void installSnapshot(long index, List<Object> chunks) {
-      replica.restore((byte[]) chunks.get(0));
+      try {
+        replica.restore((byte[]) chunks.get(0));
+      } catch (RuntimeException e) {
+        fail(e);
+      }
     }
 
     @Override
     public Object getNewTermOperation() {
-      return opening;
+      stored.clear();
+      openedTerm = term();
+      ownOpening = opening.clone();
+      return ownOpening;
     }
   }
 }

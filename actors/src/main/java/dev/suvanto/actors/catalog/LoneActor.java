@@ -1,112 +1,60 @@
 package dev.suvanto.actors.catalog;
 
-import dev.suvanto.actors.catalog.Change.CreateTopic;
 import dev.suvanto.actors.catalog.Change.TakeProducerIds;
 import dev.suvanto.actors.catalog.NodeChange.Register;
+import dev.suvanto.actors.catalog.raft.RaftFiles;
+import dev.suvanto.actors.catalog.raft.StoredLog;
 import dev.suvanto.actors.catalog.raft.Voter;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Actor;
-import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Ref;
 import dev.suvanto.actors.stage.Stage;
-import dev.suvanto.persistence.storage.DiskFullException;
 import dev.suvanto.persistence.storage.Folder;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Carries the voter, and turns waiting calls into proposals, one at a time. What arrives while one
- * is being forced shares the next. After a disk error it recovers from the files, as a start does.
+ * Carries the catalog on a node with no network, which is its only voter. It turns waiting calls
+ * into proposals, one at a time: what arrives while one is being forced shares the next. After a
+ * disk error it recovers from the files, as a start does.
  */
-final class CatalogActor implements Actor<CatalogActor.Command> {
-  private static final int MAX_CHANGES_AT_ONCE = 256;
-
-  /** Passed by one change at most, so that deletions fit in half of the least reserve. */
-  private static final int MAX_PROPOSAL_BYTES = 12 << 10;
-
-  sealed interface Command {}
-
-  /** There may be calls to take, or a catalog to open. */
-  record Wake() implements Command {}
-
-  record Watch(Watcher watcher) implements Command {}
-
-  record Unwatch(Watcher watcher) implements Command {}
-
-  record Close() implements Command {}
-
-  private record Step(Runnable task) implements Command {}
-
-  /** One subscription. The same address may have several. */
-  static final class Watcher {
-    private final Address<CatalogState> address;
-
-    Watcher(Address<CatalogState> address) {
-      this.address = address;
-    }
-  }
-
-  /** What the actor shares with its callers. */
-  static final class Desk {
-    final Calls calls;
-    final ProducerIds producerIds = new ProducerIds();
-    final CompletableFuture<NodeSession> started = new CompletableFuture<>();
-    final CompletableFuture<Void> drained = new CompletableFuture<>();
-    volatile CatalogState state = CatalogState.EMPTY;
-
-    Desk(int maxWaiting) {
-      calls = new Calls(maxWaiting);
-    }
-  }
-
+final class LoneActor implements Actor<Command> {
   private final Stage stage;
   private final Ref<Command> self;
   private final Folder folder;
-  private final List<String> logFolders;
   private final CatalogSettings settings;
-  private final List<CreateTopic> internalTopics;
   private final Desk desk;
-  private final Set<Watcher> watchers = new LinkedHashSet<>();
   private final List<Call<?>> proposed = new ArrayList<>();
+  private @Nullable RaftFiles files;
   private @Nullable Voter voter;
   private Proposal.@Nullable Id lastId;
   private boolean awaitingCommit;
   private boolean trimDue;
   private boolean closing;
 
-  CatalogActor(
-      Stage stage,
-      Ref<Command> self,
-      Folder folder,
-      List<String> logFolders,
-      CatalogSettings settings,
-      List<CreateTopic> internalTopics,
-      Desk desk) {
+  LoneActor(Stage stage, Ref<Command> self, Folder folder, CatalogSettings settings, Desk desk) {
     this.stage = stage;
     this.self = self;
     this.folder = folder;
-    this.logFolders = logFolders;
     this.settings = settings;
-    this.internalTopics = internalTopics;
     this.desk = desk;
   }
 
   @Override
   public void receive(Command command) {
-    if (command instanceof Step step) {
+    if (command instanceof Command.Step step) {
       step.task().run();
-    } else if (command instanceof Watch watch) {
-      onWatch(watch.watcher());
-    } else if (command instanceof Unwatch unwatch) {
-      watchers.remove(unwatch.watcher());
-    } else if (command instanceof Close) {
+    } else if (command instanceof Command.Watch watch) {
+      desk.watch(watch.watcher());
+    } else if (command instanceof Command.Unwatch unwatch) {
+      desk.unwatch(unwatch.watcher());
+    } else if (command instanceof Command.Close) {
       closing = true;
     }
     try {
@@ -127,20 +75,11 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
     var closed = CatalogFaults.closed();
     desk.calls.shut(closed);
     failProposed(CatalogFaults.stoppedMidway());
-    desk.started.completeExceptionally(closed);
-    desk.calls.failAll(closed);
-    desk.drained.complete(null);
-  }
-
-  private void onWatch(Watcher watcher) {
-    watchers.add(watcher);
-    if (desk.state != CatalogState.EMPTY) {
-      watcher.address.tell(desk.state);
-    }
+    desk.shut(closed);
   }
 
   private void advance() throws IOException {
-    if (voter == null) {
+    if (files == null || voter == null) {
       if (!desk.started.isDone() || desk.calls.peek() != null) {
         open();
       }
@@ -151,7 +90,7 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
         trimDue = false;
         voter.trim();
       }
-      proposeWaiting(voter);
+      proposeWaiting(files, voter);
     }
     if (closing && !awaitingCommit && desk.calls.peek() == null) {
       desk.drained.complete(null);
@@ -159,45 +98,40 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
   }
 
   private void open() throws IOException {
-    boolean mustExist = !logFolders.isEmpty() || desk.started.isDone();
-    var opened = Voter.open(folder, mustExist, randomId(), settings.reservedBytes());
-    voter = opened;
-    var changes = new ArrayList<Change>();
-    int partitions = 0;
-    if (!desk.started.isDone()) {
-      changes.add(
-          new Register(opened.identity(), randomId(), 0, 0, java.util.Optional.empty(), "", true));
-      changes.add(ProducerIds.TAKE_BLOCK);
-      for (var topic : internalTopics) {
-        changes.add(topic);
-        partitions += topic.partitions();
-      }
+    var stored = new StoredLog(folder, desk.hasLogs() || desk.started.isDone());
+    if (stored.standing().clustered()) {
+      throw CatalogFaults.notAlone();
     }
+    var opened = RaftFiles.open(stored, randomId(), settings.reservedBytes());
+    files = opened;
+    if (opened.seat().isEmpty()) {
+      opened.found();
+    }
+    var register = new Register(opened.identity(), randomId(), 0, 0, Optional.empty(), "", true);
+    var changes = desk.started.isDone() ? List.<Change>of() : desk.opening(register);
     lastId = new Proposal.Id(opened.identity(), opened.run(), 0);
     var opening = new Proposal(lastId, changes).encode();
-    long bytes = opening.length + StateFormat.expansionBytes(partitions, 1);
-    if (opened.run() == 1) {
-      opened.makeRoom(bytes);
-    } else {
-      // A later start may live on the reserve.
-      var unused = hasRoom(opened, bytes);
+    long bytes = opening.length + StateFormat.expansionBytes(desk.internalPartitions(), 1);
+    // A later start may live on the reserve.
+    if (!opened.makeRoom(bytes) && opened.run() == 1) {
+      throw CatalogFaults.diskFull(folder);
     }
     awaitingCommit = true;
-    opened.start(
-        stage, task -> self.tell(new Step(task)), new CatalogMachine(this::onApplied), opening);
+    Executor steps = task -> self.tell(new Command.Step(task));
+    voter = Voter.alone(stage, opened, steps, new CatalogMachine(this::onApplied), opening);
   }
 
   /**
    * Tries each call on the state that the calls before it would leave. One that changes nothing is
    * answered without a write, as soon as those before it have been.
    */
-  private void proposeWaiting(Voter voter) throws IOException {
+  private void proposeWaiting(RaftFiles files, Voter voter) throws IOException {
     var changes = new ArrayList<Change>();
     var calls = new ArrayList<Call<?>>();
     var state = desk.state;
     int bytes = 0;
     try {
-      for (int taken = 0; taken < MAX_CHANGES_AT_ONCE && bytes < MAX_PROPOSAL_BYTES; taken++) {
+      for (int taken = 0; Proposal.hasRoom(taken, bytes); taken++) {
         var call = desk.calls.peek();
         if (call == null) {
           break;
@@ -217,7 +151,7 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
           continue;
         }
         int grown = bytes + Proposal.sizeBytes(change);
-        boolean fits = change.needsNoSpace() || hasRoom(voter, grown + expansionBytes(outcome));
+        boolean fits = change.needsNoSpace() || files.makeRoom(grown + expansionBytes(outcome));
         desk.calls.remove();
         if (fits) {
           calls.add(call);
@@ -236,24 +170,15 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
       lastId = lastId.next();
       proposed.addAll(calls);
       awaitingCommit = true;
-      voter.propose(new Proposal(lastId, changes).encode());
+      voter.require(voter.propose(new Proposal(lastId, changes).encode()));
     } else if (desk.calls.peek() != null) {
-      self.tell(new Wake());
+      self.tell(new Command.Wake());
     }
   }
 
   private long expansionBytes(Outcome outcome) {
     var state = outcome.state();
     return StateFormat.expansionBytes(state.partitionCount(), state.nodes().size());
-  }
-
-  private static boolean hasRoom(Voter voter, long bytes) throws IOException {
-    try {
-      voter.makeRoom(bytes);
-      return true;
-    } catch (DiskFullException e) {
-      return false;
-    }
   }
 
   private void onApplied(Proposal.Id id, List<Outcome> outcomes, CatalogState after) {
@@ -264,40 +189,15 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
     awaitingCommit = false;
     trimDue = true;
     if (!desk.started.isDone()) {
-      onRegistered(id.proposer(), outcomes, after);
+      desk.checkOpening(outcomes, after);
+      desk.start(after.node(id.proposer()).orElseThrow(), after);
     }
     for (int i = 0; i < proposed.size(); i++) {
-      publish(outcomes.get(i).state());
+      desk.publish(outcomes.get(i).state());
       proposed.get(i).finish(outcomes.get(i));
     }
     proposed.clear();
-    publish(after);
-  }
-
-  private void onRegistered(UUID identity, List<Outcome> outcomes, CatalogState state) {
-    for (var outcome : outcomes) {
-      if (outcome.refusal() != null) {
-        throw outcome.refusal();
-      }
-    }
-    for (var log : logFolders) {
-      if (!state.explains(log)) {
-        throw CatalogFaults.unexplained(log);
-      }
-    }
-    var node = state.node(identity).orElseThrow();
-    desk.producerIds.refill(state);
-    publish(state);
-    desk.started.complete(new NodeSession(node.id(), node.incarnation()));
-  }
-
-  private void publish(CatalogState state) {
-    if (state.version() > desk.state.version()) {
-      desk.state = state;
-      for (var watcher : watchers) {
-        watcher.address.tell(state);
-      }
-    }
+    desk.publish(after);
   }
 
   private void onFailure(Throwable cause) {
@@ -315,7 +215,7 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
     } else {
       desk.calls.failAll(fault);
     }
-    self.tell(new Wake());
+    self.tell(new Command.Wake());
   }
 
   private void reopen() {
@@ -332,7 +232,11 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
   }
 
   private void release() {
-    var last = voter;
+    if (voter != null) {
+      voter.stop();
+    }
+    var last = files;
+    files = null;
     voter = null;
     awaitingCommit = false;
     trimDue = false;
@@ -341,7 +245,7 @@ final class CatalogActor implements Actor<CatalogActor.Command> {
         last.close();
       }
     } catch (IOException e) {
-      LoggerFactory.getLogger(CatalogActor.class).warn("The catalog's files did not close", e);
+      LoggerFactory.getLogger(LoneActor.class).warn("The catalog's files did not close", e);
     }
   }
 
