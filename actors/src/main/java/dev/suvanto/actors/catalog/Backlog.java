@@ -2,7 +2,6 @@ package dev.suvanto.actors.catalog;
 
 import dev.suvanto.actors.catalog.Message.Entry;
 import dev.suvanto.actors.catalog.raft.Replica;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -41,11 +40,11 @@ final class Backlog implements Replica {
     if (image().position() == before) {
       return;
     }
-    var entry = new Entry(image().position(), ByteBuffer.wrap(proposal));
+    var entry = new Entry(image().position(), proposal);
     entries.add(entry);
     bytes += proposal.length;
     while (bytes > MAX_BYTES || entries.size() > MAX_ENTRIES) {
-      bytes -= entries.remove().bytes().capacity();
+      bytes -= entries.remove().bytes().length;
     }
     applied.accept(entry);
   }

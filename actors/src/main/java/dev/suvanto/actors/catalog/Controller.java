@@ -49,11 +49,13 @@ final class Controller {
     for (var node : state.nodes()) {
       var presence = presenceOf.apply(node);
       var last = spells.get(node.id());
-      boolean goesOn =
+      long sinceMs =
           last != null
-              && last.incarnation == node.incarnation()
-              && (last.presence == Presence.FOLLOWING) == (presence == Presence.FOLLOWING);
-      next.put(node.id(), new Spell(node.incarnation(), presence, goesOn ? last.sinceMs : nowMs));
+                  && last.incarnation == node.incarnation()
+                  && (last.presence == Presence.FOLLOWING) == (presence == Presence.FOLLOWING)
+              ? last.sinceMs
+              : nowMs;
+      next.put(node.id(), new Spell(node.incarnation(), presence, sinceMs));
     }
     spells = next;
   }

@@ -93,7 +93,7 @@ final class Leadership {
 
   /** What is dropped here is sent again by its proposer. */
   void onPropose(Propose propose) {
-    byte[] bytes = propose.bytes().array();
+    byte[] bytes = propose.bytes();
     if (heirs.isEmpty() && pending.size() < MAX_PENDING) {
       // An entry that cannot be read would stop every voter, so it must fail here.
       submit(Proposal.decode(bytes).id(), bytes);

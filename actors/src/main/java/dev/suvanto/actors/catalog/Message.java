@@ -5,7 +5,6 @@ import dev.suvanto.actors.catalog.raft.Seat;
 import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import dev.suvanto.actors.network.NodeAddress;
-import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -38,9 +37,11 @@ sealed interface Message {
   /** Has an image if the entries that were asked for are no longer kept. */
   record Following(UUID clusterId, Optional<CatalogMachine.Image> image) implements Message {}
 
-  record Entry(long position, ByteBuffer bytes) implements Message {}
+  @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
+  record Entry(long position, byte[] bytes) implements Message {}
 
-  record Propose(ByteBuffer bytes) implements Message {}
+  @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
+  record Propose(byte[] bytes) implements Message {}
 
   record Sync(long number) implements Message {}
 
@@ -64,9 +65,9 @@ sealed interface Message {
     } else if (message instanceof Following following) {
       out.int8(4).uuid(following.clusterId).optional(following.image, CatalogMachine.Image::write);
     } else if (message instanceof Entry entry) {
-      out.int8(5).int64(entry.position).bytes(entry.bytes.array());
+      out.int8(5).int64(entry.position).bytes(entry.bytes);
     } else if (message instanceof Propose propose) {
-      out.int8(6).bytes(propose.bytes.array());
+      out.int8(6).bytes(propose.bytes);
     } else if (message instanceof Sync sync) {
       out.int8(7).int64(sync.number);
     } else if (message instanceof Synced synced) {
@@ -91,8 +92,8 @@ sealed interface Message {
               in.int32());
       case 3 -> new Follow(in.uuid(), in.int64(), in.int64());
       case 4 -> new Following(in.uuid(), in.optional(CatalogMachine.Image::read));
-      case 5 -> new Entry(in.int64(), ByteBuffer.wrap(in.bytes()));
-      case 6 -> new Propose(ByteBuffer.wrap(in.bytes()));
+      case 5 -> new Entry(in.int64(), in.bytes());
+      case 6 -> new Propose(in.bytes());
       case 7 -> new Sync(in.int64());
       case 8 -> new Synced(in.int64());
       case 9 -> new Raft(Envelope.read(in));

@@ -7,7 +7,6 @@ import dev.suvanto.actors.catalog.Message.Sync;
 import dev.suvanto.actors.catalog.Message.Synced;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.network.NodeAddress;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -176,7 +175,7 @@ final class Proposer {
 
   private void propose(List<Change> changes, long deadlineMs) {
     lastId = lastId.next();
-    var bytes = ByteBuffer.wrap(new Proposal(lastId, changes).encode());
+    var bytes = new Proposal(lastId, changes).encode();
     proposal = new Errand(new Propose(bytes), deadlineMs);
   }
 

@@ -78,7 +78,7 @@ final class Uplink {
     if (attached && from.equals(leader)) {
       long next = view.image().position() + 1;
       if (entry.position() == next) {
-        view.apply(entry.bytes().array());
+        view.apply(entry.bytes());
       } else if (entry.position() > next) {
         follow(from, term);
       }
