@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param key null if it was sent without one
  * @param value null for a tombstone, which deletes its key from tables and snapshots
  * @param timestampMs the time given by the sender, or else the engine's time at {@code send}; in a
- *     burst, a few dozen records of one batch share one reading of the clock
+ *     flood of records, the clock is read about once a millisecond
  */
 public record Entry<K, V>(
     String topic,

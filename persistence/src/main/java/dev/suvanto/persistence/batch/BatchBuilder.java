@@ -13,9 +13,12 @@ public final class BatchBuilder {
   public static final int MAX_RECORD_OVERHEAD_BYTES = 5 + 1 + 10 + 5;
 
   private static final int MAX_LENGTH_BYTES = 5;
+  private static final int TOUCH_AHEAD_BYTES = 1_024;
+  private static final int CACHE_LINE_BYTES = 64;
 
   private byte[] data;
   private int at = Layout.RECORDS;
+  private int readyEnd;
   private int attributes;
   private int count;
   private long baseOffset;
@@ -146,8 +149,8 @@ public final class BatchBuilder {
     long timestampDelta = timestampMs - baseTimestampMs;
     int length = 1 + varintSize(timestampDelta) + varintSize(offsetDelta) + bodyBytes;
     int end = at + varintSize(length) + length;
-    if (end > data.length) {
-      data = Arrays.copyOf(data, Math.max(end, 2 * data.length));
+    if (end > readyEnd) {
+      prepare(end);
     }
     int next = putVarint(data, at, length) + 1; // The record's attributes stay zero.
     next = putVarint(data, next, timestampDelta);
@@ -155,6 +158,20 @@ public final class BatchBuilder {
     count++;
     lastOffsetDelta = offsetDelta;
     maxTimestampMs = Math.max(maxTimestampMs, timestampMs);
+  }
+
+  /**
+   * Makes room, and touches the next stretch of it. A sender that fills a thousand batches in turn
+   * would otherwise wait for main memory at every record; this way the waits overlap.
+   */
+  private void prepare(int end) {
+    if (end > data.length) {
+      data = Arrays.copyOf(data, Math.max(end, 2 * data.length));
+    }
+    readyEnd = Math.min(end + TOUCH_AHEAD_BYTES, data.length);
+    for (int line = end; line < readyEnd; line += CACHE_LINE_BYTES) {
+      data[line] = 0;
+    }
   }
 
   private void put(List<RawHeader> headers) {

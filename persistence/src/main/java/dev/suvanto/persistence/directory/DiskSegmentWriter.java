@@ -27,7 +27,7 @@ final class DiskSegmentWriter extends DiskFile implements SegmentWriter {
   /** Chronicle touches a little past an excerpt. */
   private static final int MARGIN_BYTES = 16 << 10;
 
-  private static final int BULK_BYTES = 32 << 10;
+  private static final int BULK_BYTES = 8 << 10;
   private static final int PAGE_BYTES = 4 << 10;
   private static final int LEAST_PIECE_BYTES = 16 << 10;
 

@@ -30,19 +30,22 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A batch leaves as soon as the partition has <em>taken</em> the one before, long before that is
  * acknowledged. So an idle partition gets a lone record at once, and a busy one gets whatever came
- * meanwhile. Only in a flood does a batch that nobody waits for gather for up to a millisecond
- * more, since handing over many small ones would cost the sender most of its time. A full batch has
+ * meanwhile. Only in a {@link Flood} does a batch that nobody waits for gather until its turn,
+ * since handing over many small ones would cost the sender most of its time. A full batch has
  * nothing to gain by waiting and leaves at once, which keeps a remote leader busy; its number stops
  * it from overtaking a refused one. When an answer is in doubt, all unacknowledged batches go again
  * with their old numbers, one at a time until one is stored; no more are in flight than the log
  * remembers, so it knows each one that it already has.
  */
 final class PartitionWriter {
+  private static final int RECORDS_PER_NOTE = 16;
+
   private final PartitionId partition;
   private final Node node;
   private final Clock clock;
   private final Executor handlers;
   private final SendBuffer buffer;
+  private final Flood flood;
   private final long deliveryTimeoutMs;
   private final Consumer<SuvantoException> onFailure;
 
@@ -62,10 +65,9 @@ final class PartitionWriter {
   /** Rises whenever the batches in flight are given up, so that late answers are ignored. */
   private int round;
 
-  /** Whether the open batch waits until it is full or awaited, or a moment has passed. */
+  /** Whether the open batch waits until it is full or awaited, or its turn has come. */
   private boolean gathering;
 
-  private boolean momentRunning;
   private int lastBatchBytes;
   private @Nullable Cancellable deadlineTimer;
   private @Nullable SuvantoException ended;
@@ -74,12 +76,14 @@ final class PartitionWriter {
       PartitionId partition,
       Node node,
       SendBuffer buffer,
+      Flood flood,
       Duration deliveryTimeout,
       Duration leaderWait,
       Consumer<SuvantoException> onFailure) {
     this.partition = partition;
     this.node = node;
     this.buffer = buffer;
+    this.flood = flood;
     this.onFailure = onFailure;
     clock = node.stage().clock();
     handlers = node.stage().executor(Lane.HANDLER);
@@ -103,11 +107,14 @@ final class PartitionWriter {
       }
       receipt =
           batch.add(
-              timestampMs == Encoded.NOW ? batch.now(clock) : timestampMs,
+              timestampMs == Encoded.NOW ? flood.nowMs() : timestampMs,
               key,
               value,
               headers,
               maxBytes);
+      if (batch.recordCount() % RECORDS_PER_NOTE == 0) {
+        flood.note(RECORDS_PER_NOTE, maxBytes);
+      }
       // Whatever frees a waiting batch sends it, so only a new batch can give cause to send.
       if (!receipt.openedItsBatch() || !maySend()) {
         return receipt;
@@ -147,6 +154,8 @@ final class PartitionWriter {
             clock.monotonicMs() + deliveryTimeoutMs);
     queued.add(batch);
     open = batch;
+    flood.note(1, recordBytes);
+    gathering = gathering || flood.queue(this::takeTurn);
     if (deadlineTimer == null) {
       watchDeadlineOf(batch);
     }
@@ -163,10 +172,8 @@ final class PartitionWriter {
             : untaken == 0 || !retries.underWay());
   }
 
-  /** Lets the open batch go, and ends the gathering unless it turns out to be bulk again. */
-  private void endMoment() {
+  private void takeTurn() {
     synchronized (this) {
-      momentRunning = false;
       gathering = false;
     }
     sendNext();
@@ -200,11 +207,6 @@ final class PartitionWriter {
     if (batch == open) {
       open = null;
       lastBatchBytes = batch.sizeBytes() - Batch.HEADER_BYTES;
-    }
-    gathering = batch.isBulk();
-    if (gathering && !momentRunning) {
-      momentRunning = true;
-      node.stage().shortly(this::endMoment);
     }
     if (batch.origin == null) {
       batch.origin = sequencer.next(batch.recordCount());

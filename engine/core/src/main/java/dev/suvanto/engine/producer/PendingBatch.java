@@ -2,7 +2,6 @@ package dev.suvanto.engine.producer;
 
 import dev.suvanto.SuvantoException;
 import dev.suvanto.actors.catalog.TopicSettings;
-import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.BatchBuilder;
 import dev.suvanto.persistence.batch.Compression;
@@ -17,9 +16,6 @@ final class PendingBatch {
   /** Large enough to make the cost per batch vanish, and no huge object in a small heap. */
   static final int FULL_BYTES = 256 << 10;
 
-  private static final int RUN_RECORDS = 32;
-  private static final int BULK_RECORDS = 128;
-
   private final Outcome outcome;
   private final SendBuffer buffer;
   private final Compression compression;
@@ -30,9 +26,6 @@ final class PendingBatch {
   private int reservedBytes;
   private int sizeBytes = Batch.HEADER_BYTES;
   private int recordCount;
-  private long readingMs;
-  private int sameReadings;
-  private int sharesLeft;
 
   /** Its place in the producer's sequence, once it has one. */
   @Nullable Origin origin;
@@ -76,26 +69,6 @@ final class PendingBatch {
     open.append(timestampMs, key, value, headers);
     sizeBytes = open.sizeBytes();
     return new Receipt(outcome, recordCount++);
-  }
-
-  /**
-   * Reading the clock costs as much as the rest of a send. So once a run of records has come within
-   * one millisecond, the next run of this batch shares one reading.
-   */
-  long now(Clock clock) {
-    if (sharesLeft-- > 0) {
-      return readingMs;
-    }
-    long nowMs = clock.nowMs();
-    sameReadings = nowMs == readingMs ? sameReadings + 1 : 0;
-    sharesLeft = sameReadings < RUN_RECORDS ? 0 : RUN_RECORDS;
-    readingMs = nowMs;
-    return nowMs;
-  }
-
-  /** Whether it filled so fast that the next batch is worth a short wait. */
-  boolean isBulk() {
-    return recordCount >= BULK_RECORDS || sizeBytes >= FULL_BYTES / 2;
   }
 
   /** The bytes for one try. Called without the writer's lock, since it may compress. */

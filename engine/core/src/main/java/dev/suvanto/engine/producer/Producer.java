@@ -89,13 +89,14 @@ public final class Producer {
       return known;
     }
     var gate = gateOf(topic.name());
+    var flood = new Flood(node.stage());
     var writer =
         new TopicWriter(
             topic,
             node.catalog(),
             partition ->
                 new PartitionWriter(
-                    partition, node, buffer, deliveryTimeout, leaderWait, gate::note));
+                    partition, node, buffer, flood, deliveryTimeout, leaderWait, gate::note));
     if (node.catalog().state().topic(topic.id()).isPresent()) {
       writers.put(topic.id(), writer);
     }

@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 /** Accounts for the memory of one engine's unacknowledged records. Thread-safe. */
 public final class SendBuffer {
   /** More than this in flight makes no disk faster, and gives the collector more to copy. */
-  private static final long MAX_USEFUL_BYTES = 32 << 20;
+  private static final long MAX_USEFUL_BYTES = 128 << 20;
 
   private static final CompletionStage<Void> WRITABLE = completedStage(null);
 

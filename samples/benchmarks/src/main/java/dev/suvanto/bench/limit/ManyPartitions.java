@@ -12,35 +12,46 @@ import dev.suvanto.bench.harness.Sample;
 import dev.suvanto.bench.harness.SuvantoSide;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
 
 /** One node with a thousand partitions, all of which hold records. */
 public final class ManyPartitions {
   private static final int PARTITIONS = 1_000;
   private static final int RECORDS = 5_000_000;
+  private static final int FIRST_RECORDS_EACH = 20;
+  private static final int FIRST_FORCE_MS = 2_000;
+  private static final int WARM_UPS = 4;
   private static final String FOUND = "records found ";
   private static final Duration QUIET = Duration.ofSeconds(10);
 
   private ManyPartitions() {}
 
-  /** Records a second, once every partition has made its first file. */
+  /** Records a second to a new topic, once each of its partitions has made its first file. */
   public static double produce(Method method) throws Exception {
     var records = records(method);
+    var first = Records.distinct(FIRST_RECORDS_EACH * method.scaled(PARTITIONS));
+    var sent = records.all();
+    first.addTo(sent);
     try (var side = new SuvantoSide(method)) {
-      var topic = fill(side, method);
-      var sent = records.all();
-      double rate =
-          method.median(
-              2,
-              () -> {
-                long start = System.nanoTime();
-                SuvantoSide.send(topic, records);
-                var sample = Sample.rate(records.count(), start);
-                records.addTo(sent);
-                return sample;
-              });
-      SuvantoSide.read(topic).checkAgainst(sent);
-      return rate;
+      var previous = new ArrayDeque<Topic<Long, byte[]>>();
+      return method.median(
+          WARM_UPS,
+          () -> {
+            var topic = create(side, method);
+            SuvantoSide.send(topic, first);
+            // As with four partitions, no force is due when the clock starts, and the last round's
+            // pages have just been freed.
+            Thread.sleep(method.scaled(FIRST_FORCE_MS));
+            Optional.ofNullable(previous.poll()).ifPresent(side::delete);
+            previous.add(topic);
+            long start = System.nanoTime();
+            SuvantoSide.send(topic, records);
+            var sample = Sample.rate(records.count(), start);
+            SuvantoSide.read(topic).checkAgainst(sent);
+            return sample;
+          });
     }
   }
 
@@ -92,8 +103,12 @@ public final class ManyPartitions {
     return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
   }
 
+  private static Topic<Long, byte[]> create(SuvantoSide side, Method method) {
+    return side.create(side.newSpec(Durability.MEMORY).partitions(method.scaled(PARTITIONS)));
+  }
+
   private static Topic<Long, byte[]> fill(SuvantoSide side, Method method) {
-    var topic = side.create(side.newSpec(Durability.MEMORY).partitions(method.scaled(PARTITIONS)));
+    var topic = create(side, method);
     SuvantoSide.send(topic, records(method));
     return topic;
   }
