@@ -3,6 +3,7 @@ package dev.suvanto.testkit;
 import dev.suvanto.actors.stage.TrackedPool;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinWorkerThread;
@@ -15,7 +16,13 @@ record Pools(ActorSystem system, Duration patience) {
   private static final String TASK_RUNNER = "dev.suvanto.actors.stage.Activity";
   private static final String UNCOUNTED = "waitUncounted";
   private static final int MAX_FRAMES = 25;
-  private static final long INTERRUPT_EVERY_MS = 50;
+  private static final long ROUND_MS = 50;
+
+  /** For this long a running thread is taken to be busy with the shutdown itself. */
+  private static final int GENTLE_ROUNDS = 20;
+
+  private static final Set<Thread.State> ASLEEP =
+      Set.of(Thread.State.WAITING, Thread.State.TIMED_WAITING);
 
   /** Waits in real time until the stage completes, either way. */
   void waitFor(CompletionStage<?> stage, String what) {
@@ -35,22 +42,35 @@ record Pools(ActorSystem system, Duration patience) {
   /** Terminates the system and ends its threads, interrupting those that will not stop. */
   void terminate() {
     system.terminate();
-    long tries = patience.toMillis() / INTERRUPT_EVERY_MS;
-    try {
-      while (!completes(system.getWhenTerminated(), INTERRUPT_EVERY_MS) && tries-- > 0) {
-        threads().stream().filter(t -> isAtWork(t.getStackTrace())).forEach(Thread::interrupt);
+    long lastRound = patience.toMillis() / ROUND_MS;
+    for (int round = 0; !hasEnded(); round++) {
+      if (round >= lastRound) {
+        throw new IllegalStateException(
+            "The test leaves threads behind, which ignore interruption:" + busy());
       }
-      for (var left = threads(); !left.isEmpty(); left = threads()) {
-        left.forEach(thread -> thread.getPool().shutdownNow());
-        left.get(0).join(INTERRUPT_EVERY_MS);
-        if (left.get(0).isAlive() && tries-- <= 0) {
-          throw new IllegalStateException(
-              "The test leaves threads behind, which ignore interruption:" + busy());
+      for (var thread : threads()) {
+        boolean asleep = ASLEEP.contains(thread.getState());
+        if ((asleep || round >= GENTLE_ROUNDS) && isAtWork(thread.getStackTrace())) {
+          thread.interrupt();
         }
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     }
+  }
+
+  /** Gives the system, and then each thread, a round's time to end. */
+  private boolean hasEnded() {
+    if (!completes(system.getWhenTerminated(), ROUND_MS)) {
+      return false;
+    }
+    threads().forEach(thread -> thread.getPool().shutdown());
+    try {
+      for (var thread : threads()) {
+        thread.join(ROUND_MS);
+      }
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+    return threads().isEmpty();
   }
 
   private List<ForkJoinWorkerThread> threads() {
@@ -84,9 +104,12 @@ record Pools(ActorSystem system, Duration patience) {
     try {
       return over.await(withinMs, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException(
-          "The test was interrupted while it waited for the engine.", e);
+      throw interrupted(e);
     }
+  }
+
+  private static IllegalStateException interrupted(InterruptedException e) {
+    Thread.currentThread().interrupt();
+    return new IllegalStateException("The test was interrupted while it waited for the engine.", e);
   }
 }

@@ -2,6 +2,8 @@ package dev.suvanto.testkit;
 
 import static dev.suvanto.testkit.RealEngineTest.NOTES;
 import static dev.suvanto.testkit.RealEngineTest.values;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,11 +13,16 @@ import dev.suvanto.SuvantoException;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.Directories;
+import dev.suvanto.testkit.workload.Consumer;
+import dev.suvanto.testkit.workload.Incident;
+import dev.suvanto.testkit.workload.Occurrence;
+import dev.suvanto.testkit.workload.Workload;
+import dev.suvanto.testkit.workload.Writer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.TreeSet;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -58,7 +65,7 @@ class RealFaultsTest {
     var survivors = new TreeSet<Integer>();
     for (int cut = 0; cut < 12; cut++) {
       send(HASTY, "flushed " + cut);
-      kit.advance(Duration.ofSeconds(2));
+      kit.advance(ofSeconds(2));
       var sent = new ArrayList<>(values(kit, HASTY));
       int forced = sent.size();
       for (int i = 0; i < 8; i++) {
@@ -118,7 +125,7 @@ class RealFaultsTest {
     send(NOTES, "a");
     faults.failForces(Integer.MAX_VALUE);
     var stored = kit.engine().topic(NOTES).send("k", "b" + PADDING).toCompletableFuture();
-    kit.advance(Duration.ofSeconds(5));
+    kit.advance(ofSeconds(5));
     assertThat(stored).isNotDone();
     faults.heal();
     kit.await(stored);
@@ -149,6 +156,32 @@ class RealFaultsTest {
         .isInstanceOf(SuvantoException.class)
         .hasMessageContainingAll(kit.directory().toString(), "offset");
     assertThat(values(kit, HASTY)).containsExactly("c");
+  }
+
+  @Test
+  void aWorkloadUnderEveryFaultSatisfiesTheChecker() {
+    var workload = Workload.seeded(3).lasting(ofSeconds(8));
+    for (var spec : List.of(NOTES.partitions(2).compacted(), HASTY.partitions(2))) {
+      var member = Consumer.member(spec.name(), "of-" + spec.name());
+      workload =
+          workload
+              .topic(spec)
+              .with(Writer.to(spec.name()).deletes(0.1))
+              .table(spec.name())
+              .with(member)
+              .with(member.joinsAt(ofSeconds(1)).leavesAt(ofSeconds(6)));
+    }
+    var result =
+        workload
+            .at(ofMillis(1500), Incident.crash(ofMillis(100)))
+            .at(ofMillis(2500), Incident.powerCut(ofMillis(100)))
+            .at(ofSeconds(3), Incident.compaction(NOTES.name()))
+            .at(ofSeconds(4), Incident.fullDisk(ofMillis(500)))
+            .at(ofSeconds(5), Incident.failedForces(3))
+            .at(ofMillis(6500), Incident.powerCut(ofMillis(100)))
+            .run(kit);
+    assertThat(result.count(Occurrence.RESTART)).isEqualTo(3);
+    assertThat(result.count(Occurrence.WRITE_ACKNOWLEDGED)).isGreaterThan(1000);
   }
 
   @Test
