@@ -33,18 +33,16 @@ public final class DatagramSerializer extends SerializerWithStringManifest
     return piecesOf((Datagram) datagram).joined().array();
   }
 
-  /** The frame may be pooled, so it is copied. */
+  /** Artery pools direct buffers only. Over TCP each frame is an array of its own, and is kept. */
   @Override
   public Object fromBinary(ByteBuffer frame, String manifest) {
-    var bytes = new byte[frame.remaining()];
-    frame.get(bytes);
-    return fromBinary(bytes, manifest);
+    var in = frame.isDirect() ? new Pieces(List.of(frame)).joined() : frame.slice();
+    return new Datagram(in.getLong(), new Pieces(List.of(in)));
   }
 
   @Override
   public Object fromBinary(byte[] bytes, String manifest) {
-    var in = ByteBuffer.wrap(bytes);
-    return new Datagram(in.getLong(), new Pieces(List.of(in)));
+    return fromBinary(ByteBuffer.wrap(bytes), manifest);
   }
 
   private static Pieces piecesOf(Datagram datagram) {

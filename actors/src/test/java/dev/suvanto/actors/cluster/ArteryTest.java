@@ -12,6 +12,7 @@ import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.BatchBuilder;
 import dev.suvanto.persistence.batch.Compression;
 import dev.suvanto.persistence.batch.Origin;
+import dev.suvanto.actors.network.NodeAddress;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -41,15 +42,24 @@ class ArteryTest {
     return builder.build(Origin.NONE, Compression.NONE);
   }
 
+  private Processes.Echo onDefaultArtery(NodeAddress address) {
+    var config =
+        ConfigFactory.parseString(
+                "pekko.actor.provider = cluster, pekko.cluster.jmx.enabled = off, pekko.remote.artery.canonical { hostname = %s, port = %d }"
+                    .formatted(address.host(), address.port()))
+            .withFallback(config(address, List.of(), PATIENT));
+    return processes.echo(processes.own(ActorSystem.create("host", config)), config);
+  }
+
   private static int members(ActorSystem system) {
     return Cluster.get(system).state().members().size();
   }
 
   @Test
-  void theLargestBatchAndMoreMessagesThanArteryQueuesAllArrive() throws IOException {
+  void theLargestBatchAndMoreMessagesThanArteryQueuesAllArriveOnDefaults() throws IOException {
     var there = freeAddress();
-    processes.echo(config(there, List.of(), PATIENT));
-    var here = processes.echo(config(freeAddress(), List.of(there), PATIENT));
+    onDefaultArtery(there);
+    var here = onDefaultArtery(freeAddress());
     here.network().hold(there);
     until(() -> here.network().isUp(there));
 

@@ -14,6 +14,7 @@ import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.actors.stage.PekkoStage;
 import dev.suvanto.persistence.storage.MemoryStorage;
 import dev.suvanto.persistence.storage.Storage;
+import dev.suvanto.actors.cluster.LoneSystem;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -38,9 +39,6 @@ public final class Hosting {
       pekko.scheduler.tick-duration = 100ms
       pekko.coordinated-shutdown.default-phase-timeout = 1h
       """;
-
-  /** Whatever the settings say of Pekko, an engine with no address opens no port. */
-  private static final String ALONE = "pekko.actor.provider = local";
 
   private static final String SYSTEM_NAME = "suvanto";
 
@@ -72,7 +70,7 @@ public final class Hosting {
           own.isPresent()
               ? translating(() -> own.get().start(SYSTEM_NAME, base))
               : ActorSystem.create(
-                  SYSTEM_NAME, ConfigFactory.parseString(ALONE).withFallback(base));
+                  SYSTEM_NAME, LoneSystem.settings(base));
     } catch (RuntimeException e) {
       Directories.close(storage);
       throw e;
