@@ -54,7 +54,8 @@ class ClusterHostingTest {
   @Test
   void aMemberWithoutTheStorageRoleUsesTopicsAndNeedsNoDirectory() {
     var role = "suvanto.cluster.storage-role = data\n";
-    var first = host(role + "pekko.cluster.roles = [data], suvanto.cluster.found = on\n" + stored());
+    var first =
+        host(role + "pekko.cluster.roles = [data], suvanto.cluster.found = on\n" + stored());
     var second = host(role);
     var seed = Cluster.get(first).selfAddress();
     Cluster.get(first).join(seed);
@@ -92,13 +93,16 @@ class ClusterHostingTest {
   @Test
   void aHostThatOutlivesBeingDownedLosesOnlyItsEngine() {
     var system =
-        host("pekko.cluster.run-coordinated-shutdown-when-down = off, suvanto.cluster.found = on\n" + stored());
+        host(
+            "pekko.cluster.run-coordinated-shutdown-when-down = off, suvanto.cluster.found = on\n"
+                + stored());
     var cluster = Cluster.get(system);
     cluster.join(cluster.selfAddress());
     var engine = Suvanto.get(system);
     join(engine.ready());
     cluster.down(cluster.selfAddress());
-    assertThatThrownBy(() -> join(engine.whenClosed())).hasMessageContaining("has downed this node");
+    assertThatThrownBy(() -> join(engine.whenClosed()))
+        .hasMessageContaining("has downed this node");
     assertThat(system.getWhenTerminated()).isNotDone();
   }
 
@@ -131,7 +135,8 @@ class ClusterHostingTest {
   }
 
   private Suvanto open(String cluster) {
-    var engine = Suvanto.open(directory, ConfigFactory.parseString(cluster).atPath("suvanto.cluster"));
+    var engine =
+        Suvanto.open(directory, ConfigFactory.parseString(cluster).atPath("suvanto.cluster"));
     engines.add(engine);
     return engine;
   }

@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.actors.network.LinkEvent;
+import dev.suvanto.actors.network.NodeAddress;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.BatchBuilder;
 import dev.suvanto.persistence.batch.Compression;
 import dev.suvanto.persistence.batch.Origin;
-import dev.suvanto.actors.network.NodeAddress;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

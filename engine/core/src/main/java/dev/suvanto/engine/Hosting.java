@@ -5,6 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
 import dev.suvanto.actors.cluster.ClusterSettings;
+import dev.suvanto.actors.cluster.LoneSystem;
 import dev.suvanto.actors.cluster.OwnCluster;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.journal.Coordinators;
@@ -14,7 +15,6 @@ import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.actors.stage.PekkoStage;
 import dev.suvanto.persistence.storage.MemoryStorage;
 import dev.suvanto.persistence.storage.Storage;
-import dev.suvanto.actors.cluster.LoneSystem;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -69,8 +69,7 @@ public final class Hosting {
       system =
           own.isPresent()
               ? translating(() -> own.get().start(SYSTEM_NAME, base))
-              : ActorSystem.create(
-                  SYSTEM_NAME, LoneSystem.settings(base));
+              : ActorSystem.create(SYSTEM_NAME, LoneSystem.settings(base));
     } catch (RuntimeException e) {
       Directories.close(storage);
       throw e;
