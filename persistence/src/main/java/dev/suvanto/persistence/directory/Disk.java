@@ -17,7 +17,7 @@ final class Disk {
   /**
    * The JDK passes heap arrays through a native buffer per thread, as large as its largest call.
    */
-  private static final int SLICE_BYTES = 128 << 10;
+  private static final int SLICE_BYTES = 256 << 10;
 
   static final int LARGEST_PIECE_BYTES = 1 << 20;
   private static final ByteBuffer ZEROS =
@@ -26,8 +26,13 @@ final class Disk {
   private Disk() {}
 
   static void write(FileChannel channel, long position, byte[] bytes) throws IOException {
-    for (int at = 0; at < bytes.length; ) {
-      var slice = ByteBuffer.wrap(bytes, at, Math.min(SLICE_BYTES, bytes.length - at));
+    write(channel, position, ByteBuffer.wrap(bytes));
+  }
+
+  /** Leaves the buffer's position where it is. */
+  static void write(FileChannel channel, long position, ByteBuffer data) throws IOException {
+    for (int at = 0; at < data.remaining(); ) {
+      var slice = data.slice(data.position() + at, Math.min(SLICE_BYTES, data.remaining() - at));
       at += channel.write(slice, position + at);
     }
   }

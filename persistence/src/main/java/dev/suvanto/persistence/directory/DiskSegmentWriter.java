@@ -94,9 +94,7 @@ final class DiskSegmentWriter extends DiskFile implements SegmentWriter {
     space.bulk(
         path,
         () -> {
-          for (var rest = data.duplicate(); rest.hasRemaining(); ) {
-            channel.write(rest, end - rest.remaining());
-          }
+          Disk.write(channel, position, data);
           Disk.writeZeros(channel, zerosFrom, neededPosition, Disk.LARGEST_PIECE_BYTES);
         });
     zeroedPosition = Math.max(zerosFrom, neededPosition);
