@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.stream.javadsl.Source;
@@ -24,6 +25,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The engine on real threads and files. */
 class HostingTest {
@@ -99,12 +103,87 @@ class HostingTest {
     join(Suvanto.get(system).ready());
   }
 
-  @Test
-  void aBadSettingIsNamedAndLeavesTheDirectoryFree() {
-    var settings = ConfigFactory.parseString("suvanto.producer.buffer-size = plenty");
-    assertThatThrownBy(() -> Suvanto.open(directory, settings))
-        .hasMessageContaining("suvanto.producer.buffer-size");
+  @ParameterizedTest
+  @CsvSource({
+    "producer.buffer-size = plenty, suvanto.producer.buffer-size",
+    "dispatchers.handler.max-threads = many, max-threads",
+    "dispatchers.disk.max-threads = 0, max-threads"
+  })
+  void aBadSettingIsNamedAndLeavesTheDirectoryFree(String setting, String named) {
+    var settings = ConfigFactory.parseString("suvanto." + setting);
+    assertThatThrownBy(() -> Suvanto.open(directory, settings)).hasMessageContaining(named);
     assertThat(keysOnDisk()).isZero();
+  }
+
+  @Test
+  void aSystemThatHasEndedLeavesTheDirectoryFree() {
+    var system = system("");
+    terminate(system);
+    assertThatThrownBy(() -> Suvanto.get(system)).hasMessageContaining("terminated");
+    assertThat(keysOnDisk()).isZero();
+  }
+
+  @Test
+  void aDirectoryOfANewerFormatIsRefusedAndLeftAsItIs() throws IOException {
+    try (var engine = Suvanto.open(directory)) {
+      join(engine.topic(NOTES).send(1, "a"));
+    }
+    var format = directory.resolve("format");
+    var ours = Files.readString(format);
+    Files.writeString(format, ours.replace("1", "7"));
+
+    assertThatThrownBy(() -> Suvanto.open(directory))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll(directory.toString(), "format 7", "newer");
+    assertThat(format).hasContent("suvanto 7");
+    Files.writeString(format, ours);
+    assertThat(keysOnDisk()).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCallbackThatBlocksHoldsUpNoOtherSend(boolean topicExists) {
+    var release = new CompletableFuture<Void>();
+    var sender = Thread.currentThread();
+    try (var engine = Suvanto.open(directory)) {
+      var notes = engine.topic(NOTES);
+      if (topicExists) {
+        join(notes.ready());
+      }
+      var answered = new AtomicInteger();
+      for (int i = 0; i < 40; i++) {
+        notes
+            .send(1, "a")
+            .thenRun(
+                () -> {
+                  answered.incrementAndGet();
+                  if (!Thread.currentThread().equals(sender)) {
+                    release.join();
+                  }
+                });
+      }
+      await().until(() -> answered.get() == 40);
+    } finally {
+      release.complete(null);
+    }
+  }
+
+  @Test
+  void aHandlerMayCloseItsOwnEngine() {
+    var engine =
+        Suvanto.open(directory, ConfigFactory.parseString("suvanto.shutdown-timeout = 100ms"));
+    var closed = new CompletableFuture<Void>();
+    join(engine.topic(NOTES).send(1, "a"));
+    engine
+        .topic(NOTES)
+        .group("closers")
+        .forEach(
+            entry -> {
+              engine.close();
+              closed.complete(null);
+            });
+    closed.join();
+    assertThat(keysOnDisk()).isOne();
   }
 
   @Test

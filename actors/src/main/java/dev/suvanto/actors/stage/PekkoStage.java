@@ -51,6 +51,8 @@ public final class PekkoStage implements Stage {
     this.time = time.orElse(realTime);
     systemActivity = TrackedPool.activityOf(system.classicSystem().settings());
     for (var lane : Lane.values()) {
+      // Pekko would report a bad value as a missing constructor.
+      TrackedPool.maxThreads(system.settings().config().getConfig(pathOf(lane)));
       Executor dispatcher = system.dispatchers().lookup(dispatcher(lane));
       executors.put(
           lane,
@@ -64,8 +66,11 @@ public final class PekkoStage implements Stage {
   }
 
   private static DispatcherSelector dispatcher(Lane lane) {
-    return DispatcherSelector.fromConfig(
-        "suvanto.dispatchers." + lane.name().toLowerCase(Locale.ROOT));
+    return DispatcherSelector.fromConfig(pathOf(lane));
+  }
+
+  private static String pathOf(Lane lane) {
+    return "suvanto.dispatchers." + lane.name().toLowerCase(Locale.ROOT);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.suvanto.actors.stage;
 
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ import org.slf4j.LoggerFactory;
  * pools would end the host's JVM.
  */
 public final class TrackedPool extends ExecutorServiceConfigurator {
+  private static final String MAX_THREADS = "max-threads";
   private static final Map<ActorSystem.Settings, Activity> BY_SYSTEM =
       Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -36,10 +38,22 @@ public final class TrackedPool extends ExecutorServiceConfigurator {
     super(config, prerequisites);
     activity = activityOf(prerequisites.settings());
     classLoader = prerequisites.dynamicAccess().classLoader();
-    maxThreads =
-        config.getString("max-threads").equals("auto")
-            ? Math.max(2, Runtime.getRuntime().availableProcessors())
-            : config.getInt("max-threads");
+    maxThreads = maxThreads(config);
+  }
+
+  /** Throws, naming the setting, if a dispatcher's count of threads cannot be used. */
+  static int maxThreads(Config dispatcher) {
+    if (dispatcher.getString(MAX_THREADS).equals("auto")) {
+      return Math.max(2, Runtime.getRuntime().availableProcessors());
+    }
+    int count = dispatcher.getInt(MAX_THREADS);
+    if (count < 1 || count > Short.MAX_VALUE) {
+      throw new ConfigException.BadValue(
+          dispatcher.getValue(MAX_THREADS).origin(),
+          MAX_THREADS,
+          "It must be auto, or from 1 to " + Short.MAX_VALUE + ".");
+    }
+    return count;
   }
 
   static Activity activityOf(ActorSystem.Settings system) {

@@ -126,8 +126,9 @@ public final class Hosting {
       ClusterSettings cluster,
       Supplier<CompletionStage<?>> afterClose) {
     var typed = Adapter.toTyped(system);
-    var stage = new PekkoStage(typed, clock);
+    PekkoStage stage = null;
     try {
+      stage = new PekkoStage(typed, clock);
       Optional<Network> network =
           cluster.clustered()
               ? Optional.of(PekkoNetwork.of(system, stage, cluster.seeds(), config))
@@ -138,7 +139,9 @@ public final class Hosting {
       Shutdown.tie(system, engine, cluster);
       return engine;
     } catch (RuntimeException e) {
-      stage.stop();
+      if (stage != null) {
+        stage.stop();
+      }
       Directories.close(storage);
       var unused = afterClose.get();
       throw e instanceof Fault ? Failures.translate(e) : e;

@@ -5,7 +5,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +26,13 @@ final class Gate {
   }
 
   private final String topic;
-  private final Executor handlers;
+  private final Callbacks handlers;
   private final Deque<Held> held = new ArrayDeque<>();
   private volatile boolean open = true;
   private volatile @Nullable Failure lastFailure;
   private boolean stopped;
 
-  Gate(String topic, Executor handlers) {
+  Gate(String topic, Callbacks handlers) {
     this.topic = topic;
     this.handlers = handlers;
   }
@@ -96,6 +95,6 @@ final class Gate {
         held.element().awaited().whenCompleteAsync((value, failure) -> release(), handlers);
       }
     }
-    afterwards.forEach(Runnable::run);
+    handlers.answerEach(afterwards, Runnable::run);
   }
 }

@@ -6,7 +6,6 @@ import dev.suvanto.actors.catalog.PartitionId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,7 @@ final class Outcome {
   private record Waiter(int index, CompletableFuture<Position> future) {}
 
   private final PartitionId partition;
-  private final Executor handlers;
+  private final Callbacks handlers;
   private final Runnable onAwaited;
   private volatile boolean awaited;
   private @Nullable List<Waiter> waiters;
@@ -23,7 +22,7 @@ final class Outcome {
   private @Nullable SuvantoException failure;
   private volatile boolean settled;
 
-  Outcome(PartitionId partition, Executor handlers, Runnable onAwaited) {
+  Outcome(PartitionId partition, Callbacks handlers, Runnable onAwaited) {
     this.onAwaited = onAwaited;
     this.partition = partition;
     this.handlers = handlers;
@@ -95,7 +94,7 @@ final class Outcome {
     var toAnswer = waiters;
     waiters = null;
     if (toAnswer != null) {
-      handlers.execute(() -> toAnswer.forEach(this::answer));
+      handlers.execute(() -> handlers.answerEach(toAnswer, this::answer));
     }
   }
 

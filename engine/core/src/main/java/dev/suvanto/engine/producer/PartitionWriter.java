@@ -20,7 +20,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +42,7 @@ final class PartitionWriter {
   private final PartitionId partition;
   private final Node node;
   private final Clock clock;
-  private final Executor handlers;
+  private final Callbacks handlers;
   private final SendBuffer buffer;
   private final Flood flood;
   private final long deliveryTimeoutMs;
@@ -86,7 +85,7 @@ final class PartitionWriter {
     this.flood = flood;
     this.onFailure = onFailure;
     clock = node.stage().clock();
-    handlers = node.stage().executor(Lane.HANDLER);
+    handlers = new Callbacks(node.stage());
     deliveryTimeoutMs = deliveryTimeout.toMillis();
     retries = new Retries(leaderWait.toMillis());
   }

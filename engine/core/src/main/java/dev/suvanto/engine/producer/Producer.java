@@ -119,7 +119,7 @@ public final class Producer {
     var known = gates.get(topic);
     var gate = known == null ? null : known.get();
     if (gate == null) {
-      gate = new Gate(topic, node.stage().executor(Lane.HANDLER));
+      gate = new Gate(topic, new Callbacks(node.stage()));
       gates.remove(topic);
       gates.put(topic, new WeakReference<>(gate));
     }

@@ -3,13 +3,13 @@ package dev.suvanto.engine.producer;
 import static java.util.concurrent.CompletableFuture.completedStage;
 
 import dev.suvanto.RefusedException;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Accounts for the memory of one engine's unacknowledged records. Thread-safe. */
@@ -24,8 +24,7 @@ public final class SendBuffer {
   private final Executor handlers;
   private final AtomicLong usedBytes = new AtomicLong();
   private final AtomicBoolean warned = new AtomicBoolean();
-  private final AtomicReference<@Nullable CompletableFuture<Void>> waiting =
-      new AtomicReference<>();
+  private final Queue<CompletableFuture<Void>> waiting = new ConcurrentLinkedQueue<>();
 
   SendBuffer(long limitBytes, Executor handlers) {
     this.limitBytes = limitBytes;
@@ -47,10 +46,10 @@ public final class SendBuffer {
     if (isWritable()) {
       return WRITABLE;
     }
-    var fresh = new CompletableFuture<Void>();
-    var shared = waiting.compareAndExchange(null, fresh);
+    var writable = new CompletableFuture<Void>();
+    waiting.add(writable);
     wakeIfWritable();
-    return (shared == null ? fresh : shared).minimalCompletionStage();
+    return writable;
   }
 
   /**
@@ -70,9 +69,10 @@ public final class SendBuffer {
     wakeIfWritable();
   }
 
+  /** Each waiter gets a task of its own, since it may keep the thread to go on sending. */
   private void wakeIfWritable() {
-    if (waiting.get() != null && isWritable()) {
-      var woken = waiting.getAndSet(null);
+    while (!waiting.isEmpty() && isWritable()) {
+      var woken = waiting.poll();
       if (woken != null) {
         handlers.execute(() -> woken.complete(null));
       }
