@@ -7,6 +7,7 @@ import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Ref;
 import dev.suvanto.actors.stage.Stage;
+import dev.suvanto.actors.stage.Throttle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

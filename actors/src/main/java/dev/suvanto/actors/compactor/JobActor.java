@@ -6,6 +6,7 @@ import dev.suvanto.actors.stage.Actor;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Stage;
+import dev.suvanto.actors.stage.Throttle;
 import dev.suvanto.persistence.batch.CorruptBatchException;
 import dev.suvanto.persistence.compaction.Merge;
 import dev.suvanto.persistence.log.DamagedLogException;
@@ -148,7 +149,10 @@ final class JobActor implements Actor<JobActor.Command> {
     failed.rewrite().close();
     setup
         .partitions()
-        .finish(partition, failed, Outcome.ABANDON)
+        .finish(
+            partition,
+            failed,
+            reason instanceof DamagedLogException ? Outcome.DAMAGED : Outcome.ABANDON)
         .whenComplete((unused, ignored) -> reportFailure(reason));
   }
 

@@ -5,5 +5,7 @@ public enum Outcome {
   /** It is complete and durable: make it the snapshot. */
   SWAP,
   /** It failed, was cancelled or changed nothing: close it. */
-  ABANDON
+  ABANDON,
+  /** It met damage in the log: close it, and see whether another replica can help. */
+  DAMAGED
 }

@@ -64,7 +64,7 @@ public final class Node {
             List.of(GroupService.INTERNAL_TOPIC),
             logFolders,
             network);
-    var partitions = new LocalPartitions(stage, storage, catalog, config, logFolders);
+    var partitions = new LocalPartitions(stage, storage, catalog, config, logFolders, network);
     var node = new Node(stage, catalog, partitions, config, coordinators, network);
     // Last, so that every channel is open before the first message arrives.
     network.ifPresent(Network::start);

@@ -1,7 +1,9 @@
 package dev.suvanto.actors.partition;
 
-import dev.suvanto.actors.catalog.TopicSettings;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.replication.Link;
+import dev.suvanto.actors.replication.Message;
+import dev.suvanto.actors.replication.Turn;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.log.Flush;
@@ -15,6 +17,11 @@ sealed interface Command {
   /** A command whose sender waits for one answer. */
   sealed interface Request extends Command {
     void refuse(Fault fault);
+
+    /** Whether its sender is prepared to sit out a trouble that can pass. */
+    default boolean isPatient() {
+      return false;
+    }
   }
 
   record Append(Batch batch, OptionalInt leaderEpoch, AppendListener listener) implements Request {
@@ -38,20 +45,23 @@ sealed interface Command {
     public void refuse(Fault fault) {
       replyTo.tell(new FetchResult.Failed(fault));
     }
+
+    @Override
+    public boolean isPatient() {
+      return request.waits();
+    }
   }
 
-  /**
-   * Any of the rarer requests: a step to take on the open log, which answers through a stage.
-   *
-   * @param byCompactor such a request cannot wait for a recovery, which waits for the compactor
-   */
-  record Ask<T>(Step<T> step, boolean byCompactor, CompletableFuture<T> replyTo)
-      implements Request {
-    @FunctionalInterface
-    interface Step<T> {
-      void take(Leader leader, CompletableFuture<T> replyTo) throws IOException;
+  /** A follower's wish for a stream. */
+  record Follow(Link link, Message.Follow follow) implements Request {
+    @Override
+    public void refuse(Fault fault) {
+      link.send(new Message.End(follow.stream()));
     }
+  }
 
+  /** Any of the rarer requests to a leader: a step to take, which answers through a stage. */
+  record Ask<T>(Step<Leader, T> step, CompletableFuture<T> replyTo) implements Request {
     void takeOn(Leader leader) throws IOException {
       step.take(leader, replyTo);
     }
@@ -62,18 +72,54 @@ sealed interface Command {
     }
   }
 
+  /** A request of the compactor, which a replica serves in any role. */
+  record Tend<T>(Step<Roles, T> step, CompletableFuture<T> replyTo) implements Request {
+    void takeOn(Roles roles) throws IOException {
+      step.take(roles, replyTo);
+    }
+
+    @Override
+    public void refuse(Fault fault) {
+      replyTo.completeExceptionally(fault);
+    }
+  }
+
+  @FunctionalInterface
+  interface Step<S, T> {
+    void take(S subject, CompletableFuture<T> replyTo) throws IOException;
+  }
+
   record CancelFetch(Fetch fetch) implements Command {}
 
-  record Configure(TopicSettings settings) implements Command {}
+  record Assign(Assignment assignment) implements Command {}
 
-  /** Ends the partition. A deleted one gives up its log; any other first makes it durable. */
-  record Close(boolean deleted, CompletableFuture<Void> replyTo) implements Command {}
+  /** The leader has something for this replica. */
+  record Invited() implements Command {}
 
-  record Opened(Log log, int leaderEpoch) implements Command {}
+  record Take(Turn turn) implements Command {}
+
+  record Unreadable(Replica replica, Fault fault, Address<Fault> reader) implements Command {}
+
+  record Quiesce(CompletableFuture<Void> replyTo) implements Command {}
+
+  /**
+   * Ends the partition. If the engine is closing, the log is made durable; otherwise it is deleted.
+   *
+   * @param why what requests are told from now on
+   */
+  record Close(Fault why, CompletableFuture<Void> replyTo) implements Command {
+    static Fault engineClosed() {
+      return new Fault(Fault.Kind.CLOSED, "The engine is closed.");
+    }
+
+    boolean deletes() {
+      return why.kind() != Fault.Kind.CLOSED;
+    }
+  }
+
+  record Opened(Log log) implements Command {}
 
   record OpenFailed(Fault fault) implements Command {}
-
-  record ReopenDue() implements Command {}
 
   record Flushed(Flush flush) implements Command {}
 

@@ -2,11 +2,21 @@ package dev.suvanto.actors.partition;
 
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.compactor.Compactor;
+import dev.suvanto.actors.replication.InSyncChanges;
+import dev.suvanto.actors.replication.Link;
+import dev.suvanto.actors.replication.Links;
+import dev.suvanto.actors.replication.ReplicationSettings;
 import dev.suvanto.actors.stage.Stage;
+import dev.suvanto.actors.stage.Throttle;
 import dev.suvanto.persistence.log.SegmentCache;
 import dev.suvanto.persistence.storage.Storage;
+import java.util.Optional;
 
-/** What the partitions of one node share. */
+/**
+ * What the partitions of one node share.
+ *
+ * @param cluster empty on a node with no network
+ */
 record Host(
     Stage stage,
     Storage storage,
@@ -14,4 +24,15 @@ record Host(
     Compactor compactor,
     SegmentCache segments,
     CacheBudget cacheBudget,
-    PartitionSettings settings) {}
+    PartitionSettings settings,
+    ReplicationSettings replication,
+    Optional<Cluster> cluster) {
+
+  record Cluster(Links links, InSyncChanges inSyncChanges, Throttle catchUp, HeldLogs heldLogs) {}
+
+  /** The way to another replica, if there is one. */
+  Optional<Link> linkTo(int node, Assignment assignment) {
+    var address = Optional.ofNullable(assignment.peers().get(node));
+    return cluster.flatMap(present -> address.map(present.links()::to));
+  }
+}

@@ -1,62 +1,100 @@
 package dev.suvanto.actors.partition;
 
 import dev.suvanto.actors.catalog.PartitionId;
-import dev.suvanto.actors.catalog.TopicSettings;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Fault.Kind;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Clock;
-import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.log.Admission;
-import dev.suvanto.persistence.log.Flush;
 import dev.suvanto.persistence.log.Log;
 import dev.suvanto.persistence.storage.DiskFullException;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A partition's open log under one leader epoch: what is appended, when it is forced, and when it
- * counts. The high watermark is the end of what is as durable as the topic asks. Nothing is
- * acknowledged or readable before the watermark has passed it.
+ * A replica that leads, for one epoch: what is appended, and when it counts. The high watermark is
+ * the end of what is as durable as the topic asks on every in-sync replica. Nothing is acknowledged
+ * or readable before the watermark has passed it.
  */
 final class Leader {
-  private record Unacknowledged(long baseOffset, long nextOffset, AppendListener listener) {}
+  /** How long a request that cannot wait for ever waits for other replicas. */
+  private static final long PATIENCE_MS = 5_000;
+
+  private static final long QUIESCE_MS = 1_000;
+
+  /** How long appends are held for a hand-over that does not come. */
+  private static final long HAND_OVER_MS = 3_000;
+
+  private record Unacknowledged(long baseOffset, long nextOffset, Command.Append append) {}
+
+  private record Deletion(long offset, CompletableFuture<PartitionStatus> replyTo) {}
 
   private final PartitionId id;
   private final int epoch;
+  private final Replica replica;
   private final Log log;
-  private final Host host;
   private final Clock clock;
-  private final Address<Command> self;
   private final Readers readers;
-  private final Upkeep upkeep;
-  private final Alarm flushAlarm;
+  private final Followers followers;
+  private final Address<Command.Request> again;
+  private final long epochStartOffset;
   private final Queue<Unacknowledged> unacknowledged = new ArrayDeque<>();
-  private TopicSettings settings;
-  private long highWatermark;
-  private boolean flushing;
+  private final List<Deletion> deletions = new ArrayList<>();
 
-  Leader(
-      PartitionId id,
-      int epoch,
-      Log log,
-      TopicSettings settings,
-      Host host,
-      Address<Command> self) {
-    this.id = id;
-    this.epoch = epoch;
-    this.log = log;
-    this.settings = settings;
-    this.host = host;
-    this.self = self;
-    clock = host.stage().clock();
-    highWatermark = log.durableOffset();
-    readers = new Readers(id, log, host);
-    upkeep = new Upkeep(id, log, host, self);
-    flushAlarm = new Alarm(clock, () -> self.tell(new Command.FlushDue()));
+  /** Reads that wait for the watermark to reach the epoch's start, and writes for a hand-over. */
+  private final List<Command.Request> held = new ArrayList<>();
+
+  private final Alarm patience;
+  private final Alarm handOver;
+  private @Nullable CompletableFuture<Void> quiet;
+  private boolean resigned;
+
+  /** {@code again} serves, there and then, a request that has had to wait. */
+  Leader(Replica replica, Assignment assignment, Address<Command.Request> again) {
+    this.replica = replica;
+    this.again = again;
+    id = replica.id();
+    epoch = assignment.info().leaderEpoch();
+    log = replica.log();
+    clock = replica.host().stage().clock();
+    epochStartOffset = log.endOffset();
+    readers = new Readers(replica);
+    followers = new Followers(replica, assignment, readers, this::advance);
+    patience = new Alarm(clock, () -> replica.later(this::onPatienceOver));
+    handOver = new Alarm(clock, () -> replica.later(this::onHandOverDue));
+  }
+
+  int epoch() {
+    return epoch;
+  }
+
+  Readers readers() {
+    return readers;
+  }
+
+  Followers followers() {
+    return followers;
+  }
+
+  /**
+   * Keeps a request for later, if it must wait. The last leader may have shown readers anything up
+   * to this epoch's start, so they get no answer that says less.
+   */
+  boolean holds(Command.Request request) {
+    if (request instanceof Command.Append ? !handOver.isSet() : isReadable()) {
+      return false;
+    }
+    held.add(request);
+    patience.ringWithin(PATIENCE_MS);
+    return true;
   }
 
   void append(Command.Append append) throws IOException {
@@ -70,61 +108,65 @@ final class Leader {
       return;
     }
     var admission = log.admit(batch);
-    if (admission instanceof Admission.Next) {
-      write(append);
-    } else if (admission instanceof Admission.Duplicate duplicate) {
+    if (admission instanceof Admission.Duplicate duplicate) {
       accept(append, duplicate.baseOffset());
     } else if (admission instanceof Admission.Fenced) {
       append.refuse(fault(Kind.FENCED, "has heard from a later epoch of this producer"));
+    } else if (!followers.areEnough()) {
+      append.refuse(followers.tooFew(Kind.UNAVAILABLE, "Nothing was written."));
+    } else if (admission instanceof Admission.Next) {
+      write(append);
     } else {
       append.refuse(fault(Kind.OUT_OF_SEQUENCE, "did not expect sequence " + batch.baseSequence()));
     }
   }
 
   void fetch(Command.Fetch fetch) {
-    readers.fetch(fetch, status());
+    if (fetch.request.from().leaderEpoch() > epoch && followers.exist()) {
+      fetch.refuse(Assignment.notLeader(id));
+    } else {
+      readers.fetch(fetch, status());
+    }
   }
 
   void cancel(Command.Fetch fetch) {
+    held.remove(fetch);
     readers.cancel(fetch);
   }
 
-  void configure(TopicSettings changed) throws IOException {
-    settings = changed;
-    log.configure(host.settings().logSettings(changed));
-    flushAlarm.clear();
-    advance();
-    review();
-  }
-
-  void onFlushDue() {
-    flushAlarm.clear();
-    flush();
-  }
-
-  void onFlushed(Flush flush) {
-    flushing = false;
-    log.endFlush(flush);
+  void assign(Assignment assignment) {
+    followers.assign(assignment);
     advance();
   }
 
-  void onFlushFailed() {
-    flushing = false;
-  }
-
-  /** Applies retention, and calls for the compactor if it is time. */
-  void review() throws IOException {
-    upkeep.review(settings, stableOffset());
+  /** Retention or compaction may have run. */
+  void logTrimmed() {
     readers.logTrimmed(status());
+    followers.logTrimmed();
   }
 
-  PartitionStatus deleteBefore(long offset) throws IOException {
-    if (offset > stableOffset()) {
-      throw fault(Kind.INVALID, "ends at " + stableOffset() + ", and cannot start at " + offset);
+  /** Answers once no replica that could lead next has the records any more. */
+  void deleteBefore(long offset, CompletableFuture<PartitionStatus> replyTo) throws IOException {
+    if (offset > replica.stableOffset()) {
+      throw fault(
+          Kind.INVALID, "ends at " + replica.stableOffset() + ", and cannot start at " + offset);
     }
     log.deleteBefore(offset);
-    review();
-    return status();
+    replica.review();
+    logTrimmed();
+    deletions.add(new Deletion(offset, replyTo));
+    advance();
+  }
+
+  /** Holds further appends for a while, and answers when those under way are done. */
+  void quiesce(CompletableFuture<Void> replyTo) {
+    if (handOver.isSet() || !followers.haveSuccessor()) {
+      replyTo.complete(null);
+      return;
+    }
+    quiet = replyTo;
+    handOver.ringWithin(QUIESCE_MS);
+    advance();
   }
 
   PartitionStatus status() {
@@ -132,8 +174,8 @@ final class Leader {
     return new PartitionStatus(
         epoch,
         log.startOffset(),
-        stableOffset(),
-        highWatermark,
+        replica.stableOffset(),
+        replica.highWatermark(),
         log.endOffset(),
         log.sizeBytes(),
         snapshot.endOffset(),
@@ -141,35 +183,51 @@ final class Leader {
         log.historyStartMs());
   }
 
-  Readers readers() {
-    return readers;
-  }
-
-  Upkeep upkeep() {
-    return upkeep;
-  }
-
-  TopicSettings settings() {
-    return settings;
-  }
-
-  /** Whether a force is running, during which the log must stay open. */
-  boolean isFlushing() {
-    return flushing;
-  }
-
-  /** Ends this leadership. Unacknowledged writers are told why; waiting readers are handed back. */
-  List<Command.Fetch> resign(Fault why) {
-    flushAlarm.clear();
-    upkeep.stop();
-    while (!unacknowledged.isEmpty()) {
-      unacknowledged.remove().listener().failed(why);
+  /** Ends this leadership. Unanswered changes are told why; whatever only waits is handed back. */
+  List<Command.Request> resign(Fault why) {
+    resigned = true;
+    patience.clear();
+    handOver.clear();
+    followers.dismiss();
+    unacknowledged.forEach(waiting -> waiting.append().refuse(why));
+    unacknowledged.clear();
+    deletions.forEach(deletion -> deletion.replyTo().completeExceptionally(why));
+    if (quiet != null) {
+      quiet.complete(null);
     }
-    return readers.dismiss();
+    held.addAll(readers.dismiss());
+    return held;
   }
 
-  long stableOffset() {
-    return Math.min(highWatermark, log.firstOpenTransactionOffset().orElse(highWatermark));
+  /** Moves the watermark as far as it may go, and answers whoever waited for that. */
+  void advance() {
+    replica.keepForcing();
+    boolean wasReadable = isReadable();
+    if (replica.raiseWatermark(followers.watermark())) {
+      readers.advanced(this::status, replica.highWatermark());
+    }
+    while (!unacknowledged.isEmpty()
+        && unacknowledged.element().nextOffset() <= replica.highWatermark()) {
+      var stored = unacknowledged.remove();
+      stored.append().listener().stored(stored.baseOffset(), epoch);
+    }
+    followers.review();
+    if (!deletions.isEmpty()) {
+      answerDeletions();
+    }
+    if (unacknowledged.isEmpty() && quiet != null) {
+      endQuiescing();
+    }
+    if (!followers.areEnough() && !(unacknowledged.isEmpty() && deletions.isEmpty())) {
+      patience.ringWithin(PATIENCE_MS);
+    }
+    if (!wasReadable && isReadable()) {
+      serveHeld();
+    }
+  }
+
+  private boolean isReadable() {
+    return replica.highWatermark() >= epochStartOffset;
   }
 
   private void write(Command.Append append) throws IOException {
@@ -182,54 +240,76 @@ final class Leader {
       return;
     }
     readers.appended(batch);
+    followers.appended(batch);
     accept(append, batch.baseOffset());
   }
 
   private void accept(Command.Append append, long baseOffset) {
     var batch = append.batch();
     long nextOffset = baseOffset + (batch.nextOffset() - batch.baseOffset());
-    unacknowledged.add(new Unacknowledged(baseOffset, nextOffset, append.listener()));
     append.listener().taken();
-    advance();
-  }
-
-  /** Moves the watermark as far as it may go, and sees to it that the rest gets forced. */
-  private void advance() {
-    long reached = settings.diskDurability() ? log.durableOffset() : log.endOffset();
-    if (settings.diskDurability()) {
-      flush();
-    }
-    if (reached > highWatermark) {
-      highWatermark = reached;
-      readers.advanced(this::status, highWatermark);
-      upkeep.grew(settings);
-    }
-    while (!unacknowledged.isEmpty() && unacknowledged.element().nextOffset() <= highWatermark) {
-      var stored = unacknowledged.remove();
-      stored.listener().stored(stored.baseOffset(), epoch);
-    }
-    if (!flushing && !flushAlarm.isSet() && log.needsFlush()) {
-      flushAlarm.ringWithin(settings.flushMs());
+    if (nextOffset <= replica.highWatermark()) {
+      append.listener().stored(baseOffset, epoch);
+    } else {
+      unacknowledged.add(new Unacknowledged(baseOffset, nextOffset, append));
+      advance();
     }
   }
 
-  /** One force at a time covers all that has arrived, while appending goes on. */
-  private void flush() {
-    if (flushing || !log.needsFlush()) {
+  private void answerDeletions() {
+    var done = deletions.stream().filter(each -> followers.allStartAt(each.offset())).toList();
+    deletions.removeAll(done);
+    done.forEach(deletion -> deletion.replyTo().complete(status()));
+  }
+
+  /**
+   * A writer that names the epoch cannot act on a doubt while that epoch lasts, and so waits on.
+   */
+  private void onPatienceOver() {
+    patience.clear();
+    if (resigned) {
       return;
     }
-    var flush = log.beginFlush();
-    flushing = true;
-    host.stage().executor(Lane.DISK).execute(() -> self.tell(force(flush)));
+    if (!followers.areEnough()) {
+      var doubt = followers.tooFew(Kind.OUTCOME_UNKNOWN, "The change may yet take effect.");
+      Predicate<Unacknowledged> unfenced = waiting -> waiting.append().leaderEpoch().isEmpty();
+      unacknowledged.stream().filter(unfenced).forEach(waiting -> waiting.append().refuse(doubt));
+      unacknowledged.removeIf(unfenced);
+      deletions.forEach(deletion -> deletion.replyTo().completeExceptionally(doubt));
+      deletions.clear();
+    }
+    var unsure =
+        fault(Kind.UNAVAILABLE, "has a new leader, which waits to hear from the other replicas");
+    Predicate<Command.Request> hurried =
+        request -> !(request instanceof Command.Append) && !request.isPatient();
+    held.stream().filter(hurried).forEach(request -> request.refuse(unsure));
+    held.removeIf(hurried);
   }
 
-  private static Command force(Flush flush) {
-    try {
-      flush.force();
-      return new Command.Flushed(flush);
-    } catch (IOException | RuntimeException e) {
-      return new Command.FlushFailed(e);
+  private void endQuiescing() {
+    var replyTo = Objects.requireNonNull(quiet);
+    quiet = null;
+    handOver.clear();
+    handOver.ringWithin(HAND_OVER_MS);
+    replyTo.complete(null);
+  }
+
+  private void onHandOverDue() {
+    if (resigned) {
+      return;
     }
+    if (quiet != null) {
+      endQuiescing();
+    } else {
+      handOver.clear();
+      serveHeld();
+    }
+  }
+
+  private void serveHeld() {
+    var waiting = List.copyOf(held);
+    held.clear();
+    waiting.forEach(again::tell);
   }
 
   private Fault fault(Kind kind, String what) {

@@ -3,14 +3,21 @@ package dev.suvanto.actors.partition;
 import com.typesafe.config.Config;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.catalog.RaftCatalog;
 import dev.suvanto.actors.compactor.Compactable;
 import dev.suvanto.actors.compactor.Compactor;
 import dev.suvanto.actors.compactor.Job;
 import dev.suvanto.actors.compactor.Outcome;
-import dev.suvanto.actors.partition.Command.Ask;
+import dev.suvanto.actors.network.Network;
+import dev.suvanto.actors.replication.InSyncChanges;
+import dev.suvanto.actors.replication.Link;
+import dev.suvanto.actors.replication.Links;
+import dev.suvanto.actors.replication.Message;
+import dev.suvanto.actors.replication.ReplicationSettings;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Stage;
+import dev.suvanto.actors.stage.Throttle;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.log.SegmentCache;
 import dev.suvanto.persistence.storage.Storage;
@@ -20,14 +27,23 @@ import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
-/** The partitions that this node leads, and their compactor. Thread-safe. */
+/**
+ * This node's replicas, and their compactor. A request for a partition that it does not lead is
+ * refused with {@code NOT_LEADER}. Thread-safe.
+ */
 public final class LocalPartitions implements Partitions, Compactable {
   private final Host host;
   private final Roster roster;
 
   /** {@code logFolders} are the folders that the storage held before the catalog started. */
   public LocalPartitions(
-      Stage stage, Storage storage, Catalog catalog, Config config, List<String> logFolders) {
+      Stage stage,
+      Storage storage,
+      Catalog catalog,
+      Config config,
+      List<String> logFolders,
+      Optional<Network> network) {
+    var replication = ReplicationSettings.from(config);
     var settings = PartitionSettings.from(config);
     host =
         new Host(
@@ -37,9 +53,18 @@ public final class LocalPartitions implements Partitions, Compactable {
             Compactor.start(stage, this, config),
             new SegmentCache(settings.indexCacheBytes()),
             new CacheBudget(settings.cacheBytes()),
-            settings);
+            settings,
+            replication,
+            network.map(
+                present ->
+                    new Host.Cluster(
+                        new Links(present, stage, replication, new Door()),
+                        new InSyncChanges(catalog, stage),
+                        new Throttle(replication.catchUpBytesPerSecond()),
+                        new HeldLogs(storage.folder(RaftCatalog.FOLDER)))));
     roster = new Roster(host, logFolders);
     catalog.watch(roster::follow);
+    catalog.started().whenComplete((session, failure) -> roster.begin(session));
   }
 
   public Compactor compactor() {
@@ -74,27 +99,30 @@ public final class LocalPartitions implements Partitions, Compactable {
 
   @Override
   public CompletionStage<PartitionStatus> deleteBefore(PartitionId partition, long offset) {
-    return ask(partition, (leader, replyTo) -> replyTo.complete(leader.deleteBefore(offset)));
+    return ask(partition, (leader, replyTo) -> leader.deleteBefore(offset, replyTo));
   }
 
   @Override
   public CompletionStage<Optional<Job>> begin(PartitionId partition, boolean forced) {
-    return askForCompactor(
-        partition,
-        (leader, replyTo) ->
-            replyTo.complete(
-                leader.upkeep().beginCompaction(leader.settings(), leader.stableOffset(), forced)));
+    return tend(partition, (roles, replyTo) -> replyTo.complete(roles.beginCompaction(forced)));
   }
 
   @Override
   public CompletionStage<Void> finish(PartitionId partition, Job job, Outcome outcome) {
-    return askForCompactor(
+    return tend(
         partition,
-        (leader, replyTo) -> {
-          leader.upkeep().finishCompaction(job, outcome, leader.settings());
-          leader.review();
+        (roles, replyTo) -> {
+          roles.finishCompaction(job, outcome);
           replyTo.complete(null);
         });
+  }
+
+  /**
+   * Prepares a hand-over. Leaders that have a successor hold new appends for a few seconds, and the
+   * stage completes when those under way are acknowledged, or after a second.
+   */
+  public CompletionStage<Void> quiesce() {
+    return host.cluster().isPresent() ? roster.quiesce() : CompletableFuture.completedStage(null);
   }
 
   /** Completes when the files of every topic that has been deleted so far are gone. */
@@ -112,16 +140,27 @@ public final class LocalPartitions implements Partitions, Compactable {
     roster.release();
   }
 
-  private <T> CompletionStage<T> ask(PartitionId partition, Ask.Step<T> step) {
-    return send(partition, new Ask<>(step, false, new CompletableFuture<>()));
+  private <T> CompletionStage<T> ask(PartitionId partition, Command.Step<Leader, T> step) {
+    var replyTo = new CompletableFuture<T>();
+    roster.tell(partition, new Command.Ask<>(step, replyTo));
+    return replyTo;
   }
 
-  private <T> CompletionStage<T> askForCompactor(PartitionId partition, Ask.Step<T> step) {
-    return send(partition, new Ask<>(step, true, new CompletableFuture<>()));
+  private <T> CompletionStage<T> tend(PartitionId partition, Command.Step<Roles, T> step) {
+    var replyTo = new CompletableFuture<T>();
+    roster.tell(partition, new Command.Tend<>(step, replyTo));
+    return replyTo;
   }
 
-  private <T> CompletionStage<T> send(PartitionId partition, Ask<T> ask) {
-    roster.tell(partition, ask);
-    return ask.replyTo();
+  private final class Door implements Links.Door {
+    @Override
+    public void invited(PartitionId partition) {
+      roster.invite(partition);
+    }
+
+    @Override
+    public void followed(Link link, Message.Follow follow) {
+      roster.tell(follow.partition(), new Command.Follow(link, follow));
+    }
   }
 }

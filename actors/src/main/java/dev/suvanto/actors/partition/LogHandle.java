@@ -3,10 +3,10 @@ package dev.suvanto.actors.partition;
 import static java.util.concurrent.CompletableFuture.completedStage;
 
 import dev.suvanto.actors.catalog.PartitionId;
-import dev.suvanto.actors.catalog.TopicSettings;
-import dev.suvanto.actors.partition.Command.Opened;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.persistence.log.Log;
+import dev.suvanto.persistence.log.LogSettings;
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -18,18 +18,41 @@ import org.jspecify.annotations.Nullable;
 final class LogHandle {
   private final PartitionId id;
   private final Host host;
+  private final CompletionStage<Void> vacated;
   private volatile @Nullable Log log;
-  private volatile int epoch;
+  private volatile boolean listed;
 
   /** Whether bytes past the durable mark may be in the page cache and yet never reach the disk. */
   private volatile boolean distrusted;
 
   private volatile long recoveredAtMs = Long.MIN_VALUE;
 
-  LogHandle(PartitionId id, int epoch, Host host) {
+  /** Nothing is touched before {@code vacated}, when an earlier replica has left the folder. */
+  LogHandle(PartitionId id, Host host, CompletionStage<Void> vacated) {
     this.id = id;
-    this.epoch = epoch;
     this.host = host;
+    this.vacated = vacated;
+  }
+
+  /** Blocks on the disk. */
+  static void deleteFolder(Host host, String folder) throws IOException {
+    host.storage().delete(folder);
+    if (host.cluster().isPresent()) {
+      host.cluster().get().heldLogs().remove(folder);
+    }
+  }
+
+  /** Whether the log is among the {@link HeldLogs}, or on a lone node, which keeps no such list. */
+  boolean isListed() {
+    return listed;
+  }
+
+  /** For a log that has been flushed. Blocks on the disk the first time. */
+  void list() throws IOException {
+    if (!listed) {
+      host.cluster().orElseThrow().heldLogs().add(id.folder());
+      listed = true;
+    }
   }
 
   /** Notes that a write or a force has failed. */
@@ -46,33 +69,42 @@ final class LogHandle {
     return recoveredAtMs > host.stage().clock().monotonicMs() - withinMs;
   }
 
-  CompletionStage<Opened> open(TopicSettings settings) {
-    var logSettings = host.settings().logSettings(settings);
-    var folder = host.storage().folder(id.folder());
-    var clock = host.stage().clock();
-    return onDisk(
-            () -> {
-              abandon();
-              var opened = Log.open(folder, logSettings, host.segments(), clock.nowMs());
-              log = opened;
-              return opened;
-            })
-        .thenCompose(opened -> epochToServeIn().thenApply(serving -> new Opened(opened, serving)));
+  CompletionStage<Log> open(Assignment assignment) {
+    int epoch = assignment.info().leaderEpoch();
+    return onDisk(() -> openNow(host.settings().logSettings(assignment.settings())))
+        .thenCompose(opened -> regainTrust(epoch).thenApply(trusted -> opened));
   }
 
-  /** After a failure, records that readers have seen may be gone. A new epoch tells them so. */
-  private CompletionStage<Integer> epochToServeIn() {
+  private Log openNow(LogSettings settings) throws IOException {
+    abandon();
+    var folder = host.storage().folder(id.folder());
+    var cluster = host.cluster().orElse(null);
+    listed = cluster == null;
+    if (cluster != null && cluster.heldLogs().contains(id.folder())) {
+      Log.requireStoredIn(folder);
+    }
+    var opened = Log.open(folder, settings, host.segments(), host.stage().clock().nowMs());
+    log = opened;
+    if (opened.endOffset() > 0) {
+      list();
+    }
+    return opened;
+  }
+
+  /**
+   * After a failure, records that others have seen may be gone. The catalog takes that into
+   * account, and a new epoch tells readers.
+   */
+  private CompletionStage<?> regainTrust(int epoch) {
     if (!distrusted) {
-      return completedStage(epoch);
+      return completedStage(id);
     }
     return host.catalog()
         .raiseEpoch(id, epoch)
-        .thenApply(
-            raised -> {
-              epoch = raised;
+        .thenRun(
+            () -> {
               distrusted = false;
               recoveredAtMs = host.stage().clock().monotonicMs();
-              return raised;
             });
   }
 
@@ -93,7 +125,8 @@ final class LogHandle {
     return onDisk(
         () -> {
           abandon();
-          host.storage().delete(id.folder());
+          deleteFolder(host, id.folder());
+          distrusted = false;
           return id;
         });
   }
@@ -108,8 +141,7 @@ final class LogHandle {
   }
 
   private <T> CompletionStage<T> onDisk(Callable<T> work) {
-    CompletionStage<Void> released =
-        log == null ? completedStage(null) : host.compactor().forget(id);
+    CompletionStage<Void> released = log == null ? vacated : host.compactor().forget(id);
     return released.thenApplyAsync(
         free -> {
           try {

@@ -1,40 +1,49 @@
 package dev.suvanto.actors.partition;
 
 import dev.suvanto.actors.catalog.PartitionId;
-import dev.suvanto.actors.catalog.TopicSettings;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Fault.Kind;
 import dev.suvanto.actors.partition.Command.Append;
 import dev.suvanto.actors.partition.Command.Ask;
+import dev.suvanto.actors.partition.Command.Assign;
 import dev.suvanto.actors.partition.Command.CancelFetch;
 import dev.suvanto.actors.partition.Command.Close;
-import dev.suvanto.actors.partition.Command.Configure;
 import dev.suvanto.actors.partition.Command.Fetch;
 import dev.suvanto.actors.partition.Command.FlushDue;
 import dev.suvanto.actors.partition.Command.FlushFailed;
 import dev.suvanto.actors.partition.Command.Flushed;
+import dev.suvanto.actors.partition.Command.Follow;
+import dev.suvanto.actors.partition.Command.Invited;
 import dev.suvanto.actors.partition.Command.OpenFailed;
 import dev.suvanto.actors.partition.Command.Opened;
-import dev.suvanto.actors.partition.Command.ReopenDue;
+import dev.suvanto.actors.partition.Command.Quiesce;
 import dev.suvanto.actors.partition.Command.Request;
+import dev.suvanto.actors.partition.Command.Take;
+import dev.suvanto.actors.partition.Command.Tend;
+import dev.suvanto.actors.partition.Command.Unreadable;
 import dev.suvanto.actors.partition.Command.UpkeepDue;
+import dev.suvanto.actors.replication.Turn;
 import dev.suvanto.actors.stage.Actor;
 import dev.suvanto.actors.stage.Ref;
 import dev.suvanto.persistence.log.DamagedLogException;
+import dev.suvanto.persistence.log.Log;
 import dev.suvanto.persistence.storage.DiskFullException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The only writer of one log. It opens the log, hands requests to its {@link Leader}, and after any
- * failure starts again from what is on disk, in a new epoch. Its troubles are its own: no other
- * partition notices them.
+ * The only writer of one log. It opens the log and lets it take its {@link Roles}. After a failure
+ * it starts again from what is on disk, in a new epoch, and after damage from nothing, if another
+ * replica has the records. Its troubles are its own: no other partition notices them.
  */
 final class PartitionActor implements Actor<Command> {
   private static final Logger LOG = LoggerFactory.getLogger(PartitionActor.class);
@@ -45,13 +54,18 @@ final class PartitionActor implements Actor<Command> {
   private final LogHandle files;
   private final Ref<Command> self;
   private final Alarm reopenAlarm;
-  private TopicSettings settings;
+  private final Backoff backoff;
+  private final Candidacy candidacy;
+  private Assignment assignment;
 
-  /** Present while the partition serves. */
-  private @Nullable Leader leader;
+  /** Present while the log is open. */
+  private @Nullable Roles roles;
 
   /** Why requests are turned away, between one failed try to open the log and the next. */
   private @Nullable Fault refusal;
+
+  /** Present from when the log is found damaged until it is given up, or turns out the only one. */
+  private @Nullable Healing healing;
 
   /** What waits for the log to open. The senders' own windows and credit bound it. */
   private final Deque<Request> held = new ArrayDeque<>();
@@ -60,16 +74,17 @@ final class PartitionActor implements Actor<Command> {
   private boolean diskBusy;
 
   private @Nullable Close closing;
-  private long backoffMs;
 
   PartitionActor(
-      PartitionId id, TopicSettings settings, Host host, LogHandle files, Ref<Command> self) {
+      PartitionId id, Assignment assignment, Host host, LogHandle files, Ref<Command> self) {
     this.id = id;
-    this.settings = settings;
+    this.assignment = assignment;
     this.host = host;
     this.files = files;
     this.self = self;
-    reopenAlarm = new Alarm(host.stage().clock(), () -> self.tell(new ReopenDue()));
+    reopenAlarm = new Alarm(host.stage().clock(), () -> later(this::onReopenDue));
+    backoff = new Backoff(FIRST_BACKOFF_MS, host.settings().maxReopenBackoffMs());
+    candidacy = new Candidacy(id, host, this::later, this::stand);
     proceed();
   }
 
@@ -78,25 +93,32 @@ final class PartitionActor implements Actor<Command> {
     try {
       if (command instanceof Request request) {
         onRequest(request);
+      } else if (command instanceof Take take) {
+        take.turn().take();
       } else if (command instanceof Flushed || command instanceof FlushFailed) {
         onFlushEnded(command);
       } else if (command instanceof CancelFetch cancel) {
-        onCancel(cancel.fetch());
+        held.remove(cancel.fetch());
+        leader().ifPresent(leader -> leader.cancel(cancel.fetch()));
       } else if (command instanceof Opened opened) {
-        onOpened(opened);
+        onOpened(opened.log());
       } else if (command instanceof OpenFailed failed) {
         onOpenFailed(failed.fault());
-      } else if (command instanceof ReopenDue) {
-        reopenAlarm.clear();
-        proceed();
-      } else if (command instanceof Configure configure) {
-        onConfigure(configure.settings());
+      } else if (command instanceof Assign assign) {
+        onAssign(assign.assignment());
+      } else if (command instanceof Unreadable unreadable) {
+        onUnreadable(unreadable);
+      } else if (command instanceof Quiesce quiesce) {
+        var replyTo = quiesce.replyTo();
+        leader().ifPresentOrElse(leader -> leader.quiesce(replyTo), () -> replyTo.complete(null));
       } else if (command instanceof Close close) {
         onClose(close);
-      } else if (leader != null && command instanceof FlushDue) {
-        leader.onFlushDue();
-      } else if (leader != null && command instanceof UpkeepDue) {
-        leader.review();
+      } else if (roles != null && command instanceof Invited) {
+        roles.onInvited();
+      } else if (roles != null && command instanceof FlushDue) {
+        roles.replica().onFlushDue();
+      } else if (roles != null && command instanceof UpkeepDue) {
+        roles.review();
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -105,118 +127,170 @@ final class PartitionActor implements Actor<Command> {
 
   @Override
   public void failed(Command command, RuntimeException fault) {
-    var cause = fault instanceof UncheckedIOException io ? io.getCause() : fault;
+    Throwable cause =
+        fault instanceof UncheckedIOException io ? Objects.requireNonNull(io.getCause()) : fault;
     if (command instanceof Request request) {
-      request.refuse(StorageFaults.doubt(id, cause == null ? fault : cause));
+      request.refuse(StorageFaults.doubt(id, cause));
     }
-    recover(cause == null ? fault : cause);
+    if (cause instanceof DamagedLogException && !assignment.isOnlyCopy()) {
+      heal(StorageFaults.refusal(id, cause));
+    } else {
+      recover(cause);
+    }
   }
 
   @Override
   public void stopped() {
     reopenAlarm.clear();
+    candidacy.stop();
     resign(new Fault(Kind.OUTCOME_UNKNOWN, "The engine stopped before " + id + " had answered."));
-    refuseHeld(closed(), true);
+    held.forEach(request -> request.refuse(closed()));
+    held.clear();
   }
 
   private void onRequest(Request request) throws IOException {
     if (closing != null) {
       request.refuse(closed());
-    } else if (leader != null) {
-      serve(leader, request);
-    } else if (refusal != null && !outlasts(request, refusal)) {
+    } else if (!(request instanceof Tend) && !mayLead()) {
+      request.refuse(Assignment.notLeader(id));
+    } else if (roles != null) {
+      serve(roles, request);
+    } else if (refusal != null && !(request.isPatient() && refusal.kind() != Kind.DAMAGED)) {
       request.refuse(refusal);
-    } else if (request instanceof Ask<?> ask && ask.byCompactor() && files.isDistrusted()) {
-      ask.refuse(new Fault(Kind.UNAVAILABLE, "Partition " + id + " is recovering from a failure."));
+    } else if (request instanceof Tend && (files.isDistrusted() || healing != null)) {
+      // It cannot wait for a recovery, which waits for the compactor.
+      request.refuse(
+          new Fault(Kind.UNAVAILABLE, "Partition " + id + " is recovering from a failure."));
     } else {
       held.add(request);
     }
   }
 
-  private void serve(Leader serving, Request request) throws IOException {
-    if (request instanceof Append append) {
-      serving.append(append);
+  private boolean mayLead() {
+    return assignment.leads() && (healing == null || assignment.isOnlyCopy());
+  }
+
+  private void serve(Roles open, Request request) throws IOException {
+    var leader = open.leader();
+    if (request instanceof Tend<?> tend) {
+      answer(open, tend, () -> tend.takeOn(open));
+    } else if (leader == null) {
+      request.refuse(Assignment.notLeader(id));
+    } else if (request instanceof Follow follow) {
+      leader.followers().follow(follow);
+    } else if (leader.holds(request)) {
+      LOG.trace("Partition {} holds a request", id);
+    } else if (request instanceof Append append) {
+      leader.append(append);
     } else if (request instanceof Fetch fetch) {
-      serving.fetch(fetch);
+      leader.fetch(fetch);
     } else if (request instanceof Ask<?> ask) {
-      try {
-        ask.takeOn(serving);
-      } catch (Fault fault) {
-        ask.refuse(fault);
-      } catch (DiskFullException | DamagedLogException e) {
-        ask.refuse(StorageFaults.refusal(id, e));
+      answer(open, ask, () -> ask.takeOn(leader));
+    }
+  }
+
+  private static void answer(Roles open, Request request, Turn step) throws IOException {
+    try {
+      step.take();
+    } catch (Fault fault) {
+      request.refuse(fault);
+    } catch (DiskFullException | DamagedLogException e) {
+      open.replica().unreadable(e, request::refuse);
+    }
+  }
+
+  private void onAssign(Assignment next) throws IOException {
+    assignment = next;
+    if (closing == null) {
+      if (roles != null) {
+        roles.assign(next);
       }
+      stand();
+      serveHeld();
+      proceed();
     }
   }
 
-  private void onCancel(Fetch fetch) {
-    held.remove(fetch);
-    if (leader != null) {
-      leader.cancel(fetch);
+  /** Takes part in an election that compares logs. One that is being given up counts as empty. */
+  private void stand() {
+    if (roles != null) {
+      candidacy.report(assignment, Optional.of(roles.replica().log()));
+    } else if (healing != null && !assignment.isReliedOn()) {
+      candidacy.report(assignment, Optional.empty());
     }
   }
 
-  private void onConfigure(TopicSettings changed) throws IOException {
-    settings = changed;
-    if (leader != null) {
-      leader.configure(changed);
-    }
-  }
-
-  private void onFlushEnded(Command result) throws IOException {
-    if (leader == null) {
+  private void onFlushEnded(Command result) {
+    if (roles == null) {
       diskBusy = false;
       files.distrust();
       proceed();
     } else if (result instanceof Flushed flushed) {
-      leader.onFlushed(flushed.flush());
+      roles.onFlushed(flushed.flush());
       proceed();
     } else if (result instanceof FlushFailed failed) {
-      leader.onFlushFailed();
+      roles.replica().onFlushFailed();
       recover(failed.cause());
     }
   }
 
-  private void onOpened(Opened opened) throws IOException {
+  /** If opening raised the epoch, the catalog has told this actor so by now. */
+  private void onOpened(Log log) throws IOException {
     diskBusy = false;
     refusal = null;
     if (closing != null) {
       proceed();
       return;
     }
-    leader = new Leader(id, opened.leaderEpoch(), opened.log(), settings, host, self);
-    leader.configure(settings);
-    var waiting = List.copyOf(held);
-    held.clear();
-    for (var request : waiting) {
-      try {
-        receive(request);
-      } catch (RuntimeException e) {
-        failed(request, e);
-      }
-    }
+    var replica = new Replica(id, log, files, assignment.settings(), host, self);
+    replica.configure(assignment.settings());
+    var opened = new Roles(replica, this::serveAgain);
+    roles = opened;
+    opened.assign(assignment);
+    opened.review();
+    stand();
+    serveHeld();
   }
 
   private void onOpenFailed(Fault fault) {
     diskBusy = false;
-    if (refusal == null) {
+    if (fault.kind() == Kind.DAMAGED) {
+      healing = new Healing(id, fault, host.catalog(), files, false);
+    } else if (closing == null) {
+      reopenAlarm.ringWithin(backoff.nextMs());
+    }
+    if (refusal == null && healing == null) {
       LOG.error(fault.getMessage());
     }
     refusal = fault;
-    refuseHeld(fault, false);
-    if (closing != null) {
-      proceed();
-    } else if (fault.kind() != Kind.DAMAGED) {
-      reopenLater();
+    serveHeld();
+    proceed();
+  }
+
+  private void onUnreadable(Unreadable read) {
+    boolean curable = read.fault().kind() == Kind.DAMAGED && !assignment.isOnlyCopy();
+    if (curable && roles != null && roles.replica() == read.replica()) {
+      heal(read.fault());
     }
+    read.reader().tell(curable ? Assignment.notLeader(id) : read.fault());
   }
 
   private void onClose(Close close) {
     closing = close;
     reopenAlarm.clear();
-    if (close.deleted()) {
-      resign(closed());
+    candidacy.stop();
+    if (close.why().kind() == Kind.NOT_LEADER) {
+      resign(StorageFaults.deposed(id));
+    } else if (close.deletes()) {
+      resign(close.why());
+    } else if (roles != null) {
+      roles.stopFollowing();
     }
+    proceed();
+  }
+
+  private void onReopenDue() {
+    reopenAlarm.clear();
     proceed();
   }
 
@@ -224,51 +298,74 @@ final class PartitionActor implements Actor<Command> {
     LOG.warn("Partition {} failed, and recovers from what is known to be on disk", id, cause);
     resign(StorageFaults.doubt(id, cause));
     files.distrust();
-    boolean failedAgain = files.isFresh(host.settings().maxReopenBackoffMs());
-    if (failedAgain && closing == null) {
-      reopenLater();
+    if (files.isFresh(host.settings().maxReopenBackoffMs()) && closing == null) {
+      reopenAlarm.ringWithin(backoff.nextMs());
     } else {
-      backoffMs = 0;
-      proceed();
+      backoff.reset();
     }
+    proceed();
   }
 
-  private void reopenLater() {
-    backoffMs =
-        Math.min(Math.max(2 * backoffMs, FIRST_BACKOFF_MS), host.settings().maxReopenBackoffMs());
-    reopenAlarm.ringWithin(backoffMs);
+  private void heal(Fault damage) {
+    healing = new Healing(id, damage, host.catalog(), files, true);
+    resign(StorageFaults.deposed(id));
+    files.distrust();
+    serveHeld();
+    proceed();
   }
 
   private void resign(Fault why) {
-    if (leader != null) {
-      diskBusy = leader.isFlushing();
-      held.addAll(leader.resign(why));
-      leader = null;
+    var open = roles;
+    if (open != null) {
+      roles = null;
+      diskBusy = open.replica().isFlushing();
+      held.addAll(open.stop(why));
     }
   }
 
   /** Takes the next step towards serving, or towards the end, unless the disk is still at work. */
   private void proceed() {
-    if (diskBusy || (leader != null && (closing == null || leader.isFlushing()))) {
+    if (diskBusy || (roles != null && (closing == null || roles.replica().isFlushing()))) {
       return;
     }
     if (closing != null) {
       finish(closing);
-    } else if (!reopenAlarm.isSet()) {
+    } else if (reopenAlarm.isSet()) {
+      LOG.trace("Partition {} pauses before it tries again", id);
+    } else if (healing != null && !healing.isOver(assignment)) {
+      healing.nextStep(assignment).ifPresent(this::awaitHealing);
+      stand();
+    } else {
+      refusal = healing == null ? refusal : null;
+      healing = null;
       diskBusy = true;
       files
-          .open(settings)
+          .open(assignment)
           .whenComplete(
-              (opened, failure) ->
-                  self.tell(failure == null ? opened : new OpenFailed(Fault.of(failure))));
+              (log, failure) ->
+                  self.tell(failure == null ? new Opened(log) : new OpenFailed(Fault.of(failure))));
     }
+  }
+
+  private void awaitHealing(CompletionStage<?> step) {
+    diskBusy = true;
+    step.whenComplete(
+        (done, failure) ->
+            later(
+                () -> {
+                  diskBusy = false;
+                  if (failure != null && closing == null) {
+                    reopenAlarm.ringWithin(backoff.nextMs());
+                  }
+                  proceed();
+                }));
   }
 
   private void finish(Close close) {
     resign(new Fault(Kind.OUTCOME_UNKNOWN, "The engine closed before " + id + " had answered."));
-    refuseHeld(closed(), true);
+    serveHeld();
     diskBusy = true;
-    (close.deleted() ? files.delete() : files.close())
+    (close.deletes() ? files.delete() : files.close())
         .whenComplete(
             (done, failure) -> {
               if (failure != null) {
@@ -279,26 +376,30 @@ final class PartitionActor implements Actor<Command> {
             });
   }
 
-  private void refuseHeld(Fault fault, boolean all) {
+  /** Each is served, refused or held again, as things stand now. */
+  private void serveHeld() {
     var waiting = List.copyOf(held);
     held.clear();
-    for (var request : waiting) {
-      if (!all && outlasts(request, fault)) {
-        held.add(request);
-      } else {
-        request.refuse(fault);
-      }
+    waiting.forEach(this::serveAgain);
+  }
+
+  private void serveAgain(Request request) {
+    try {
+      receive(request);
+    } catch (RuntimeException e) {
+      failed(request, e);
     }
   }
 
-  /** A reader that is prepared to wait sits out a trouble that can pass. */
-  private static boolean outlasts(Request request, Fault fault) {
-    return request instanceof Fetch fetch && fetch.request.waits() && fault.kind() != Kind.DAMAGED;
+  private Optional<Leader> leader() {
+    return Optional.ofNullable(roles == null ? null : roles.leader());
+  }
+
+  private void later(Turn turn) {
+    self.tell(new Take(turn));
   }
 
   private Fault closed() {
-    return closing != null && closing.deleted()
-        ? new Fault(Kind.NOT_FOUND, "Topic '" + id.topic() + "' was deleted.")
-        : new Fault(Kind.CLOSED, "The engine is closed.");
+    return closing != null ? closing.why() : Close.engineClosed();
   }
 }

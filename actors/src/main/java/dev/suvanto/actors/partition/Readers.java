@@ -1,6 +1,5 @@
 package dev.suvanto.actors.partition;
 
-import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.partition.Command.Fetch;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.persistence.batch.Batch;
@@ -18,7 +17,7 @@ import java.util.function.Supplier;
  * that stops asking costs nothing.
  */
 final class Readers {
-  private final PartitionId id;
+  private final Replica replica;
   private final Log log;
   private final Executor disk;
   private final RecentBatches recent;
@@ -26,13 +25,18 @@ final class Readers {
   private long toldStartOffset;
   private long toldTombstoneHorizon;
 
-  Readers(PartitionId id, Log log, Host host) {
-    this.id = id;
-    this.log = log;
+  Readers(Replica replica) {
+    this.replica = replica;
+    log = replica.log();
+    var host = replica.host();
     disk = host.stage().executor(Lane.DISK);
     recent = new RecentBatches(host.cacheBudget());
     toldStartOffset = log.startOffset();
     toldTombstoneHorizon = log.snapshot().tombstoneHorizon();
+  }
+
+  RecentBatches recent() {
+    return recent;
   }
 
   void fetch(Fetch fetch, PartitionStatus status) {
@@ -73,7 +77,7 @@ final class Readers {
             long offset = search.load().orElse(status.stableOffset());
             replyTo.complete(new LogPosition(offset, status.leaderEpoch()));
           } catch (IOException | RuntimeException | InternalError e) {
-            replyTo.completeExceptionally(StorageFaults.refusal(id, e));
+            replica.unreadable(e, replyTo::completeExceptionally);
           }
         });
   }
@@ -134,7 +138,8 @@ final class Readers {
             var loaded = pending.load();
             result = fetched(loaded.batches(), offset, loaded.nextOffset(), status);
           } catch (IOException | RuntimeException | InternalError e) {
-            result = new FetchResult.Failed(StorageFaults.refusal(id, e));
+            replica.unreadable(e, fetch::refuse);
+            return;
           }
           fetch.replyTo.tell(result);
         });

@@ -35,6 +35,11 @@ final class RecentBatches {
   /** The batches from an offset on, or none if that offset is not in memory. */
   List<Batch> read(long fromOffset, long limitOffset, int maxBytes) {
     bytesSinceLastRead = 0;
+    return peek(fromOffset, limitOffset, maxBytes);
+  }
+
+  /** Like {@link #read}, for a follower, which is no reason to keep what is acknowledged. */
+  List<Batch> peek(long fromOffset, long limitOffset, int maxBytes) {
     if (batches.isEmpty() || batches.getFirst().baseOffset() > fromOffset) {
       return List.of();
     }

@@ -36,6 +36,20 @@ final class StorageFaults {
         cause);
   }
 
+  /** For a write whose leader was replaced before the other replicas had answered. */
+  static Fault deposed(PartitionId partition) {
+    return new Fault(
+        Kind.OUTCOME_UNKNOWN,
+        "Partition " + partition + " changed its leader before the write was acknowledged.");
+  }
+
+  /** What was found, without the advice for a log that has no other copy. */
+  static String finding(Fault damage) {
+    return damage.getCause() instanceof DamagedLogException found
+        ? found.damage().toString()
+        : String.valueOf(damage.getMessage());
+  }
+
   private static String sentence(Throwable cause) {
     return String.valueOf(cause.getMessage()).replaceFirst("\\.$", "");
   }

@@ -106,8 +106,10 @@ final class Upkeep {
     }
   }
 
-  /** Work that is overdue was held back by the stable offset, and is looked at again shortly. */
+  /** Work that is overdue was held back by the stable offset, and is looked at when that moves. */
   private void wakeAt(long atMs, long nowMs) {
-    alarm.ringWithin(atMs > nowMs ? atMs - nowMs : AFTER_APPEND_MS);
+    if (atMs > nowMs) {
+      alarm.ringWithin(atMs - nowMs);
+    }
   }
 }

@@ -29,7 +29,7 @@ public final class DamagedLogException extends IOException {
     return offset;
   }
 
-  Damage damage() {
+  public Damage damage() {
     return new Damage(file, offset, problem);
   }
 }

@@ -25,12 +25,16 @@ public final class Log {
   /** How many of each producer's latest batches are recognized when they are sent again. */
   public static final int RETAINED_BATCHES = 64;
 
+  /** Stands for the last leader epoch of a log that has never held a batch. */
+  public static final int NO_EPOCH = -1;
+
   /** Keeps the planning of a read short where segments are tiny. */
   private static final int MAX_SEGMENTS_PER_READ = 64;
 
   private final LogFiles files;
   private final Tail tail;
   private final List<Rewrite> rewrites = new ArrayList<>();
+  private final List<Trail> trails = new ArrayList<>();
   private List<Segment> snapshot;
   private long snapshotBytes;
   private Manifest.Front front;
@@ -62,6 +66,23 @@ public final class Log {
     return log;
   }
 
+  /**
+   * For a log that is known to have been flushed, which {@link #open} would take for a new one if
+   * all its files were gone.
+   *
+   * @throws DamagedLogException if it has no manifest
+   */
+  public static void requireStoredIn(Folder folder) throws IOException {
+    if (!folder.list().contains(Manifest.FILE)) {
+      throw Manifest.missing(folder);
+    }
+  }
+
+  /** False once a write has failed, on whichever thread. */
+  public boolean isSound() {
+    return files.isSound();
+  }
+
   public void configure(LogSettings newSettings) {
     settings = newSettings;
   }
@@ -88,6 +109,11 @@ public final class Log {
 
   public OptionalLong firstOpenTransactionOffset() {
     return tail.history().firstOpenTransactionOffset();
+  }
+
+  /** The latest leader epoch, up to this one, that has written to the log, or {@link #NO_EPOCH}. */
+  public int lastEpochUpTo(int epoch) {
+    return tail.history().lastEpochUpTo(epoch);
   }
 
   /** Where the first later leader epoch starts, or else the end. It may lie before the start. */
@@ -200,6 +226,7 @@ public final class Log {
     requireWithin(offset, startOffset(), "delete before");
     tail.settleBefore(offset);
     var moved = front.startingAt(offset, Retention.historyStartMs(segmentsBefore(offset), offset));
+    trails.forEach(trail -> trail.keepBefore(offset));
     files.update(stored -> new Manifest(moved, stored.checkpoint()));
     adopt(moved, snapshot);
   }
@@ -234,16 +261,7 @@ public final class Log {
     if (!sources.isEmpty() && tail.isActive(sources.get(sources.size() - 1))) {
       tail.roll();
     }
-    rewrite =
-        new Rewrite(
-            files,
-            new Pins(sources),
-            startOffset(),
-            upToOffset,
-            snapshot(),
-            settings.segmentBytes());
-    rewrites.removeIf(Rewrite::isClosed);
-    rewrites.add(rewrite);
+    rewrite = newRewrite(sources, startOffset(), upToOffset, snapshot());
     return rewrite;
   }
 
@@ -261,6 +279,7 @@ public final class Log {
       }
       rewrite = null;
       tail.settleBefore(finished.endOffset());
+      trails.forEach(trail -> trail.keepBefore(finished.endOffset()));
       var result = finished.take();
       var swapped = result.front().startingAt(startOffset(), historyStartMs());
       try {
@@ -273,6 +292,55 @@ public final class Log {
       snapshot.forEach(Segment::discard);
       adopt(swapped, result.snapshot());
       return true;
+    }
+  }
+
+  /** The first offset from which the log still has every batch just as it was appended. */
+  public long tailOffset() {
+    return tail.segments().isEmpty() ? endOffset() : tail.segments().get(0).extent().baseOffset();
+  }
+
+  /** Begins a trail at a batch boundary, at or after {@link #tailOffset}. */
+  public Trail trailFrom(long offset) {
+    requireWithin(offset, tailOffset(), "copy from");
+    return newTrail(List.of(), offset);
+  }
+
+  /** Begins a trail through the snapshot and then the tail, which go with the present image. */
+  public Trail trailFromSnapshot() {
+    return newTrail(snapshot, tailOffset());
+  }
+
+  /** What another log needs, with the snapshot's batches, to go on from {@link #tailOffset}. */
+  public LogImage image() throws IOException {
+    long offset = tailOffset();
+    var writers = tail.history().before(offset).encode();
+    var checkpoint = new Manifest.Checkpoint(offset, 0, false, List.of(), writers);
+    return new LogImage(new Manifest(front.factsUpTo(offset), checkpoint).encode());
+  }
+
+  /** Begins to take in another log's snapshot. This log stays as it is meanwhile. */
+  public Install beginInstall(LogImage image) throws IOException {
+    var theirs = image.manifest();
+    var facts = theirs.front();
+    var nothing = new SnapshotInfo(0, 0, 0, OptionalLong.empty());
+    return new Install(
+        theirs, newRewrite(List.of(), facts.startOffset(), facts.snapshotEndOffset(), nothing));
+  }
+
+  /** Puts a finished install in the place of all that the log holds, in one step, and closes it. */
+  public void install(Install finished) throws IOException {
+    try (finished) {
+      var result = finished.take();
+      try {
+        tail.restart(result.front(), finished.checkpoint());
+      } catch (DiskFullException e) {
+        result.snapshot().forEach(Segment::discard);
+        throw e;
+      }
+      rewrite = null;
+      snapshot.forEach(Segment::discard);
+      adopt(result.front(), result.snapshot());
     }
   }
 
@@ -294,6 +362,21 @@ public final class Log {
     tail.release();
     rewrites.forEach(Rewrite::close);
     segmentsBefore(Long.MAX_VALUE).forEach(files.cache()::remove);
+  }
+
+  private Rewrite newRewrite(List<Segment> sources, long start, long end, SnapshotInfo previous) {
+    var begun =
+        new Rewrite(files, new Pins(sources), start, end, previous, settings.segmentBytes());
+    rewrites.removeIf(Rewrite::isClosed);
+    rewrites.add(begun);
+    return begun;
+  }
+
+  private Trail newTrail(List<Segment> snapshotSegments, long offset) {
+    var trail = new Trail(tail, snapshotSegments, offset);
+    trails.removeIf(Trail::isClosed);
+    trails.add(trail);
+    return trail;
   }
 
   /** Follows a front that has been stored. */

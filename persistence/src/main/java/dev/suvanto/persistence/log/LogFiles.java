@@ -81,6 +81,12 @@ final class LogFiles {
     }
   }
 
+  /** Replaces the whole manifest, in a way that no flush under way can undo. */
+  synchronized void replace(long sequence, Manifest whole) throws IOException {
+    update(stored -> whole);
+    storedSequence = sequence;
+  }
+
   /** Changes the manifest durably. A full disk changes nothing; any other fault fails the log. */
   synchronized void update(UnaryOperator<Manifest> change) throws IOException {
     requireSound();

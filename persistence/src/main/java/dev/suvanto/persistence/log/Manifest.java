@@ -47,6 +47,17 @@ record Manifest(Front front, Checkpoint checkpoint) {
       return Math.max(startOffset, snapshotEndOffset);
     }
 
+    /** Without the segments, for a copy whose tail is to begin at this offset. */
+    Front factsUpTo(long tailOffset) {
+      return new Front(
+          Math.min(startOffset, tailOffset),
+          historyStartMs,
+          snapshotEndOffset,
+          tombstoneHorizon,
+          nextTombstoneExpiryMs,
+          List.of());
+    }
+
     Front startingAt(long offset, long newHistoryStartMs) {
       var kept = endingAfter(offset, snapshot);
       return new Front(
@@ -84,20 +95,36 @@ record Manifest(Front front, Checkpoint checkpoint) {
     if (bytes == null) {
       return Optional.empty();
     }
-    var in =
-        Checksummed.unwrap(bytes)
+    return Optional.of(
+        decode(bytes)
             .orElseThrow(
-                () -> new DamagedLogException(folder.locate(FILE), 0, "it fails its checksum"));
+                () -> new DamagedLogException(folder.locate(FILE), 0, "it fails its checksum")));
+  }
+
+  static DamagedLogException missing(Folder folder) {
+    return new DamagedLogException(folder.locate(FILE), 0, "the file is missing");
+  }
+
+  /** Empty if the bytes are damaged. */
+  static Optional<Manifest> decode(byte[] bytes) {
+    return Checksummed.unwrap(bytes).map(Manifest::readFrom);
+  }
+
+  private static Manifest readFrom(ByteBuffer in) {
     var front =
         new Front(
             in.getLong(), in.getLong(), in.getLong(), in.getLong(), readOptional(in), extents(in));
     var checkpoint =
         new Checkpoint(in.getLong(), in.getLong(), in.get() != 0, extents(in), in.slice());
-    return Optional.of(new Manifest(front, checkpoint));
+    return new Manifest(front, checkpoint);
+  }
+
+  byte[] encode() throws IOException {
+    return Checksummed.wrap(this::writeTo);
   }
 
   void store(Folder folder) throws IOException {
-    folder.replace(FILE, Checksummed.wrap(this::writeTo));
+    folder.replace(FILE, encode());
   }
 
   /** The snapshot, then the tail. */

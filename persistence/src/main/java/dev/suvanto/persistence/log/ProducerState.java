@@ -105,6 +105,14 @@ final class ProducerState {
     nextSequence = batch.baseSequence();
   }
 
+  /** Goes back to this offset, as far as the retained batches show the way. */
+  void forgetFrom(long offset) {
+    while (!recent.isEmpty() && recent.getLast().baseOffset() >= offset) {
+      nextSequence = recent.removeLast().baseSequence();
+    }
+    forgetTransactionFrom(offset);
+  }
+
   void forgetTransactionFrom(long offset) {
     if (transactionOffset >= offset) {
       transactionOffset = NO_TRANSACTION;

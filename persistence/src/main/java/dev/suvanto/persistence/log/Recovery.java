@@ -58,7 +58,7 @@ final class Recovery {
     var stored = Manifest.read(folder);
     var first = new SegmentName(SegmentName.Kind.TAIL, 0);
     if (stored.isEmpty() && segmentsIn(names).anyMatch(name -> !name.equals(first))) {
-      throw new DamagedLogException(folder.locate(Manifest.FILE), 0, "the file is missing");
+      throw Manifest.missing(folder);
     }
     return stored;
   }

@@ -250,6 +250,18 @@ final class Tail {
     sizeBytes = Segment.sizeOf(segments);
   }
 
+  /** Stores another log's front and writers, and leaves the tail empty where that log's begins. */
+  void restart(Manifest.Front front, Manifest.Checkpoint theirs) throws IOException {
+    settleBefore(Long.MAX_VALUE);
+    var writers = WriterHistory.decode(theirs.history());
+    files.replace(++flushes, new Manifest(front, describe(List.of(), theirs.endOffset(), writers)));
+    history = writers;
+    endOffset = theirs.endOffset();
+    durableOffset = endOffset;
+    checkpointedShape = ++shape;
+    dropThrough(Long.MAX_VALUE);
+  }
+
   private static Extent cutBefore(Segment.Pin pin, long offset) throws IOException {
     try (var cursor = pin.openAt(offset)) {
       while (true) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -93,6 +94,24 @@ final class WriterHistory {
     return openTransactions.isEmpty()
         ? OptionalLong.empty()
         : OptionalLong.of(openTransactions.first());
+  }
+
+  /** The latest epoch, up to this one, in which something was written. */
+  int lastEpochUpTo(int epoch) {
+    return Objects.requireNonNullElse(epochStarts.floorKey(epoch), Log.NO_EPOCH);
+  }
+
+  /**
+   * A copy from which the batches from this offset on lead back to this history. No transaction was
+   * open across that offset. On the way it is exact for a producer as soon as all but its retained
+   * batches have been applied, and no replica leads that has got less far.
+   */
+  WriterHistory before(long offset) {
+    var earlier = decode(encode());
+    earlier.epochStarts.values().removeIf(start -> start >= offset);
+    earlier.producers.values().forEach(state -> state.forgetFrom(offset));
+    earlier.listOpenTransactions();
+    return earlier;
   }
 
   OptionalLong startOfEpochAfter(int epoch) {

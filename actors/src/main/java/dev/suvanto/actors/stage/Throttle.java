@@ -1,19 +1,19 @@
-package dev.suvanto.actors.compactor;
+package dev.suvanto.actors.stage;
 
 import java.time.Duration;
 
-/** Spreads the work of all jobs over time. Thread-safe. */
-final class Throttle {
+/** Spreads the bytes of many jobs over time. Thread-safe. */
+public final class Throttle {
   private final long bytesPerSecond;
   private double paidUntilMs = Double.NEGATIVE_INFINITY;
 
   /** A rate of zero sets no limit. */
-  Throttle(long bytesPerSecond) {
+  public Throttle(long bytesPerSecond) {
     this.bytesPerSecond = bytesPerSecond;
   }
 
   /** Books a step's bytes, and says how long its job must pause. Idle time earns no credit. */
-  synchronized Duration pauseAfter(long bytes, long startedMs, long nowMs) {
+  public synchronized Duration pauseAfter(long bytes, long startedMs, long nowMs) {
     if (bytesPerSecond == 0) {
       return Duration.ZERO;
     }

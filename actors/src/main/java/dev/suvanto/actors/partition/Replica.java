@@ -1,0 +1,198 @@
+package dev.suvanto.actors.partition;
+
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.catalog.TopicSettings;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.replication.Turn;
+import dev.suvanto.actors.stage.Address;
+import dev.suvanto.actors.stage.Lane;
+import dev.suvanto.persistence.log.Flush;
+import dev.suvanto.persistence.log.Install;
+import dev.suvanto.persistence.log.Log;
+import java.io.IOException;
+
+/**
+ * A partition's open log, whether it leads, follows or waits: when it is forced, and how much of it
+ * is known to be acknowledged. Retention and compaction stay below that high watermark.
+ */
+final class Replica {
+  private final PartitionId id;
+  private final Log log;
+  private final LogHandle files;
+  private final Host host;
+  private final Address<Command> self;
+  private final Upkeep upkeep;
+  private final Alarm flushAlarm;
+  private TopicSettings settings;
+  private long highWatermark;
+  private boolean flushing;
+
+  Replica(
+      PartitionId id,
+      Log log,
+      LogHandle files,
+      TopicSettings settings,
+      Host host,
+      Address<Command> self) {
+    this.id = id;
+    this.log = log;
+    this.files = files;
+    this.settings = settings;
+    this.host = host;
+    this.self = self;
+    upkeep = new Upkeep(id, log, host, self);
+    flushAlarm = new Alarm(host.stage().clock(), () -> self.tell(new Command.FlushDue()));
+    highWatermark = cleanedOffset();
+  }
+
+  PartitionId id() {
+    return id;
+  }
+
+  Host host() {
+    return host;
+  }
+
+  Log log() {
+    return log;
+  }
+
+  Upkeep upkeep() {
+    return upkeep;
+  }
+
+  TopicSettings settings() {
+    return settings;
+  }
+
+  /** Runs work on the partition's thread. Any thread may call it. */
+  void later(Turn turn) {
+    self.tell(new Command.Take(turn));
+  }
+
+  /**
+   * Says that a read has failed. Any thread may call it.
+   *
+   * @param reader is told why, or to ask another node if the log is damaged and there is one
+   */
+  void unreadable(Throwable cause, Address<Fault> reader) {
+    failedCheck(StorageFaults.refusal(id, cause), reader);
+  }
+
+  void failedCheck(Fault fault, Address<Fault> reader) {
+    self.tell(new Command.Unreadable(this, fault, reader));
+  }
+
+  long highWatermark() {
+    return highWatermark;
+  }
+
+  long stableOffset() {
+    return Math.min(highWatermark, log.firstOpenTransactionOffset().orElse(highWatermark));
+  }
+
+  /** Retention or compaction has been at what lies before this, so it cannot be truncated. */
+  long cleanedOffset() {
+    return Math.max(log.startOffset(), log.snapshot().endOffset());
+  }
+
+  /** Nothing counts as held until the loss of the whole folder would be noticed. */
+  long appendedOffset() {
+    return files.isListed() ? log.endOffset() : 0;
+  }
+
+  long durableOffset() {
+    return files.isListed() ? log.durableOffset() : 0;
+  }
+
+  /** The end of what is as durable here as the topic asks. */
+  long storedOffset() {
+    return settings.diskDurability() ? durableOffset() : appendedOffset();
+  }
+
+  /** Whether that moved the watermark. */
+  boolean raiseWatermark(long offset) {
+    if (offset <= highWatermark) {
+      return false;
+    }
+    highWatermark = offset;
+    upkeep.grew(settings);
+    return true;
+  }
+
+  void truncateTo(long offset) throws IOException {
+    log.truncateTo(offset);
+    highWatermark = Math.min(highWatermark, log.endOffset());
+  }
+
+  void install(Install finished) throws IOException {
+    log.install(finished);
+    highWatermark = cleanedOffset();
+    upkeep.grew(settings);
+  }
+
+  void configure(TopicSettings changed) {
+    settings = changed;
+    log.configure(host.settings().logSettings(changed));
+    flushAlarm.clear();
+    keepForcing();
+  }
+
+  /** Applies retention, and calls for the compactor if it is time. */
+  void review() throws IOException {
+    upkeep.review(settings, stableOffset());
+  }
+
+  /** Sees to it that what has been appended gets forced, at once if an answer waits for that. */
+  void keepForcing() {
+    if (settings.diskDurability() || !files.isListed()) {
+      flush();
+    } else if (!flushing && !flushAlarm.isSet() && log.needsFlush()) {
+      flushAlarm.ringWithin(settings.flushMs());
+    }
+  }
+
+  void onFlushDue() {
+    flushAlarm.clear();
+    flush();
+  }
+
+  void onFlushed(Flush flush) {
+    flushing = false;
+    log.endFlush(flush);
+  }
+
+  void onFlushFailed() {
+    flushing = false;
+  }
+
+  /** Whether a force is running, during which the log must stay open. */
+  boolean isFlushing() {
+    return flushing;
+  }
+
+  void stop() {
+    flushAlarm.clear();
+    upkeep.stop();
+  }
+
+  /** One force at a time covers all that has arrived, while appending goes on. */
+  private void flush() {
+    if (flushing || !(log.needsFlush() || appendedOffset() < log.endOffset())) {
+      return;
+    }
+    var flush = log.beginFlush();
+    flushing = true;
+    host.stage().executor(Lane.DISK).execute(() -> self.tell(force(flush)));
+  }
+
+  private Command force(Flush flush) {
+    try {
+      flush.force();
+      files.list();
+      return new Command.Flushed(flush);
+    } catch (IOException | RuntimeException e) {
+      return new Command.FlushFailed(e);
+    }
+  }
+}
