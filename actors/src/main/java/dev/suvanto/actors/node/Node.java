@@ -108,6 +108,11 @@ public final class Node {
     return partitions.compactor();
   }
 
+  /** Lets the appends under way finish, then has other nodes lead whatever they can. */
+  public CompletionStage<Void> handOver() {
+    return partitions.quiesce().thenCompose(quiet -> catalog.handOver());
+  }
+
   /** Makes everything durable, in the reverse order of the start. The stage is the caller's. */
   public CompletionStage<Void> close() {
     router.close();

@@ -116,8 +116,7 @@ public final class Engine implements Suvanto {
   CompletionStage<Void> handOver() {
     return network.isEmpty() || stoppedBy != null
         ? CompletableFuture.completedStage(null)
-        : handedOver.run(
-            () -> bounded("other nodes to take over", context.node().catalog()::handOver));
+        : handedOver.run(() -> bounded("other nodes to take over", context.node()::handOver));
   }
 
   /** Closes for a reason that {@link #whenClosed} will give, unless closing has begun. */
