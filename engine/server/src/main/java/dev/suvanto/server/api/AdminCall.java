@@ -2,9 +2,11 @@ package dev.suvanto.server.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.suvanto.RefusedException;
 import dev.suvanto.Start;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
 import dev.suvanto.server.api.Call.Nothing;
@@ -45,6 +47,13 @@ public record AdminCall<Q, A>(Call<Q, A> call, Effect<Q, A> effect) {
   /** See {@link Admin#listGroups}. */
   public record Groups(List<String> groups) {}
 
+  /** See {@link Admin#listNodes}. */
+  public record Nodes(List<NodeDescription> nodes) {}
+
+  /** See {@link Admin#removeNode(int, boolean)}. */
+  public record Removal(boolean acceptLoss) {}
+
+  private static final String NODE = "/v1/nodes/{id}";
   private static final String TOPIC = "/v1/topics/{topic}";
   private static final String GROUP = "/v1/groups/{group}";
 
@@ -71,7 +80,8 @@ public record AdminCall<Q, A>(Call<Q, A> call, Effect<Q, A> effect) {
           new Call<>("POST", TOPIC + "/partitions", Growth.class, TopicSummary.class),
           (admin, name, growth) -> admin.addPartitions(name, growth.total(), growth.force()));
 
-  public static final AdminCall<Nothing, Nothing> DELETE_TOPIC = delete(TOPIC, Admin::deleteTopic);
+  public static final AdminCall<Nothing, Nothing> DELETE_TOPIC =
+      silent("DELETE", TOPIC, Admin::deleteTopic);
 
   public static final AdminCall<Nothing, TopicDescription> COMPACT =
       bodiless("POST", TOPIC + "/compact", TopicDescription.class, Admin::compact);
@@ -90,7 +100,23 @@ public record AdminCall<Q, A>(Call<Q, A> call, Effect<Q, A> effect) {
                   ? admin.resetGroup(name, move.to())
                   : admin.resetGroup(name, move.topic(), move.to()));
 
-  public static final AdminCall<Nothing, Nothing> DELETE_GROUP = delete(GROUP, Admin::deleteGroup);
+  public static final AdminCall<Nothing, Nothing> DELETE_GROUP =
+      silent("DELETE", GROUP, Admin::deleteGroup);
+
+  public static final AdminCall<Nothing, Nodes> LIST_NODES =
+      get("/v1/nodes", Nodes.class, (admin, none) -> admin.listNodes().thenApply(Nodes::new));
+
+  public static final AdminCall<Nothing, Nothing> DRAIN_NODE =
+      silent("POST", NODE + "/drain", (admin, id) -> admin.drainNode(nodeId(id)));
+
+  public static final AdminCall<Nothing, Nothing> RESUME_NODE =
+      silent("POST", NODE + "/resume", (admin, id) -> admin.resumeNode(nodeId(id)));
+
+  public static final AdminCall<Removal, Nothing> REMOVE_NODE =
+      new AdminCall<>(
+          new Call<>("POST", NODE + "/remove", Removal.class, Nothing.class),
+          (admin, id, removal) ->
+              admin.removeNode(nodeId(id), removal.acceptLoss()).thenApply(done -> new Nothing()));
 
   public static final List<AdminCall<?, ?>> ALL =
       List.of(
@@ -104,17 +130,29 @@ public record AdminCall<Q, A>(Call<Q, A> call, Effect<Q, A> effect) {
           LIST_GROUPS,
           DESCRIBE_GROUP,
           RESET_GROUP,
-          DELETE_GROUP);
+          DELETE_GROUP,
+          LIST_NODES,
+          DRAIN_NODE,
+          RESUME_NODE,
+          REMOVE_NODE);
+
+  private static int nodeId(String text) {
+    if (!text.matches("-?\\d{1,9}")) {
+      throw new RefusedException(
+          RefusedException.Reason.INVALID, "'" + text + "' is not a node's id.");
+    }
+    return Integer.parseInt(text);
+  }
 
   private static <A> AdminCall<Nothing, A> get(
       String path, Class<A> answer, BiFunction<Admin, String, CompletionStage<A>> effect) {
     return bodiless("GET", path, answer, effect);
   }
 
-  private static AdminCall<Nothing, Nothing> delete(
-      String path, BiFunction<Admin, String, CompletionStage<?>> effect) {
+  private static AdminCall<Nothing, Nothing> silent(
+      String method, String path, BiFunction<Admin, String, CompletionStage<?>> effect) {
     return bodiless(
-        "DELETE",
+        method,
         path,
         Nothing.class,
         (admin, name) -> effect.apply(admin, name).thenApply(done -> new Nothing()));

@@ -3,8 +3,8 @@ package dev.suvanto.server.api;
 import dev.suvanto.server.api.Call.Nothing;
 
 /**
- * Reading over HTTP. A cursor gives numbered pages of JSON Lines. It holds one page, and gives the
- * same one until the client says that it has dealt with it; only then may a group commit it.
+ * Reading over HTTP. A cursor gives numbered pages of JSON Lines. It gives the same one until the
+ * client says that it has dealt with it; only then may a group commit it.
  */
 public final class CursorCalls {
   /** On an answer to {@link #NEXT}: {@code true} once there will be no more pages. */

@@ -24,6 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       TableCommand.class,
       CompactCommand.class,
       GroupCommands.class,
+      NodeCommands.class,
       VerifyCommand.class,
       ServerCommand.class
     },

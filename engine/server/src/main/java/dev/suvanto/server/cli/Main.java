@@ -43,12 +43,20 @@ public final class Main {
   /** Any other command's failure reaches the user once, as its message. */
   private static void configureLog(boolean server) {
     Map.of(
-            "defaultLogLevel", server ? "info" : "off",
-            "log.net.openhft", server ? "warn" : "off",
-            "showDateTime", "true",
-            "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
-            "showThreadName", "false",
-            "showShortLogName", "true")
+            "defaultLogLevel",
+            server ? "info" : "off",
+            "log.io.microraft",
+            server ? "warn" : "off",
+            "log.net.openhft",
+            server ? "warn" : "off",
+            "showDateTime",
+            "true",
+            "dateTimeFormat",
+            "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+            "showThreadName",
+            "false",
+            "showShortLogName",
+            "true")
         .forEach(
             (name, value) ->
                 System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));

@@ -5,11 +5,16 @@ import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigParseOptions;
 import dev.suvanto.Suvanto;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -21,6 +26,8 @@ import picocli.CommandLine.Spec;
 final class ServerCommand implements Commands.Action {
   /** Fewer and larger pages make reading over HTTP quicker. */
   private static final String DEFAULTS = "suvanto.consumer.max-batch-entries = 10000";
+
+  private static final String CLUSTER = "suvanto.cluster";
 
   @Spec CommandSpec command;
 
@@ -39,6 +46,32 @@ final class ServerCommand implements Commands.Action {
   @Nullable HostAndPort http;
 
   @Option(
+      names = "--cluster",
+      paramLabel = "HOST:PORT",
+      converter = HostAndPort.Converter.class,
+      description = "Where other nodes reach this one. Off loopback it needs TLS.")
+  @Nullable HostAndPort cluster;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "HOST:PORT",
+      arity = "1..*",
+      converter = HostAndPort.Converter.class,
+      description = "Nodes of the cluster, each spelled as its own --cluster is.")
+  List<HostAndPort> seeds = new ArrayList<>();
+
+  @Option(
+      names = "--found",
+      description = "Starts a new cluster from this node and its data. Give it to one node, once.")
+  boolean found;
+
+  @Option(
+      names = "--rack",
+      paramLabel = "R",
+      description = "Nodes that may fail together share a rack.")
+  @Nullable String rack;
+
+  @Option(
       names = "--config",
       paramLabel = "FILE",
       description = "Settings in HOCON. The other options overrule them.")
@@ -48,19 +81,52 @@ final class ServerCommand implements Commands.Action {
   public void run(Console console) {
     try {
       Config config = config();
-      new Serving(console, () -> Suvanto.open(directory, config)).run(http, config);
+      requireCluster(config.getConfig(CLUSTER));
+      new Serving(console, settings -> Suvanto.open(directory, settings)).run(http, config);
     } catch (ConfigException e) {
       throw new CommandFailure("The settings cannot be used: " + e.getMessage());
     }
   }
 
+  private void requireCluster(Config settings) {
+    boolean alone = settings.getString("address").isEmpty();
+    if (alone && (found || !seeds.isEmpty())) {
+      throw new ParameterException(command.commandLine(), "--seed and --found need --cluster.");
+    }
+    if (!alone && settings.getStringList("seeds").isEmpty() && !settings.getBoolean("found")) {
+      throw new ParameterException(
+          command.commandLine(), "--cluster needs --seed, or --found for a new cluster.");
+    }
+  }
+
+  private Config clusterOptions() {
+    var options = new HashMap<String, Object>();
+    if (cluster != null) {
+      options.put("address", cluster.toString());
+    }
+    if (!seeds.isEmpty()) {
+      options.put("seeds", seeds.stream().map(HostAndPort::toString).toList());
+    }
+    if (found) {
+      options.put("found", true);
+    }
+    if (rack != null) {
+      options.put("rack", rack);
+    }
+    return ConfigFactory.parseMap(options).atPath(CLUSTER);
+  }
+
   private Config config() {
+    if (file != null && !Files.isReadable(file)) {
+      throw new CommandFailure("--config names " + file + ", which is missing or cannot be read.");
+    }
     Config stated =
         file == null
             ? ConfigFactory.empty()
             : ConfigFactory.parseFile(
                 file.toFile(), ConfigParseOptions.defaults().setAllowMissing(false));
     return ConfigFactory.parseString(Where.SETTINGS)
+        .withFallback(clusterOptions())
         .withFallback(stated)
         .withFallback(ConfigFactory.systemProperties().withOnlyPath("suvanto"))
         .withFallback(ConfigFactory.parseString(DEFAULTS))

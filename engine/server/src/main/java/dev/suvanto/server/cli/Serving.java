@@ -1,11 +1,12 @@
 package dev.suvanto.server.cli;
 
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
 import dev.suvanto.server.http.HttpApi;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,11 +16,12 @@ final class Serving {
   private static final Logger LOG = LoggerFactory.getLogger(Serving.class);
 
   private final Console console;
-  private final Supplier<Suvanto> open;
+  private final Function<Config, Suvanto> open;
   private volatile @Nullable Suvanto serving;
   private boolean announced;
+  private String whyEnded = "The engine has stopped on its own. The log says why.";
 
-  Serving(Console console, Supplier<Suvanto> open) {
+  Serving(Console console, Function<Config, Suvanto> open) {
     this.console = console;
     this.open = open;
   }
@@ -31,29 +33,46 @@ final class Serving {
       if (api != null) {
         console.messages().say("The HTTP API listens at " + api.url());
       }
-      while (live(api)) {
-        LOG.warn(
-            "The engine has stopped, as it does when its cluster downs it. Starting it again.");
+      Config rejoining =
+          ConfigFactory.parseString("suvanto.cluster.found = off").withFallback(config);
+      // Until it has been ready, a founder may have founded nothing.
+      while (liveUntilDowned(announced ? rejoining : config, api)) {
+        LOG.warn("The cluster has downed this node. Starting its engine again.");
       }
     }
   }
 
-  /** Runs one engine to its end, and says whether another should follow. */
-  private boolean live(@Nullable HttpApi api) {
-    try (Suvanto engine = open.get()) {
-      if (!console.finishes(engine.ready())) {
-        return false;
+  /** Runs one engine to its end; false if that came because the server was told to stop. */
+  private boolean liveUntilDowned(Config config, @Nullable HttpApi api) {
+    Suvanto engine = open.apply(config);
+    try (engine) {
+      if (becomesReady(engine)) {
+        serving = engine;
+        announce();
+        console.finishes(engine.whenClosed());
       }
-      console.await(engine.ready());
-      serving = engine;
-      announce();
-      console.finishes(new CompletableFuture<Void>());
       serving = null;
       if (api != null) {
         api.closeCursors();
       }
     }
-    return !console.interrupted().isDone();
+    if (console.interrupted().isDone()) {
+      return false;
+    }
+    if (!console.await(engine.whenClosed().handle((closed, downed) -> downed != null))) {
+      throw new CommandFailure(whyEnded);
+    }
+    return true;
+  }
+
+  private boolean becomesReady(Suvanto engine) {
+    try {
+      console.await(engine.ready());
+      return true;
+    } catch (CompletionException | CommandFailure e) {
+      whyEnded = CommandFailure.explain(e);
+      return false;
+    }
   }
 
   private void announce() {

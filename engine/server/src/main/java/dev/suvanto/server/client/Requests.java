@@ -126,8 +126,12 @@ record Requests(URI server) {
         status < HttpURLConnection.HTTP_BAD_REQUEST
             ? connection.getInputStream()
             : connection.getErrorStream()) {
-      byte[] body = in == null ? new byte[0] : in.readAllBytes();
-      if (body.length < connection.getContentLengthLong()) {
+      int length = connection.getContentLength();
+      if (in == null || length < 0) {
+        return in == null ? new byte[0] : in.readAllBytes();
+      }
+      byte[] body = new byte[length];
+      if (in.readNBytes(body, 0, length) < length) {
         throw new IOException("its answer was cut short");
       }
       return body;

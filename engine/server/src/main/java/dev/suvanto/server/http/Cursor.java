@@ -2,31 +2,45 @@ package dev.suvanto.server.http;
 
 import dev.suvanto.RefusedException;
 import dev.suvanto.server.api.CursorCalls.Page;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The one page between a reading and its client. See {@link CursorCalls}. Thread-safe. */
+/** The page or two between a reading and its client. See {@link CursorCalls}. Thread-safe. */
 final class Cursor {
   /** How long a request waits for a page. */
   private static final long WAIT_MS = 1000;
 
+  /** {@code more} lets the reading offer its next page. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Offer(byte[] lines, Runnable more) {}
+
+  private final boolean readsAhead;
   private final CompletableFuture<Void> closing = new CompletableFuture<>();
   private final CompletableFuture<Void> released = new CompletableFuture<>();
+  private final Queue<Offer> pages = new ArrayDeque<>();
   private CompletableFuture<Boolean> news = new CompletableFuture<>();
   private long pagesDone;
-  private byte @Nullable [] page;
-  private Runnable onPageDone = () -> {};
   private boolean ended;
   private @Nullable Throwable failure;
 
-  /** Called again only once {@code onDone} has been run. */
-  void offer(byte[] lines, Runnable onDone) {
-    synchronized (this) {
-      page = lines;
-      onPageDone = onDone;
+  /**
+   * A cursor that reads ahead has its next page made while the client takes the present one. That
+   * is wrong for a group, which commits a page when it is asked for more.
+   */
+  Cursor(boolean readsAhead) {
+    this.readsAhead = readsAhead;
+  }
+
+  /** Called again only once {@code more} has been run. */
+  synchronized void offer(byte[] lines, Runnable more) {
+    pages.add(new Offer(lines, more));
+    if (readsAhead && pages.size() == 1) {
+      more.run();
     }
     wake();
   }
@@ -50,7 +64,7 @@ final class Cursor {
     acknowledge(done);
     news.complete(false);
     news = new CompletableFuture<>();
-    if (page != null || ended) {
+    if (!pages.isEmpty() || ended) {
       return CompletableFuture.completedStage(present());
     }
     return news.completeOnTimeout(false, WAIT_MS, TimeUnit.MILLISECONDS)
@@ -90,21 +104,24 @@ final class Cursor {
   }
 
   private synchronized void acknowledge(long done) {
-    if (done == pagesDone + 1 && page != null) {
+    if (done == pagesDone + 1 && !pages.isEmpty()) {
       pagesDone = done;
-      page = null;
-      onPageDone.run();
+      Offer finished = pages.remove();
+      Offer releasing = readsAhead ? pages.peek() : finished;
+      if (releasing != null) {
+        releasing.more().run();
+      }
     } else if (done != pagesDone) {
       throw new RefusedException(
           RefusedException.Reason.CONFLICT,
           "'pagesDone' is %d, but the cursor has given %d."
-              .formatted(done, pagesDone + (page == null ? 0 : 1)));
+              .formatted(done, pagesDone + (pages.isEmpty() ? 0 : 1)));
     }
   }
 
   private synchronized Page present() {
-    if (page != null) {
-      return new Page(page, false);
+    if (!pages.isEmpty()) {
+      return new Page(pages.element().lines(), false);
     }
     if (failure != null) {
       throw new CompletionException(failure);

@@ -13,16 +13,14 @@ import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
-/**
- * Feeds a cursor with a topic's records: a page for each delivery, acknowledged when it is done.
- */
+/** Feeds a cursor with a topic's records: a page for each delivery. */
 final class RecordPages {
   private RecordPages() {}
 
   static Cursor open(ExistingTopic topic, RecordQuery query, ActorSystem system) {
     Reading<byte[], Shown, ?> reading = topic.records(query, "http");
     boolean endless = query.follow() && query.max() == null;
-    var cursor = new Cursor();
+    var cursor = new Cursor(/* readsAhead= */ query.group() == null);
     ActorRef<Delivery<byte[], Shown>> pager =
         Adapter.spawnAnonymous(
             system,

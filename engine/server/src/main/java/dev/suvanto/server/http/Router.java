@@ -22,6 +22,7 @@ import org.apache.pekko.http.javadsl.model.HttpRequest;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
 import org.apache.pekko.http.javadsl.model.MediaTypes;
 import org.apache.pekko.http.javadsl.model.headers.RawHeader;
+import org.apache.pekko.util.ByteString;
 
 /** Takes a request past the guard and the limits to its route, and words the answer. */
 final class Router {
@@ -127,7 +128,7 @@ final class Router {
   private static HttpResponse success(Object answer) {
     if (answer instanceof CursorCalls.Page page) {
       return HttpResponse.create()
-          .withEntity(JSON_LINES, page.lines())
+          .withEntity(JSON_LINES, ByteString.fromArrayUnsafe(page.lines()))
           .addHeader(RawHeader.create(CursorCalls.END_HEADER, String.valueOf(page.end())));
     }
     return HttpResponse.create().withEntity(ContentTypes.APPLICATION_JSON, Json.write(answer));

@@ -14,11 +14,11 @@ import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds a cursor with a table's rows, making each page when the one before is done. */
+/** Feeds a cursor with a table's rows, a page at a time. */
 final class TablePages {
   private static final int PAGE_BYTES = 512 << 10;
 
-  private final Cursor cursor = new Cursor();
+  private final Cursor cursor = new Cursor(/* readsAhead= */ true);
   private final Table<?, ?> table;
   private final Executor executor;
 

@@ -4,10 +4,12 @@ import static dev.suvanto.server.output.Messages.count;
 import static java.util.stream.Collectors.joining;
 
 import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
 import dev.suvanto.admin.Verification;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
@@ -59,7 +61,11 @@ public final class Reports {
 
   private static List<?> partition(TopicDescription.Partition partition) {
     Stream<?> place =
-        Stream.of(partition.index(), partition.leader(), partition.replicas(), partition.inSync());
+        Stream.of(
+            partition.index(),
+            partition.leader() < 0 ? NONE : partition.leader(),
+            partition.replicas(),
+            partition.inSync());
     List<?> extent =
         partition
             .log()
@@ -107,6 +113,31 @@ public final class Reports {
               .formatted(
                   eviction.memberId(), eviction.memberName(), eviction.at(), eviction.why()));
     }
+  }
+
+  public static void nodes(List<NodeDescription> nodes, Results out) {
+    table(
+        out,
+        "NODE ADDRESS RACK STATE VOTER REPLICAS LEADERS STORAGE",
+        nodes.stream()
+            .map(
+                node ->
+                    List.of(
+                        node.id(),
+                        node.address().orElse(NONE),
+                        node.rack().orElse(NONE),
+                        node.state().name().toLowerCase(Locale.ROOT),
+                        node.voter() ? "yes" : "no",
+                        node.replicas(),
+                        node.leaders(),
+                        storage(node))));
+  }
+
+  private static String storage(NodeDescription node) {
+    if (node.draining()) {
+      return node.replicas() == 0 && !node.voter() ? "drained" : "draining";
+    }
+    return node.stores() ? "stores" : "none";
   }
 
   public static void verification(Verification found, Results out) {

@@ -72,6 +72,21 @@ class AdministrationTest {
   }
 
   @Test
+  void aLoneNodeIsListedAndCannotBeTakenAway() throws IOException {
+    shell.run("topic create t").lines();
+    int id = json("node list").get("id").asInt();
+
+    assertThat(shell.run("node list").lines())
+        .last()
+        .asString()
+        .matches(id + " +- +- +up +yes +\\d+ +\\d+ +stores");
+    assertThat(shell.run("node drain " + id).failure()).containsIgnoringCase("node " + id);
+    assertThat(shell.run("node remove --accept-loss " + id).failure())
+        .containsIgnoringCase("node " + id);
+    assertThat(shell.run("node resume 99").failure()).contains("99");
+  }
+
+  @Test
   void compactionSaysWhatTheMinimumLagHeldBack() {
     shell.run("topic create t --compact --config min.compaction.lag.ms=3600000").lines();
     shell.pipe("k,v\na,1\na,2\n", "produce t --key k").lines();

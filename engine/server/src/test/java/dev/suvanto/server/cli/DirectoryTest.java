@@ -85,6 +85,8 @@ class DirectoryTest {
         "topic create t --compact --config cleanup.policy=delete",
         "topic alter t",
         "server --http 8080",
+        "server --found",
+        "server --cluster 127.0.0.1:0",
         "produce t --format lines --key k",
         "produce t --separator ab",
         "consume t --max -1",

@@ -60,6 +60,14 @@ class LauncherTest {
     assertThat(finish(follower)).isEqualTo(new Shell.Ran(0, "", ""));
     assertThat(finish(start("./link consume t --group g --data d")).lines()).isEmpty();
 
+    Process server = start("exec ./link server --data d --http 127.0.0.1:0");
+    assertThat(server.inputReader(UTF_8).readLine()).isEqualTo("ready");
+    String log = Files.readString(errorFile(started.indexOf(server)).toPath());
+    String url = log.replaceAll("(?s).*listens at (\\S+).*", "$1");
+    assertThat(finish(start("./link table t é --server " + url)).lines()).hasSize(1);
+    server.toHandle().destroy();
+    assertThat(finish(server).lines()).isEmpty();
+
     Files.writeString(project.resolve("persistence/src/main/java/Broken.java"), "class {");
     var broken = finish(start("./link --help"));
     assertThat(broken.status()).isEqualTo(1);

@@ -142,6 +142,7 @@ class ProduceCommandTest {
                 .map(line -> line.replaceAll(".*:|}", ""))
                 .toList())
         .isEqualTo(rows);
+    assertThat(shell.run("consume t").lines()).isEqualTo(shell.run("consume t --group h").lines());
   }
 
   @Test

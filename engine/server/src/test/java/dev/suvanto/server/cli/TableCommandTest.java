@@ -3,6 +3,8 @@ package dev.suvanto.server.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -43,6 +45,16 @@ class TableCommandTest {
     assertThat(shell.run("table t").lines()).containsExactly(A, B);
     assertThat(shell.run("table t @a").lines()).containsExactly(A);
     assertThat(shell.run("table t c\033[2J").failure()).contains("Key 'c\\u001b[2J' has no value");
+  }
+
+  @Test
+  void printsATableOfManyPagesWhole() {
+    List<String> keys = IntStream.range(100_000, 140_000).mapToObj(Integer::toString).toList();
+    shell.run("topic create wide").lines();
+    shell.pipe("k\n" + String.join("\n", keys), "produce wide --key k").lines();
+
+    assertThat(shell.run("table wide").lines().stream().map(line -> line.substring(8, 14)).toList())
+        .isEqualTo(keys);
   }
 
   @Test

@@ -150,6 +150,7 @@ class HttpApiTest {
     POST /v1/tables/bad/cursors   | {}                  | 404 | does not exist
     POST /v1/topics/bad/producers | {}                  | 404 | does not exist
     POST /v1/cursors/none/next    | {}                  | 410 | cursor
+    POST /v1/nodes/x/drain  | {}                        | 400 | node's id
     POST /v1/topics         | {}                        | 405 | GET
     GET /v2/topics          | ``                        | 404 | /v1
     GET /v1/topics?a=b      | ``                        | 400 | query
@@ -218,7 +219,7 @@ class HttpApiTest {
   }
 
   @Test
-  void cursorsAreFewAndEachHoldsOnePageUntilItIsDone() throws IOException {
+  void cursorsAreFewAndEachGivesOnePageUntilItIsDone() throws IOException {
     var topic = engine.topic(TopicSpec.of("pages", Codec.int32(), Codec.utf8()));
     IntStream.range(0, 20_000).forEach(key -> topic.send(key, "v".repeat(100)));
     topic.flush().toCompletableFuture().join();

@@ -54,6 +54,18 @@ class OutputTest {
   }
 
   @Test
+  void aServersLinesCannotSteerTheTerminalEither() {
+    var printed = new ByteArrayOutputStream();
+    var results = new Results(printed);
+
+    results.lines("plain\n".getBytes(UTF_8));
+    results.lines("é\033[2J\n\u009b\n".getBytes(UTF_8));
+    results.flush();
+
+    assertThat(printed.toString(UTF_8)).isEqualTo("plain\né\\u001b[2J\n\\u009b\n");
+  }
+
+  @Test
   void aBarIsDrawnNowAndThenAndMakesWayForAMessage() {
     var err = new ByteArrayOutputStream();
     var nanos = new AtomicLong();

@@ -1,0 +1,140 @@
+package dev.suvanto.server.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.suvanto.RefusedException;
+import dev.suvanto.Suvanto;
+import dev.suvanto.server.endpoint.Daemons;
+import dev.suvanto.server.output.Messages;
+import dev.suvanto.server.output.Results;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Proxy;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ServerCommandTest {
+  @TempDir Path folder;
+
+  @Test
+  void aStartThatCannotWorkSaysWhy() throws IOException {
+    Path other = folder.resolve("other");
+    Path broken = Files.writeString(folder.resolve("a.conf"), "suvanto.http.max-cursors = many");
+    try (var first = new RunningServer(folder.resolve("data")).ready()) {
+      String server = "server --data " + other;
+
+      assertThat(Shell.exec("", "server --data " + folder.resolve("data")).failure())
+          .contains(folder.toString());
+      assertThat(Shell.exec("", server + " --http " + first.url().getAuthority()).failure())
+          .contains("cannot listen");
+      assertThat(Shell.exec("", server + " --config " + folder.resolve("none.conf")).failure())
+          .contains("none.conf");
+      assertThat(Shell.exec("", server + " --http 127.0.0.1:0 --config " + broken).failure())
+          .contains("a.conf", "max-cursors");
+      assertThat(other).doesNotExist();
+    }
+  }
+
+  @Test
+  void aDownedEngineIsStartedAgainBehindTheSamePortAndFoundsNothing() {
+    var out = new ByteArrayOutputStream();
+    var err = new ByteArrayOutputStream();
+    var console =
+        new Console(
+            InputStream.nullInputStream(),
+            new Results(out),
+            new Messages(err, false, () -> 0),
+            new CompletableFuture<>());
+    var founds = new CopyOnWriteArrayList<Boolean>();
+    var lives = new CopyOnWriteArrayList<Suvanto>();
+    var serving =
+        new Serving(
+            console,
+            config -> {
+              founds.add(config.getBoolean("suvanto.cluster.found"));
+              Suvanto engine = Suvanto.open(folder);
+              lives.add(engine);
+              return downedWhenClosed(engine);
+            });
+    Config config =
+        ConfigFactory.parseString("suvanto.cluster.found = on").withFallback(ConfigFactory.load());
+    var running =
+        CompletableFuture.runAsync(
+            () -> serving.run(new HostAndPort("127.0.0.1", 0), config), new Daemons("server"));
+    await().until(() -> out.size() > 0);
+    String where = " --server " + err.toString(UTF_8).replaceAll("(?s).*(http://\\S+).*", "$1");
+    Shell.exec("", "topic create t" + where).lines();
+
+    lives.get(0).close();
+
+    await()
+        .until(() -> lives.size() == 2 && Shell.exec("", "topic describe t" + where).status() == 0);
+    console.interrupted().complete(null);
+    running.join();
+    assertThat(founds).containsExactly(true, false);
+    assertThat(out.toString(UTF_8)).isEqualTo("ready\n");
+  }
+
+  @Test
+  void twoServersFormAClusterWhoseDirectoriesOnlyServersMayOpen() throws IOException {
+    String first;
+    String second;
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    try (var one = new ServerSocket(0, 1, loopback);
+        var two = new ServerSocket(0, 1, loopback)) {
+      first = "127.0.0.1:" + one.getLocalPort();
+      second = "127.0.0.1:" + two.getLocalPort();
+    }
+    try (var a = new RunningServer(folder.resolve("a"), "--cluster", first, "--found").ready();
+        var b =
+            new RunningServer(
+                    folder.resolve("b"),
+                    "--cluster",
+                    second,
+                    "--seed",
+                    first,
+                    second,
+                    "--rack",
+                    "east")
+                .ready()) {
+      assertThat(Shell.exec("", "node list --server " + b.url()).out())
+          .containsPattern(first + " +- +up")
+          .containsPattern(second + " +east +up");
+      Shell.exec("", "topic create t --partitions 4 --replicas 1 --server " + b.url()).lines();
+      Shell.exec("x\ny\n", "produce t --format lines --server " + b.url()).lines();
+      assertThat(Shell.exec("", "consume t --server " + a.url()).lines()).hasSize(2);
+    }
+
+    for (String member : List.of("a", "b")) {
+      assertThat(Shell.exec("", "topic create u --data " + folder.resolve(member)).failure())
+          .contains("cluster", "--server URL");
+    }
+  }
+
+  /** A real downing takes a split that lasts many seconds. */
+  private static Suvanto downedWhenClosed(Suvanto engine) {
+    var downed = new RefusedException(RefusedException.Reason.UNAVAILABLE, "Downed.");
+    return (Suvanto)
+        Proxy.newProxyInstance(
+            Suvanto.class.getClassLoader(),
+            new Class<?>[] {Suvanto.class},
+            (proxy, method, args) ->
+                method.getName().equals("whenClosed")
+                    ? engine
+                        .whenClosed()
+                        .thenCompose(closed -> CompletableFuture.failedStage(downed))
+                    : method.invoke(engine, args));
+  }
+}
