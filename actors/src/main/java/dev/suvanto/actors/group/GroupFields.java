@@ -12,6 +12,9 @@ import java.util.function.Function;
 
 /** The fields that petitions and words have in common. */
 final class GroupFields {
+  /** Users' exceptions can say anything, and a heartbeat must stay small. */
+  private static final int MAX_REASON_LENGTH = 1_000;
+
   private GroupFields() {}
 
   static void member(Encoder out, MemberId member) {
@@ -46,7 +49,9 @@ final class GroupFields {
     if (activity instanceof PartitionActivity.Handling handling) {
       out.int8(0).int64(handling.offset()).int64(handling.sinceMs());
     } else if (activity instanceof PartitionActivity.Stopped stopped) {
-      out.int8(1).int64(stopped.offset()).text(stopped.why());
+      var why = stopped.why();
+      out.int8(1).int64(stopped.offset());
+      out.text(why.length() > MAX_REASON_LENGTH ? why.substring(0, MAX_REASON_LENGTH) + "..." : why);
     } else {
       out.int8(activity instanceof PartitionActivity.Paused ? 2 : 3);
     }

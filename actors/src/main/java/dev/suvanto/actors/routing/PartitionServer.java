@@ -1,5 +1,6 @@
 package dev.suvanto.actors.routing;
 
+import java.util.concurrent.CompletableFuture;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicInfo;
@@ -33,7 +34,9 @@ final class PartitionServer implements Protocol.Server<Request, Response> {
     if (request instanceof Request.Append append) {
       partitions.append(partition, append.batch(), append.leaderEpoch(), listener(reply));
     } else if (request instanceof Request.Fetch fetch) {
-      return partitions.fetch(partition, fetch.request(), result -> answer(result, reply));
+      return fetch.repeated() && fetch.request().waits()
+          ? probe(partition, fetch.request(), reply)
+          : partitions.fetch(partition, fetch.request(), result -> answer(result, reply));
     } else {
       answer(partition, request)
           .whenComplete(
@@ -67,12 +70,24 @@ final class PartitionServer implements Protocol.Server<Request, Response> {
   /** Replicas trim their logs independently, so a reader must hear how the new leader's stands. */
   @Override
   public Request again(Request request) {
-    if (request instanceof Request.Fetch fetch) {
-      var asked = fetch.request();
-      return new Request.Fetch(
-          new FetchRequest(asked.from(), asked.creditBytes(), asked.isolation(), false));
-    }
-    return request;
+    return request instanceof Request.Fetch fetch ? new Request.Fetch(fetch.request(), true) : request;
+  }
+
+  /** A passing trouble fails only a fetch that does not wait, so after a failure it waits. */
+  private Cancellable probe(PartitionId partition, FetchRequest waiting, Reply<Response> reply) {
+    var cancelled = new CompletableFuture<Void>();
+    partitions.fetch(
+        partition,
+        new FetchRequest(waiting.from(), waiting.creditBytes(), waiting.isolation(), false),
+        first -> {
+          if (first instanceof FetchResult.Failed) {
+            var second = partitions.fetch(partition, waiting, result -> answer(result, reply));
+            var unused = cancelled.thenRun(second::cancel);
+          } else {
+            answer(first, reply);
+          }
+        });
+    return () -> cancelled.complete(null);
   }
 
   private Optional<String> objection(PartitionId partition, Request request) {

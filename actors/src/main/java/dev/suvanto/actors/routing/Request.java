@@ -11,7 +11,8 @@ import java.util.OptionalInt;
 sealed interface Request {
   record Append(Batch batch, OptionalInt leaderEpoch) implements Request {}
 
-  record Fetch(FetchRequest request) implements Request {}
+  /** If {@code repeated}, it is answered at once if it can be, even with no batches. */
+  record Fetch(FetchRequest request, boolean repeated) implements Request {}
 
   record Describe() implements Request {}
 
@@ -34,6 +35,7 @@ sealed interface Request {
       var asked = fetch.request;
       Fields.position(out.int8(1), asked.from());
       out.int32(asked.creditBytes()).constant(asked.isolation()).flag(asked.waits());
+      out.flag(fetch.repeated);
     } else if (request instanceof Describe) {
       out.int8(2);
     } else if (request instanceof FindTime find) {
@@ -53,7 +55,7 @@ sealed interface Request {
       case 1 ->
           new Fetch(
               new FetchRequest(
-                  Fields.position(in), in.int32(), in.constant(Isolation.class), in.flag()));
+                  Fields.position(in), in.int32(), in.constant(Isolation.class), in.flag()), in.flag());
       case 2 -> new Describe();
       case 3 -> new FindTime(in.int64());
       case 4 -> new DeleteBefore(in.int64());

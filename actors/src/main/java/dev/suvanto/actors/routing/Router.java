@@ -187,7 +187,7 @@ public final class Router implements Partitions {
     return exchange.ask(
         partition,
         new Request.Fetch(
-            new FetchRequest(request.from(), creditBytes, request.isolation(), request.waits())),
+            new FetchRequest(request.from(), creditBytes, request.isolation(), request.waits()), false),
         Retry.FOREVER,
         new Reply<>() {
           @Override

@@ -1,0 +1,76 @@
+package dev.suvanto.actors.group;
+
+import dev.suvanto.actors.network.Decoder;
+import java.time.Duration;
+import dev.suvanto.actors.network.Encoder;
+import dev.suvanto.actors.fault.Fault;
+import java.util.List;
+import dev.suvanto.actors.partition.LogPosition;
+import java.util.Map;
+import dev.suvanto.actors.catalog.NodeSession;
+import java.util.Optional;
+import dev.suvanto.actors.catalog.PartitionId;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import java.util.UUID;
+import dev.suvanto.actors.network.Wire;
+import static org.assertj.core.api.Assertions.assertThat;
+class GroupWireTest {
+  private static final PartitionId FIRST = new PartitionId(new UUID(1, 2), "orders", 0);
+  private static final PartitionId SECOND = new PartitionId(new UUID(3, 4), "refunds", 7);
+  private static final MemberId MEMBER = new MemberId(new NodeSession(3, 5), 8);
+  private static final LogPosition POSITION = new LogPosition(120, 6);
+
+  @Test
+  void everyPetitionArrivesAsItWasSent() {
+    var spec = new MemberSpec("mäiler", Set.of("orders", "refunds"), Duration.ofNanos(1_500));
+    var marks = Map.of(FIRST, new GroupCommand.Mark(4, POSITION));
+    List<Petition> petitions =
+        List.of(
+            new Petition.Attend("billing", MEMBER, spec),
+            new Petition.Heartbeat(
+                "billing",
+                MEMBER,
+                77,
+                Map.of(FIRST, new PartitionActivity.Handling(9, 10), SECOND, PartitionActivity.PAUSED)),
+            new Petition.Submit(new GroupCommand.Commit("billing", MEMBER, 11, marks, Map.of(SECOND, 2L))),
+            new Petition.Submit(new GroupCommand.Leave("billing", MEMBER, Optional.of("it hung"))),
+            new Petition.Describe("billing"),
+            new Petition.Reset("billing", Map.of(FIRST, POSITION, SECOND, LogPosition.OLDEST)),
+            new Petition.Delete("billing"),
+            new Petition.ListGroups());
+    assertThat(petitions.stream().map(each -> trip(new PetitionWire(), each))).isEqualTo(petitions);
+  }
+
+  @Test
+  void everyWordArrivesAsItWasSent() {
+    var view =
+        new GroupView(
+            "billing",
+            List.of(new GroupStatus.Member("3-5-8", "mailer", List.of("orders"), List.of(FIRST))),
+            List.of(
+                new GroupView.Row(FIRST, Optional.of(POSITION), Optional.of(new GroupView.Holder(MEMBER, "mailer", true))),
+                new GroupView.Row(SECOND, Optional.empty(), Optional.empty())),
+            List.of(new GroupStatus.Eviction("1-1-1", "old", 99, "it hung")));
+    List<Word> words =
+        List.of(
+            new Word.Welcome(),
+            new Word.Alive(77),
+            new Word.Assigned(Map.of(FIRST, new Notice.Grant(4, true, Optional.of(POSITION)))),
+            new Word.Stored(11, Set.of(SECOND)),
+            new Word.Gone(),
+            new Word.Described(view, List.of(new PartitionActivity.Stopped(5, "bad"), PartitionActivity.IDLE)),
+            new Word.Listed(List.of("a", "b")),
+            new Word.Done());
+    assertThat(words.stream().map(each -> trip(new WordWire(), each))).isEqualTo(words);
+
+    var refused = new Word.Refused(Word.Step.COMMIT, new Fault(Fault.Kind.DISK_FULL, "No room."));
+    assertThat(trip(new WordWire(), refused)).usingRecursiveComparison().isEqualTo(refused);
+  }
+
+  private static <M> M trip(Wire<M> wire, M message) {
+    var out = new Encoder();
+    wire.write(out, message);
+    return wire.read(Decoder.of(out));
+  }
+}
