@@ -51,7 +51,8 @@ final class GroupFields {
     } else if (activity instanceof PartitionActivity.Stopped stopped) {
       var why = stopped.why();
       out.int8(1).int64(stopped.offset());
-      out.text(why.length() > MAX_REASON_LENGTH ? why.substring(0, MAX_REASON_LENGTH) + "..." : why);
+      out.text(
+          why.length() > MAX_REASON_LENGTH ? why.substring(0, MAX_REASON_LENGTH) + "..." : why);
     } else {
       out.int8(activity instanceof PartitionActivity.Paused ? 2 : 3);
     }

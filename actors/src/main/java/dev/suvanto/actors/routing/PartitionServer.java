@@ -1,6 +1,5 @@
 package dev.suvanto.actors.routing;
 
-import java.util.concurrent.CompletableFuture;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicInfo;
@@ -14,6 +13,7 @@ import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.persistence.batch.Batch;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** Answers requests from this node's own partitions. */
@@ -70,7 +70,9 @@ final class PartitionServer implements Protocol.Server<Request, Response> {
   /** Replicas trim their logs independently, so a reader must hear how the new leader's stands. */
   @Override
   public Request again(Request request) {
-    return request instanceof Request.Fetch fetch ? new Request.Fetch(fetch.request(), true) : request;
+    return request instanceof Request.Fetch fetch
+        ? new Request.Fetch(fetch.request(), true)
+        : request;
   }
 
   /** A passing trouble fails only a fetch that does not wait, so after a failure it waits. */

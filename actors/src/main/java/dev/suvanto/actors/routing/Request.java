@@ -55,7 +55,8 @@ sealed interface Request {
       case 1 ->
           new Fetch(
               new FetchRequest(
-                  Fields.position(in), in.int32(), in.constant(Isolation.class), in.flag()), in.flag());
+                  Fields.position(in), in.int32(), in.constant(Isolation.class), in.flag()),
+              in.flag());
       case 2 -> new Describe();
       case 3 -> new FindTime(in.int64());
       case 4 -> new DeleteBefore(in.int64());

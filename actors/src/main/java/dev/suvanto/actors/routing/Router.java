@@ -187,7 +187,8 @@ public final class Router implements Partitions {
     return exchange.ask(
         partition,
         new Request.Fetch(
-            new FetchRequest(request.from(), creditBytes, request.isolation(), request.waits()), false),
+            new FetchRequest(request.from(), creditBytes, request.isolation(), request.waits()),
+            false),
         Retry.FOREVER,
         new Reply<>() {
           @Override

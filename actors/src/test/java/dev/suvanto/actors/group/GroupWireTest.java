@@ -1,20 +1,22 @@
 package dev.suvanto.actors.group;
 
-import dev.suvanto.actors.network.Decoder;
-import java.time.Duration;
-import dev.suvanto.actors.network.Encoder;
-import dev.suvanto.actors.fault.Fault;
-import java.util.List;
-import dev.suvanto.actors.partition.LogPosition;
-import java.util.Map;
-import dev.suvanto.actors.catalog.NodeSession;
-import java.util.Optional;
-import dev.suvanto.actors.catalog.PartitionId;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import dev.suvanto.actors.network.Wire;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.suvanto.actors.catalog.NodeSession;
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.network.Decoder;
+import dev.suvanto.actors.network.Encoder;
+import dev.suvanto.actors.network.Wire;
+import dev.suvanto.actors.partition.LogPosition;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
 class GroupWireTest {
   private static final PartitionId FIRST = new PartitionId(new UUID(1, 2), "orders", 0);
   private static final PartitionId SECOND = new PartitionId(new UUID(3, 4), "refunds", 7);
@@ -32,8 +34,13 @@ class GroupWireTest {
                 "billing",
                 MEMBER,
                 77,
-                Map.of(FIRST, new PartitionActivity.Handling(9, 10), SECOND, PartitionActivity.PAUSED)),
-            new Petition.Submit(new GroupCommand.Commit("billing", MEMBER, 11, marks, Map.of(SECOND, 2L))),
+                Map.of(
+                    FIRST,
+                    new PartitionActivity.Handling(9, 10),
+                    SECOND,
+                    PartitionActivity.PAUSED)),
+            new Petition.Submit(
+                new GroupCommand.Commit("billing", MEMBER, 11, marks, Map.of(SECOND, 2L))),
             new Petition.Submit(new GroupCommand.Leave("billing", MEMBER, Optional.of("it hung"))),
             new Petition.Describe("billing"),
             new Petition.Reset("billing", Map.of(FIRST, POSITION, SECOND, LogPosition.OLDEST)),
@@ -49,7 +56,10 @@ class GroupWireTest {
             "billing",
             List.of(new GroupStatus.Member("3-5-8", "mailer", List.of("orders"), List.of(FIRST))),
             List.of(
-                new GroupView.Row(FIRST, Optional.of(POSITION), Optional.of(new GroupView.Holder(MEMBER, "mailer", true))),
+                new GroupView.Row(
+                    FIRST,
+                    Optional.of(POSITION),
+                    Optional.of(new GroupView.Holder(MEMBER, "mailer", true))),
                 new GroupView.Row(SECOND, Optional.empty(), Optional.empty())),
             List.of(new GroupStatus.Eviction("1-1-1", "old", 99, "it hung")));
     List<Word> words =
@@ -59,7 +69,8 @@ class GroupWireTest {
             new Word.Assigned(Map.of(FIRST, new Notice.Grant(4, true, Optional.of(POSITION)))),
             new Word.Stored(11, Set.of(SECOND)),
             new Word.Gone(),
-            new Word.Described(view, List.of(new PartitionActivity.Stopped(5, "bad"), PartitionActivity.IDLE)),
+            new Word.Described(
+                view, List.of(new PartitionActivity.Stopped(5, "bad"), PartitionActivity.IDLE)),
             new Word.Listed(List.of("a", "b")),
             new Word.Done());
     assertThat(words.stream().map(each -> trip(new WordWire(), each))).isEqualTo(words);

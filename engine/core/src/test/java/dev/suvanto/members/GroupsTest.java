@@ -1,27 +1,28 @@
 package dev.suvanto.members;
 
-import java.util.ArrayList;
-import dev.suvanto.codec.Codec;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import static dev.suvanto.members.Members.GUEST;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.suvanto.Entry;
-import net.jqwik.api.ForAll;
+import dev.suvanto.Outgoing;
+import dev.suvanto.Start;
+import dev.suvanto.Subscription;
+import dev.suvanto.TopicPartition;
+import dev.suvanto.TopicSpec;
 import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.codec.Codec;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.suvanto.Outgoing;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
-import dev.suvanto.Start;
-import dev.suvanto.Subscription;
 import org.junit.jupiter.api.Test;
-import dev.suvanto.TopicPartition;
-import dev.suvanto.TopicSpec;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.suvanto.members.Members.GUEST;
 
 /** Groups whose members and coordinators are on different nodes. */
 class GroupsTest {
@@ -49,7 +50,12 @@ class GroupsTest {
 
     Subscription join(int member) {
       var subscription =
-          cluster.on(member).topic(ORDERS).group(GROUP).member("on-" + member).forEach(entry -> note(member, entry));
+          cluster
+              .on(member)
+              .topic(ORDERS)
+              .group(GROUP)
+              .member("on-" + member)
+              .forEach(entry -> note(member, entry));
       members.put(member, subscription);
       cluster.await(subscription.ready());
       awaitBalance();
@@ -86,7 +92,9 @@ class GroupsTest {
       cluster.until(
           () ->
               owned().size() == PARTITIONS
-                  && members.values().stream().allMatch(member -> member.assignment().size() >= PARTITIONS / members.size()));
+                  && members.values().stream()
+                      .allMatch(
+                          member -> member.assignment().size() >= PARTITIONS / members.size()));
     }
 
     void awaitAllHandled() {
@@ -106,7 +114,8 @@ class GroupsTest {
   }
 
   @Property(tries = 16, seed = "1", shrinking = ShrinkingMode.OFF)
-  void membersKeepTheirPartitionsAndPositionsThroughAFailover(@ForAll long seed, @ForAll Loss loss) {
+  void membersKeepTheirPartitionsAndPositionsThroughAFailover(
+      @ForAll long seed, @ForAll Loss loss) {
     var run = new Run(seed);
     int coordinator = run.cluster.coordinatorOf(GROUP);
     run.join(GUEST);
@@ -171,7 +180,10 @@ class GroupsTest {
     var begun = new ArrayList<Long>();
     var gate = new CompletableFuture<Void>();
     var sleeper =
-        run.cluster.on(GUEST).topic(ORDERS).group(GROUP)
+        run.cluster
+            .on(GUEST)
+            .topic(ORDERS)
+            .group(GROUP)
             .forEachAsync(
                 entry -> {
                   begun.add(entry.value());

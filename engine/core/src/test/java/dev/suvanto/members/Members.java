@@ -1,30 +1,32 @@
 package dev.suvanto.members;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import dev.suvanto.actors.catalog.CatalogState;
-import java.util.Comparator;
-import java.util.concurrent.CompletionStage;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.typesafe.config.ConfigFactory;
-import dev.suvanto.actors.journal.Coordinators;
-import java.time.Duration;
-import dev.suvanto.engine.Engine;
-import dev.suvanto.actors.fault.Fault;
-import dev.suvanto.actors.group.GroupService;
-import java.util.List;
-import java.util.Map;
-import dev.suvanto.persistence.storage.MemoryStorage;
-import dev.suvanto.actors.node.Node;
-import dev.suvanto.actors.network.NodeAddress;
-import java.util.Objects;
-import java.util.Optional;
-import dev.suvanto.actors.stage.SeededScheduler;
-import dev.suvanto.actors.network.SimulatedNetwork;
-import java.util.SplittableRandom;
 import dev.suvanto.Suvanto;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.actors.catalog.CatalogState;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.GroupService;
+import dev.suvanto.actors.journal.Coordinators;
+import dev.suvanto.actors.network.NodeAddress;
+import dev.suvanto.actors.network.SimulatedNetwork;
+import dev.suvanto.actors.node.Node;
+import dev.suvanto.actors.stage.SeededScheduler;
+import dev.suvanto.engine.Engine;
+import dev.suvanto.persistence.storage.MemoryStorage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
 
 /**
  * Four whole engines on one seeded thread. The first three store, and {@link #GUEST} only uses the
@@ -81,7 +83,8 @@ final class Members {
     var seeds = STORING.stream().map(Members::address).toList();
     var links = network.join(stage, address(member), seeds, config);
     engines.put(
-        member, Engine.start(stage, disk(member), config, Coordinators.direct(stage), Optional.of(links)));
+        member,
+        Engine.start(stage, disk(member), config, Coordinators.direct(stage), Optional.of(links)));
     await(on(member).ready());
   }
 
@@ -166,7 +169,13 @@ final class Members {
   /** Every value of a topic, as one member reads it. */
   <V> List<V> read(int member, TopicSpec<?, V> spec) {
     var values = new ArrayList<V>();
-    await(on(member).topic(spec).reader().stopAtEnd().forEach(entry -> values.add(entry.value())).done());
+    await(
+        on(member)
+            .topic(spec)
+            .reader()
+            .stopAtEnd()
+            .forEach(entry -> values.add(entry.value()))
+            .done());
     return values;
   }
 

@@ -1,32 +1,36 @@
 package dev.suvanto.members;
 
-import dev.suvanto.persistence.storage.MemoryStorage;
-import java.util.ArrayList;
-import dev.suvanto.Change;
-import dev.suvanto.codec.Codec;
-import java.time.Duration;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.suvanto.Outgoing;
-import dev.suvanto.Position;
-import net.jqwik.api.Property;
-import dev.suvanto.RefusedException;
-import net.jqwik.api.ShrinkingMode;
-import org.junit.jupiter.api.Test;
-import dev.suvanto.TopicSpec;
+import static dev.suvanto.members.Members.GUEST;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.suvanto.Change;
+import dev.suvanto.Outgoing;
+import dev.suvanto.Position;
+import dev.suvanto.RefusedException;
+import dev.suvanto.TopicSpec;
+import dev.suvanto.codec.Codec;
+import dev.suvanto.persistence.storage.MemoryStorage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import static dev.suvanto.members.Members.GUEST;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 
-/** Readers, tables and administration on any member, with catalogs that lag and leaders that move. */
+/**
+ * Readers, tables and administration on any member, with catalogs that lag and leaders that move.
+ */
 class ReadingTest {
   private static final TopicSpec<String, String> PRICES =
-      TopicSpec.of("prices", Codec.utf8(), Codec.utf8()).compacted()
+      TopicSpec.of("prices", Codec.utf8(), Codec.utf8())
+          .compacted()
           .setting("delete.retention.ms", "100")
           .setting("min.cleanable.dirty.ratio", "1");
 
@@ -47,7 +51,8 @@ class ReadingTest {
 
   private static void compactOnly(Members cluster, int member) {
     var node = cluster.node(member);
-    cluster.await(node.compactor().compactNow(node.catalog().state().existingTopic("prices").partition(0)));
+    cluster.await(
+        node.compactor().compactNow(node.catalog().state().existingTopic("prices").partition(0)));
   }
 
   private static void awaitSuccessor(Members cluster, int leader) {
@@ -117,7 +122,9 @@ class ReadingTest {
     var wide = TopicSpec.of("things", Codec.utf8(), Codec.kryo(Wide.class));
     var table = cluster.await(cluster.on(GUEST).table(narrow).ready());
     int leader = cluster.leaderOf("things", 0);
-    Members.STORING.stream().filter(other -> other != leader).forEach(other -> cluster.cut(other, GUEST));
+    Members.STORING.stream()
+        .filter(other -> other != leader)
+        .forEach(other -> cluster.cut(other, GUEST));
     var seen = new ArrayList<Narrow>();
     table.subscribe(change -> seen.add(table.get("k").orElseThrow()));
     cluster.await(cluster.on(leader).topic(wide).send("k", new Wide("id", "note")));
@@ -134,13 +141,16 @@ class ReadingTest {
     Members.STORING.forEach(member -> cluster.cut(member, GUEST));
     cluster.await(cluster.on(1).admin().createTopic("fresh", 2, Map.of()));
     cluster.await(cluster.on(1).admin().addPartitions("prices", 3, true));
-    var position = cluster.await(cluster.on(1).topic(PRICES).send(Outgoing.of("a", "1").toPartition(2)));
+    var position =
+        cluster.await(cluster.on(1).topic(PRICES).send(Outgoing.of("a", "1").toPartition(2)));
     var described = cluster.on(GUEST).admin().describeTopic("fresh");
     var listed = cluster.on(GUEST).admin().listTopics();
     var atLeast = table.getAtLeast("a", position);
     cluster.scheduler.settle();
     cluster.network.heal();
-    assertThat(cluster.await(described).partitions()).hasSize(2).allMatch(row -> row.log().isPresent());
+    assertThat(cluster.await(described).partitions())
+        .hasSize(2)
+        .allMatch(row -> row.log().isPresent());
     assertThat(cluster.await(listed)).hasSize(2);
     assertThat(cluster.await(atLeast)).contains("1");
   }
@@ -157,7 +167,9 @@ class ReadingTest {
     int leader = cluster.leaderOf("prices", 0);
     for (int round = 0; round < 2; round++) {
       cluster.advanceMs(1_000);
-      Members.STORING.stream().filter(other -> other != leader).forEach(other -> compactOnly(cluster, other));
+      Members.STORING.stream()
+          .filter(other -> other != leader)
+          .forEach(other -> compactOnly(cluster, other));
     }
     cluster.crash(leader);
     // A rebuilt table would tell only the difference, and so not the first of these.
@@ -181,7 +193,9 @@ class ReadingTest {
     int leader = cluster.leaderOf("prices", 0);
     for (int round = 0; round < 2; round++) {
       cluster.advanceMs(1_000);
-      Members.STORING.stream().filter(other -> other != leader).forEach(other -> compactOnly(cluster, other));
+      Members.STORING.stream()
+          .filter(other -> other != leader)
+          .forEach(other -> compactOnly(cluster, other));
     }
     cluster.crash(leader);
     cluster.network.heal();

@@ -1,27 +1,28 @@
 package dev.suvanto.members;
 
-import dev.suvanto.actors.partition.AppendListener;
-import java.util.ArrayList;
-import dev.suvanto.persistence.batch.BatchBuilder;
-import dev.suvanto.actors.stage.Cancellable;
-import java.util.concurrent.CompletableFuture;
-import dev.suvanto.actors.fault.Fault;
-import dev.suvanto.actors.partition.FetchRequest;
-import dev.suvanto.actors.partition.FetchResult;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.suvanto.actors.partition.LogPosition;
-import java.util.Map;
-import dev.suvanto.actors.node.Node;
-import java.util.OptionalInt;
-import dev.suvanto.persistence.batch.Origin;
-import dev.suvanto.actors.catalog.PartitionId;
-import org.junit.jupiter.api.Test;
+import static dev.suvanto.members.Members.GUEST;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.suvanto.persistence.batch.Compression;
+
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.node.Node;
+import dev.suvanto.actors.partition.AppendListener;
+import dev.suvanto.actors.partition.FetchRequest;
+import dev.suvanto.actors.partition.FetchResult;
 import dev.suvanto.actors.partition.Isolation;
-import static dev.suvanto.members.Members.GUEST;
+import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.actors.stage.Cancellable;
+import dev.suvanto.persistence.batch.BatchBuilder;
+import dev.suvanto.persistence.batch.Compression;
+import dev.suvanto.persistence.batch.Origin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** What a leader takes from other nodes, and what it keeps for them. */
 class ServingTest {
@@ -55,7 +56,8 @@ class ServingTest {
   }
 
   private Cancellable fetch(long offset, List<FetchResult> results) {
-    var request = new FetchRequest(LogPosition.at(offset), Integer.MAX_VALUE, Isolation.COMMITTED, true);
+    var request =
+        new FetchRequest(LogPosition.at(offset), Integer.MAX_VALUE, Isolation.COMMITTED, true);
     return guest.partitions().fetch(log, request, results::add);
   }
 
@@ -68,7 +70,8 @@ class ServingTest {
     var status = cluster.await(partitions.deleteBefore(log, 1));
     assertThat(status.startOffset()).isEqualTo(1);
     var leader = cluster.node(cluster.leaderOf("log", 0));
-    assertThat(cluster.await(partitions.describe(log))).isEqualTo(cluster.await(leader.partitions().describe(log)));
+    assertThat(cluster.await(partitions.describe(log)))
+        .isEqualTo(cluster.await(leader.partitions().describe(log)));
     var results = new ArrayList<FetchResult>();
     fetch(0, results);
     cluster.until(() -> !results.isEmpty());
@@ -78,7 +81,8 @@ class ServingTest {
   @Test
   void onlyItsCoordinatorChangesAJournal() {
     var journal = guest.catalog().state().existingTopic("__groups").partition(0);
-    assertThatThrownBy(() -> cluster.await(append(journal))).hasMessageContaining("its own coordinator");
+    assertThatThrownBy(() -> cluster.await(append(journal)))
+        .hasMessageContaining("its own coordinator");
     assertThatThrownBy(() -> cluster.await(guest.partitions().deleteBefore(journal, 0)))
         .hasMessageContaining("its own coordinator");
     var disguised = new PartitionId(journal.topicId(), "log", 0);

@@ -1,27 +1,29 @@
 package dev.suvanto.members;
 
-import java.util.ArrayList;
-import dev.suvanto.codec.Codec;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import net.jqwik.api.ForAll;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.suvanto.OutcomeUnknownException;
-import dev.suvanto.Position;
-import net.jqwik.api.Property;
-import dev.suvanto.RefusedException;
-import net.jqwik.api.ShrinkingMode;
-import org.junit.jupiter.api.Test;
-import dev.suvanto.Topic;
-import dev.suvanto.TopicSpec;
+import static dev.suvanto.members.Members.GUEST;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.suvanto.members.Members.GUEST;
+
+import dev.suvanto.OutcomeUnknownException;
+import dev.suvanto.Position;
+import dev.suvanto.RefusedException;
+import dev.suvanto.Topic;
+import dev.suvanto.TopicSpec;
+import dev.suvanto.codec.Codec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Test;
 
 /** Sending from any member while leaders come and go. */
 class WritingTest {
-  private static final TopicSpec<String, String> LOG = TopicSpec.of("log", Codec.utf8(), Codec.utf8());
+  private static final TopicSpec<String, String> LOG =
+      TopicSpec.of("log", Codec.utf8(), Codec.utf8());
   private static final String BULK = "x".repeat(100_000);
 
   /** One member's numbered records. Some are large, so that full batches are pipelined. */
@@ -50,8 +52,11 @@ class WritingTest {
     }
 
     void assertEachWasStoredOnceInOrder(int reader) {
-      assertThat(sends.stream().map(send -> (int) cluster.await(send).offset())).isEqualTo(numbers());
-      assertThat(cluster.read(reader, LOG).stream().map(value -> Integer.parseInt(value.substring(0, value.indexOf(' ')))))
+      assertThat(sends.stream().map(send -> (int) cluster.await(send).offset()))
+          .isEqualTo(numbers());
+      assertThat(
+              cluster.read(reader, LOG).stream()
+                  .map(value -> Integer.parseInt(value.substring(0, value.indexOf(' ')))))
           .isEqualTo(numbers());
     }
 
@@ -160,7 +165,8 @@ class WritingTest {
       assertThatThrownBy(() -> cluster.await(send))
           .isInstanceOfSatisfying(
               RefusedException.class,
-              refused -> assertThat(refused.reason()).isEqualTo(RefusedException.Reason.UNAVAILABLE))
+              refused ->
+                  assertThat(refused.reason()).isEqualTo(RefusedException.Reason.UNAVAILABLE))
           .hasMessageContaining("log-0")
           .hasMessageContaining("reach");
     }
@@ -182,8 +188,10 @@ class WritingTest {
     writer.send(1, "");
     cluster.advanceMs(3_000);
     writer.send(1, "");
-    assertThatThrownBy(() -> cluster.await(writer.sends.get(1))).isInstanceOf(OutcomeUnknownException.class);
-    assertThatThrownBy(() -> cluster.await(writer.sends.get(2))).isInstanceOf(RefusedException.class);
+    assertThatThrownBy(() -> cluster.await(writer.sends.get(1)))
+        .isInstanceOf(OutcomeUnknownException.class);
+    assertThatThrownBy(() -> cluster.await(writer.sends.get(2)))
+        .isInstanceOf(RefusedException.class);
     assertThat(cluster.read(0, LOG)).containsExactly("0 ", "1 ");
   }
 
@@ -195,7 +203,8 @@ class WritingTest {
     cluster.await(topic.send("k", "first"));
     var disk = cluster.disk(cluster.leaderOf("single", 0));
     disk.capacity(disk.usedBytes() + 1_000);
-    var sends = IntStream.range(0, 10).mapToObj(i -> topic.send("k", i < 9 ? BULK : "small")).toList();
+    var sends =
+        IntStream.range(0, 10).mapToObj(i -> topic.send("k", i < 9 ? BULK : "small")).toList();
     for (var send : sends) {
       assertThatThrownBy(() -> cluster.await(send))
           .isInstanceOfSatisfying(
