@@ -16,7 +16,7 @@ public interface Channel<M> {
 
   /**
    * Sends a message, first making the link if there is none. It is dropped if the link is down:
-   * from a Down, other than an idle one, until the next Up.
+   * from a Down, other than an idle one, until the next Up or until the link falls out of use.
    *
    * @return the session that carries it, as a later Down will name it, or {@link #DROPPED}
    * @throws dev.suvanto.actors.fault.Fault TOO_LARGE past {@link #MAX_MESSAGE_BYTES}

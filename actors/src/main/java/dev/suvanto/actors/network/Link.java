@@ -34,6 +34,9 @@ final class Link {
   /** A peer that beats but acknowledges nothing is given this many time-outs. */
   private static final int STALL_TIMEOUTS = 8;
 
+  /** More silence than two healthy nodes' heartbeats can drift apart. */
+  private static final int SUSPECT_BEATS = 3;
+
   private enum State {
     UNUSED,
     CONNECTING,
@@ -209,6 +212,16 @@ final class Link {
       beat();
     }
     pump();
+  }
+
+  /**
+   * Takes another's word that the peer is gone, unless it was heard just now. Pekko says so of
+   * healthy peers after this node's own pause, and of those that only some third node cannot reach.
+   */
+  void suspect(String why) {
+    if (silentBeats >= SUSPECT_BEATS) {
+      end(Cause.SILENT, why);
+    }
   }
 
   /** The peer will not talk to this node, or the reverse. Says so once, not for every try. */

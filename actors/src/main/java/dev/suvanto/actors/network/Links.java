@@ -164,7 +164,7 @@ final class Links implements Network, Transport.Listener {
   public void lost(NodeAddress address, String why) {
     var peer = peers.get(address);
     if (peer != null) {
-      peer.changeAndTell(link -> link.end(Cause.SILENT, why));
+      peer.changeAndTell(link -> link.suspect(why));
     }
   }
 

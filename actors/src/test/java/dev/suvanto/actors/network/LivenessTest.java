@@ -85,6 +85,18 @@ class LivenessTest {
   }
 
   @Test
+  void theTransportsVerdictCountsOnlyAgainstAPeerThatHasFallenSilent() {
+    link();
+    var listener = (Transport.Listener) a.network;
+    listener.lost(b.address, "after a pause of our own");
+    assertThat(a.events()).containsExactly("UP");
+    b.stage.stop();
+    wires.pass(1000);
+    listener.lost(b.address, "rightly");
+    assertThat(a.events()).containsExactly("UP", "SILENT");
+  }
+
+  @Test
   void aLinkLastsWhileEitherSideWantsItAndThenCostsNothing() {
     var hold = a.network.hold(b.address);
     wires.pass(100_000);
