@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.stream.javadsl.Source;
@@ -219,6 +220,26 @@ class HostingTest {
             .runWith(Suvanto.get(system).topic(NOTES).sink(), system);
     assertThatThrownBy(() -> join(done)).hasCauseInstanceOf(RefusedException.class);
     ended.join();
+  }
+
+  @Test
+  void aCodecsErrorFailsItsStreamAndSparesTheSystem() {
+    var system = system("pekko.jvm-exit-on-fatal-error = off");
+    var engine = Suvanto.get(system);
+    UnaryOperator<String> failing =
+        text -> {
+          throw new NoClassDefFoundError("Missing");
+        };
+    var broken = TopicSpec.of("notes", Codec.int32(), Codec.utf8().map(failing, failing));
+    join(engine.topic(NOTES).send(1, "a"));
+
+    var sent = Source.single("b").runWith(engine.topic(broken).sink(note -> 1), system);
+    assertThatThrownBy(() -> join(sent))
+        .hasCauseInstanceOf(RefusedException.class)
+        .hasMessageContaining("NoClassDefFoundError");
+    var heard = engine.table(broken).changesWithContent().run(system);
+    assertThatThrownBy(() -> join(heard)).hasMessageContaining("NoClassDefFoundError");
+    assertThat(join(engine.topic(NOTES).send(1, "c")).offset()).isOne();
   }
 
   private ActorSystem system(String settings) {

@@ -75,6 +75,9 @@ final class Encoder<K, V> {
       return Objects.requireNonNull(codec.encode(object), "the codec returned null");
     } catch (RuntimeException e) {
       throw invalid("its " + part + " cannot be encoded: " + e.getMessage(), e);
+    } catch (Error e) {
+      // In an actor or a stream, Pekko would end the JVM for it.
+      throw invalid("its " + part + " cannot be encoded: " + e, e);
     }
   }
 

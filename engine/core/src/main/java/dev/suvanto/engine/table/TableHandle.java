@@ -10,6 +10,7 @@ import dev.suvanto.Subscription;
 import dev.suvanto.Table;
 import dev.suvanto.TableView;
 import dev.suvanto.actors.stage.Lane;
+import dev.suvanto.codec.CodecException;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.engine.TopicBinding;
 import dev.suvanto.engine.table.RecordRun.Filter;
@@ -119,18 +120,27 @@ final class TableHandle<K, V> extends DecodingView<K, V> implements Table<K, V> 
 
   @Override
   public Source<Change<K, V>, NotUsed> changes() {
-    return Source.fromGraph(new ChangeSource(() -> backlog(false))).map(this::decode);
+    return Source.fromGraph(new ChangeSource(() -> backlog(false))).map(this::decodeInStream);
   }
 
   @Override
   public Source<Change<K, V>, NotUsed> changesWithContent() {
-    return Source.fromGraph(new ChangeSource(() -> backlog(true))).map(this::decode);
+    return Source.fromGraph(new ChangeSource(() -> backlog(true))).map(this::decodeInStream);
   }
 
   private Backlog backlog(boolean withContent) {
     var backlog = new Backlog(topic, settings.subscriberBufferBytes());
     link.submit(new Request.Subscribe(backlog, withContent));
     return backlog;
+  }
+
+  /** Pekko would end the JVM for a codec's error, such as a class that fails to load. */
+  private Change<K, V> decodeInStream(RawChange change) {
+    try {
+      return decode(change);
+    } catch (Error e) {
+      throw new CodecException("A change to topic '" + topic + "' cannot be decoded: " + e, e);
+    }
   }
 
   private Change<K, V> decode(RawChange change) {
