@@ -33,7 +33,9 @@ final class KilledWriter {
   }
 
   static String value(int round, int number) {
-    return round + " " + number + " " + "x".repeat((number * 31 + round) % 200);
+    // Some are large enough for their batch to be written through the file.
+    int padding = number % 211 == 7 ? 40_000 : (number * 31 + round) % 200;
+    return round + " " + number + " " + "x".repeat(padding);
   }
 
   public static void main(String[] arguments) throws InterruptedException {
