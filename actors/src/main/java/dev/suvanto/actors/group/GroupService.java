@@ -10,6 +10,9 @@ import dev.suvanto.actors.journal.Coordinators;
 import dev.suvanto.actors.journal.JournalSettings;
 import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.network.Service;
+import dev.suvanto.actors.partition.FetchRequest;
+import dev.suvanto.actors.partition.FetchResult;
+import dev.suvanto.actors.partition.Isolation;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.partition.PartitionStatus;
 import dev.suvanto.actors.partition.Partitions;
@@ -23,7 +26,6 @@ import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.stage.Stage;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -182,17 +184,39 @@ public final class GroupService implements Groups {
   /** Adds what the logs and this node's members know to what the coordinator knows. */
   private CompletionStage<GroupStatus> complete(Word.Described described) {
     var view = described.view();
-    return Results.all(view.rows().stream().map(row -> statusOf(row.partition())))
-        .thenApply(
-            statuses -> {
-              var progress = new ArrayList<GroupStatus.Progress>();
-              for (int i = 0; i < statuses.size(); i++) {
-                var row = view.rows().get(i);
-                var doing = activityHere(row).orElse(described.activities().get(i));
-                progress.add(row.progress(statuses.get(i), doing));
-              }
-              return new GroupStatus(view.name(), view.members(), progress, view.evictions());
-            });
+    return Results.all(
+            IntStream.range(0, view.rows().size())
+                .mapToObj(i -> progressOf(view.rows().get(i), described.activities().get(i))))
+        .thenApply(rows -> new GroupStatus(view.name(), view.members(), rows, view.evictions()));
+  }
+
+  private CompletionStage<GroupStatus.Progress> progressOf(
+      GroupView.Row row, PartitionActivity lastHeard) {
+    return statusOf(row.partition())
+        .thenCompose(
+            status ->
+                afterAnyCut(row, status)
+                    .thenApply(
+                        standing ->
+                            standing.progress(status, activityHere(row).orElse(lastHeard))));
+  }
+
+  /** If the log was cut behind the group, its next offset to handle is at the cut. */
+  private CompletionStage<GroupView.Row> afterAnyCut(
+      GroupView.Row row, Optional<PartitionStatus> status) {
+    var earlier =
+        status.flatMap(log -> row.committed().filter(at -> at.leaderEpoch() < log.leaderEpoch()));
+    if (earlier.isEmpty()) {
+      return CompletableFuture.completedStage(row);
+    }
+    var answer = new CompletableFuture<FetchResult>();
+    var oneBatch = new FetchRequest(earlier.get(), 1, Isolation.UNCOMMITTED, false);
+    partitions.fetch(row.partition(), oneBatch, answer::complete);
+    return answer.thenApply(
+        result ->
+            result instanceof FetchResult.Cut cut
+                ? new GroupView.Row(row.partition(), Optional.of(cut.resumeAt()), row.holder())
+                : row);
   }
 
   private Optional<PartitionActivity> activityHere(GroupView.Row row) {

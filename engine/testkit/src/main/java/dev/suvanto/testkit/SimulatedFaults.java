@@ -12,6 +12,12 @@ public interface SimulatedFaults extends Faults {
   void slowDisk(Duration longest);
 
   /**
+   * Holds up one in sixteen of the disk's tasks by 1 ms up to this long, so that one partition,
+   * table or compaction falls far behind the others. Zero ends it.
+   */
+  void stallingDisk(Duration longest);
+
+  /**
    * Holds up one in sixteen of all other messages and tasks by 1 ms up to this long, so that timers
    * and faults overtake them. Zero ends it.
    */

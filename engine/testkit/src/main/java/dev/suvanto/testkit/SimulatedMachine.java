@@ -40,6 +40,7 @@ final class SimulatedMachine implements SimulatedFaults {
 
   private boolean running;
   private long longestDiskMs;
+  private long longestStallMs;
   private long longestHoldUpMs;
   private @Nullable CompletableFuture<Void> doom;
 
@@ -134,6 +135,7 @@ final class SimulatedMachine implements SimulatedFaults {
     freeDisk();
     failForces(0);
     slowDisk(Duration.ZERO);
+    stallingDisk(Duration.ZERO);
     busyProcessor(Duration.ZERO);
     doom = null;
     storage.haltAfter(Integer.MAX_VALUE);
@@ -145,6 +147,11 @@ final class SimulatedMachine implements SimulatedFaults {
   @Override
   public void slowDisk(Duration longest) {
     longestDiskMs = longest.toMillis();
+  }
+
+  @Override
+  public void stallingDisk(Duration longest) {
+    longestStallMs = longest.toMillis();
   }
 
   @Override
@@ -186,11 +193,18 @@ final class SimulatedMachine implements SimulatedFaults {
   }
 
   private long delayMs(Lane lane) {
-    if (lane == Lane.DISK && longestDiskMs > 0) {
-      return 1 + random.nextLong(longestDiskMs);
+    if (lane != Lane.DISK) {
+      return nowAndThenUpTo(longestHoldUpMs);
     }
-    boolean heldUp = longestHoldUpMs > 0 && random.nextInt(TASKS_PER_HOLD_UP) == 0;
-    return heldUp ? 1 + random.nextLong(longestHoldUpMs) : 0;
+    return upTo(longestDiskMs) + nowAndThenUpTo(longestStallMs);
+  }
+
+  private long nowAndThenUpTo(long longestMs) {
+    return longestMs > 0 && random.nextInt(TASKS_PER_HOLD_UP) == 0 ? upTo(longestMs) : 0;
+  }
+
+  private long upTo(long longestMs) {
+    return longestMs > 0 ? 1 + random.nextLong(longestMs) : 0;
   }
 
   /** Hits the first batch of one of the segments. */

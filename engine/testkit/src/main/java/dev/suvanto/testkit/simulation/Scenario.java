@@ -123,18 +123,18 @@ record Scenario(long engineSeed, Map<String, String> settings, Workload workload
     var spec =
         plain
             .compacted()
-            .setting("delete.retention.ms", text(dice.oneIn(3) ? 3_600_000 : dice.scale(50, 4000)))
+            .setting("delete.retention.ms", text(dice.oneIn(4) ? 3_600_000 : dice.scale(5, 3000)))
             .setting("min.cleanable.dirty.ratio", dice.oneOf(List.of("0.1", "0.5", "0.9")));
     if (dice.oneIn(4)) {
       spec = spec.keepHistory(dice.ms(10, 300));
     }
     return dice.oneIn(2)
-        ? spec.setting("max.compaction.lag.ms", text(dice.scale(500, 3000)))
+        ? spec.setting("max.compaction.lag.ms", text(dice.scale(300, 2000)))
         : spec;
   }
 
   private static Workload withClients(Workload bare, String topic, Dice dice) {
-    var workload = dice.oneIn(2) ? bare.table(topic) : bare;
+    var workload = dice.oneIn(3) ? bare : bare.table(topic);
     for (int i = dice.between(1, 2); i > 0; i--) {
       workload = workload.with(writer(topic, dice));
     }

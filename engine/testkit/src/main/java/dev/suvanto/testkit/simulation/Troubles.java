@@ -45,6 +45,9 @@ final class Troubles {
     if (dice.oneIn(2)) {
       at(Duration.ZERO, Incident.busyProcessor(dice.ms(1, 60), workload.length()));
     }
+    if (dice.oneIn(3)) {
+      at(Duration.ZERO, Incident.stallingDisk(dice.ms(300, 3000), workload.length()));
+    }
     var kinds = Stream.of(Kind.values()).filter(kind -> dice.oneIn(3)).toList();
     for (int i = kinds.isEmpty() ? 0 : dice.between(1, 6); i > 0; i--) {
       add(dice.oneOf(kinds), dice.time(Duration.ZERO, workload.length()));
@@ -73,7 +76,13 @@ final class Troubles {
         at(time, death());
       }
       case FULL_DISK -> at(time, Incident.fullDisk(dice.ms(50, 3000)));
-      case FAILED_FORCES -> at(time, Incident.failedForces(dice.scale(1, 8)));
+      case FAILED_FORCES -> {
+        at(time, Incident.failedForces(dice.scale(1, 8)));
+        if (dice.oneIn(2)) {
+          // What a failed force left behind stays readable for as long as the power is on.
+          at(dice.time(time, workload.length()), Incident.powerCut(down));
+        }
+      }
       case STALL -> at(time, Incident.slowDisk(dice.ms(200, 2000), dice.ms(100, 2000)));
       case DAMAGE ->
           at(

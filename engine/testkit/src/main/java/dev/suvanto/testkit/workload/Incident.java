@@ -69,6 +69,17 @@ public final class Incident {
         });
   }
 
+  /** For a simulated engine only: see {@link SimulatedFaults#stallingDisk}. */
+  public static Incident stallingDisk(Duration longest, Duration length) {
+    return new Incident(
+        "disk that stalls for up to " + longest.toMillis() + " ms",
+        length,
+        host -> {
+          host.simulated().stallingDisk(longest);
+          return () -> host.simulated().stallingDisk(Duration.ZERO);
+        });
+  }
+
   /** For a simulated engine only: see {@link SimulatedFaults#busyProcessor}. */
   public static Incident busyProcessor(Duration longest, Duration length) {
     return new Incident(

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.suvanto.Entry;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
+import dev.suvanto.testkit.RealEngine;
 import dev.suvanto.testkit.SimulatedEngine;
 import java.util.ArrayList;
 import org.junit.jupiter.api.Test;
@@ -125,6 +126,39 @@ class WorkloadTest {
 
     assertThatThrownBy(() -> workload.run(test))
         .hasMessageContainingAll("Seed 7", "No progress: orders-0");
+  }
+
+  @Test
+  void theSameWorkloadRunsOnTheRealEngineByTheWallClock() {
+    var billing = Consumer.member("orders", "billing");
+    var workload =
+        Workload.seeded(42)
+            .lasting(ofSeconds(3))
+            .topic(ORDERS.partitions(4).compacted())
+            .with(
+                Writer.to("orders")
+                    .keys(Keys.zipf(1000, 1))
+                    .rate(Rate.bursts(50, ofMillis(500)))
+                    .deletes(0.1))
+            .with(billing.slow(ofMillis(5)))
+            .with(billing.joinsAt(ofMillis(200)).crashesAt(ofMillis(700)))
+            .table("orders")
+            .at(ofMillis(600), Incident.compaction("orders"))
+            .at(ofMillis(1100), Incident.powerCut(ofMillis(300)))
+            .at(ofMillis(1900), Incident.failedForces(1))
+            .at(ofMillis(2400), Incident.fullDisk(ofMillis(200)));
+
+    assertThat(workload.run(test).counts()).containsKey(Occurrence.WRITE_REFUSED);
+    try (var real = RealEngine.start()) {
+      var result = workload.run(real);
+
+      assertThat(result.clock()).isEqualTo(Result.Clock.WALL);
+      assertThat(result.elapsed()).isGreaterThanOrEqualTo(ofSeconds(3));
+      assertThat(result.acknowledgement().max()).isPositive();
+      assertThat(result.count(WRITE_ACKNOWLEDGED)).isBetween(200L, 300L);
+      assertThat(result.counts())
+          .containsKeys(Occurrence.RESTART, Occurrence.PARTITION_COMPACTED, Occurrence.TABLE_READ);
+    }
   }
 
   @Test
