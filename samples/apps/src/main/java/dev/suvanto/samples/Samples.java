@@ -1,5 +1,6 @@
 package dev.suvanto.samples;
 
+import dev.suvanto.samples.cluster.ClusterSample;
 import dev.suvanto.samples.demo.Demo;
 import java.util.Arrays;
 import java.util.Map;
@@ -11,7 +12,8 @@ public final class Samples {
     void run(String[] arguments) throws Exception;
   }
 
-  private static final Map<String, Main> BY_NAME = Map.of("demo", Demo::main, "hello", Hello::main);
+  private static final Map<String, Main> BY_NAME =
+      Map.of("cluster", ClusterSample::main, "demo", Demo::main, "hello", Hello::main);
 
   private Samples() {}
 

@@ -3,12 +3,11 @@ package dev.suvanto.samples.demo;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Suvanto;
 import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.samples.Scratch;
 import dev.suvanto.samples.demo.Shop.Click;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,13 +39,8 @@ public final class Demo {
   }
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    var directory = Files.createTempDirectory("suvanto-demo");
-    try {
-      new Demo(directory, System.out).run();
-    } finally {
-      try (var files = Files.walk(directory)) {
-        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-      }
+    try (var scratch = Scratch.create()) {
+      new Demo(scratch.path(), System.out).run();
     }
   }
 
