@@ -12,6 +12,7 @@ import dev.suvanto.bench.limit.ManyPartitions;
 import dev.suvanto.bench.limit.SmallHeap;
 import dev.suvanto.bench.workload.Compact;
 import dev.suvanto.bench.workload.Consume;
+import dev.suvanto.bench.workload.Failover;
 import dev.suvanto.bench.workload.Latency;
 import dev.suvanto.bench.workload.Lookup;
 import dev.suvanto.bench.workload.Produce;
@@ -20,18 +21,19 @@ import dev.suvanto.bench.workload.Restore;
 import dev.suvanto.bench.workload.Start;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** Every row, with its floor. */
 final class Workloads {
   private static final Workload PRODUCE_MEMORY =
-      new Produce("produce-memory", 5, MEMORY, 5_000_000, 100);
+      new Produce("produce-memory", 5, MEMORY, 5_000_000, 100, 1);
   private static final Workload START = new Start("start", 1.5);
 
   static final List<Workload> ALL =
       List.of(
           PRODUCE_MEMORY,
-          new Produce("produce-disk", 2.5, DISK, 5_000_000, 100),
-          new Produce("produce-1k", 5, MEMORY, 1_000_000, 1_024),
+          new Produce("produce-disk", 2.5, DISK, 5_000_000, 100, 1),
+          new Produce("produce-1k", 5, MEMORY, 1_000_000, 1_024, 1),
           new Consume("consume", 2),
           new Latency("latency-memory", 15, MEMORY),
           new Latency("latency-disk", 8, DISK),
@@ -41,6 +43,9 @@ final class Workloads {
           new Compact("compact", 2),
           new Restore("restore", 3),
           new Lookup("lookup", 2),
+          new Produce("replicated", 2, MEMORY, 5_000_000, 100, 3),
+          new Failover("failover", 2, Map.of()),
+          new Failover("failover-matched", 0, Failover.OUR_TIMERS),
           new Limit("heap-stream", Unit.MEGABYTES, SmallHeap::stream, SmallHeap.HEAP_MB),
           new Limit("heap-compact", Unit.MEGABYTES, SmallHeap::compact, SmallHeap.HEAP_MB),
           new Limit("heap-table", Unit.TIMES, Heap::tableOverRawBytes, 1.5),

@@ -1,13 +1,16 @@
 package dev.suvanto.bench.harness;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Utils;
 
@@ -15,29 +18,23 @@ import org.apache.kafka.common.utils.Utils;
 public final class Broker implements AutoCloseable {
   static final int SOCKET_BUFFER_BYTES = 2 << 20;
 
+  private static final String STARTED = "Kafka Server started";
   private static final String LOG_LEVEL = "-Dorg.slf4j.simpleLogger.";
 
   private final Path directory;
   private final Path settings;
-  private final String address;
-  private final String clusterId = Uuid.randomUuid().toString();
+  private final String clusterId;
   private ChildJvm jvm;
 
-  /** Returns when the broker serves. */
-  public Broker(Path directory) throws IOException, InterruptedException {
+  /** Starts the process. {@code identity} says which node of which cluster it is. */
+  private Broker(Path directory, String clusterId, Map<String, String> identity)
+      throws IOException {
     this.directory = directory;
-    String controller;
-    try (var first = freePort();
-        var second = freePort()) {
-      address = "127.0.0.1:" + first.getLocalPort();
-      controller = "127.0.0.1:" + second.getLocalPort();
-    }
+    this.clusterId = clusterId;
     var properties = new Properties();
+    properties.putAll(identity);
     properties.put("process.roles", "broker,controller");
-    properties.put("node.id", "1");
-    properties.put("controller.quorum.voters", "1@" + controller);
     properties.put("controller.listener.names", "CONTROLLER");
-    properties.put("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller);
     properties.put("log.dirs", logs().toString());
     properties.put("offsets.topic.replication.factor", "1");
     properties.put("offsets.topic.num.partitions", "1");
@@ -56,11 +53,31 @@ public final class Broker implements AutoCloseable {
     jvm = launch();
   }
 
-  private static ServerSocket freePort() throws IOException {
-    return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+  /** Starts a broker at each address, and returns when all of them serve. */
+  static List<Broker> start(Method method, List<String> addresses, Map<String, String> settings)
+      throws IOException, InterruptedException {
+    var clusterId = Uuid.randomUuid().toString();
+    var controllers = Loopback.freeAddresses(addresses.size());
+    var voters =
+        IntStream.range(0, addresses.size())
+            .mapToObj(id -> id + "@" + controllers.get(id))
+            .collect(joining(","));
+    var brokers = new ArrayList<Broker>();
+    for (int id = 0; id < addresses.size(); id++) {
+      var identity = new HashMap<>(settings);
+      identity.put("node.id", Integer.toString(id));
+      identity.put("controller.quorum.voters", voters);
+      identity.put(
+          "listeners", "PLAINTEXT://" + addresses.get(id) + ",CONTROLLER://" + controllers.get(id));
+      brokers.add(new Broker(method.newDirectory(), clusterId, identity));
+    }
+    for (var broker : brokers) {
+      broker.jvm.await(STARTED);
+    }
+    return brokers;
   }
 
-  private ChildJvm launch() throws IOException, InterruptedException {
+  private ChildJvm launch() throws IOException {
     var flags =
         List.of(
             "-Xms2g",
@@ -70,26 +87,18 @@ public final class Broker implements AutoCloseable {
             LOG_LEVEL + "log.org.apache.kafka.storage.internals.log.Cleaner=info",
             LOG_LEVEL + "log.org.apache.kafka.storage.internals.log.LogCleaner=info",
             LOG_LEVEL + "log.org.apache.kafka.storage.internals.log.LogCleaner$CleanerThread=info");
-    var child = new ChildJvm(flags, KafkaMain.class, settings.toString(), clusterId);
-    child.await("Kafka Server started");
-    return child;
+    return new ChildJvm(flags, KafkaMain.class, settings.toString(), clusterId);
   }
 
+  /** Stops it in good order, unless it has been killed, and returns when it serves again. */
   public void restart() throws IOException, InterruptedException {
     jvm.stop();
     jvm = launch();
+    jvm.await(STARTED);
   }
 
   public ChildJvm jvm() {
     return jvm;
-  }
-
-  public Map<String, Object> clientSettings() {
-    return Map.of(
-        "bootstrap.servers", address,
-        "send.buffer.bytes", SOCKET_BUFFER_BYTES,
-        "receive.buffer.bytes", SOCKET_BUFFER_BYTES,
-        "enable.metrics.push", false);
   }
 
   Path logs() {

@@ -83,9 +83,14 @@ public final class ChildJvm implements AutoCloseable {
     close();
   }
 
+  /** As {@code kill -9}. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
   @Override
   public void close() {
-    process.destroyForcibly().onExit().join();
+    kill();
     Runtime.getRuntime().removeShutdownHook(killer);
   }
 }

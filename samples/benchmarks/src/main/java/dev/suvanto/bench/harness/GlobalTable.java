@@ -26,7 +26,7 @@ public final class GlobalTable implements AutoCloseable {
         topic,
         Consumed.with(Serdes.Long(), Serdes.ByteArray()),
         Materialized.<Long, byte[]>as(Stores.inMemoryKeyValueStore(STORE)));
-    var settings = new HashMap<>(side.broker().clientSettings());
+    var settings = new HashMap<>(side.clientSettings());
     settings.putAll(
         Map.of(
             "application.id",

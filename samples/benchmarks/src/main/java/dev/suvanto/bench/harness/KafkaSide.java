@@ -28,17 +28,37 @@ public final class KafkaSide implements AutoCloseable {
 
   private static final Duration POLL = Duration.ofMillis(100);
 
-  private final Broker broker;
+  private final List<String> addresses;
+  private final List<Broker> brokers;
   private final Admin admin;
   private int topics;
 
   public KafkaSide(Method method) throws IOException, InterruptedException {
-    broker = new Broker(method.newDirectory());
-    admin = Admin.create(broker.clientSettings());
+    this(method, 1, Map.of());
   }
 
-  public Broker broker() {
-    return broker;
+  /** Every topic gets a replica on each broker. */
+  public KafkaSide(Method method, int nodes, Map<String, String> settings)
+      throws IOException, InterruptedException {
+    addresses = Loopback.freeAddresses(nodes);
+    brokers = Broker.start(method, addresses, settings);
+    admin = Admin.create(clientSettings());
+  }
+
+  public Broker broker(int index) {
+    return brokers.get(index);
+  }
+
+  Map<String, Object> clientSettings() {
+    return Map.of(
+        "bootstrap.servers",
+        String.join(",", addresses),
+        "send.buffer.bytes",
+        Broker.SOCKET_BUFFER_BYTES,
+        "receive.buffer.bytes",
+        Broker.SOCKET_BUFFER_BYTES,
+        "enable.metrics.push",
+        false);
   }
 
   public Admin admin() {
@@ -50,7 +70,8 @@ public final class KafkaSide implements AutoCloseable {
       throws ExecutionException, InterruptedException {
     var name = "topic" + ++topics;
     admin
-        .createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(settings)))
+        .createTopics(
+            List.of(new NewTopic(name, partitions, (short) brokers.size()).configs(settings)))
         .all()
         .get();
     return name;
@@ -60,18 +81,21 @@ public final class KafkaSide implements AutoCloseable {
   public void deleteTopic(String name)
       throws ExecutionException, InterruptedException, IOException {
     admin.deleteTopics(List.of(name)).all().get();
-    while (true) {
-      try (var folders = Files.list(broker.logs())) {
-        if (folders.noneMatch(folder -> folder.getFileName().toString().startsWith(name + "-"))) {
-          return;
-        }
+    for (var broker : brokers) {
+      while (holds(broker, name)) {
+        Thread.sleep(POLL.toMillis());
       }
-      Thread.sleep(POLL.toMillis());
+    }
+  }
+
+  private static boolean holds(Broker broker, String topic) throws IOException {
+    try (var folders = Files.list(broker.logs())) {
+      return folders.anyMatch(folder -> folder.getFileName().toString().startsWith(topic + "-"));
     }
   }
 
   public KafkaProducer<Long, byte[]> producer(int lingerMs) {
-    var settings = new HashMap<>(broker.clientSettings());
+    var settings = new HashMap<>(clientSettings());
     settings.putAll(
         Map.of(
             "batch.size", 262_144, "linger.ms", lingerMs, "acks", "all", "retry.backoff.ms", 10));
@@ -79,7 +103,7 @@ public final class KafkaSide implements AutoCloseable {
   }
 
   public KafkaConsumer<Long, byte[]> consumer(Map<String, Object> extra) {
-    var settings = new HashMap<>(broker.clientSettings());
+    var settings = new HashMap<>(clientSettings());
     settings.putAll(Map.of("max.poll.records", 10_000, "auto.offset.reset", "earliest"));
     settings.putAll(extra);
     return new KafkaConsumer<>(settings, new LongDeserializer(), new ByteArrayDeserializer());
@@ -138,6 +162,8 @@ public final class KafkaSide implements AutoCloseable {
   @Override
   public void close() throws IOException {
     admin.close(Duration.ZERO);
-    broker.close();
+    for (var broker : brokers) {
+      broker.close();
+    }
   }
 }

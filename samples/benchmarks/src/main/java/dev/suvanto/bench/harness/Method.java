@@ -6,6 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
 
 /**
@@ -46,6 +48,16 @@ public record Method(Effort effort, Path scratch, PrintWriter progress) {
 
   /** Warms up, then repeats the round for long enough and gives its median. */
   public double median(int warmUps, Callable<Sample> round) throws Exception {
+    var values = sorted(warmUps, round);
+    return (values.get((values.size() - 1) / 2) + values.get(values.size() / 2)) / 2;
+  }
+
+  /** Repeats the round for long enough and gives its highest figure. */
+  public double highest(Callable<Sample> round) throws Exception {
+    return Collections.max(sorted(0, round));
+  }
+
+  private List<Double> sorted(int warmUps, Callable<Sample> round) throws Exception {
     for (int i = 0; effort != Effort.TINY && i < warmUps; i++) {
       round.call();
     }
@@ -60,7 +72,7 @@ public record Method(Effort effort, Path scratch, PrintWriter progress) {
     int count = values.size();
     progress.printf(
         "%,d rounds, from %,.1f to %,.1f%n", count, values.get(0), values.get(count - 1));
-    return (values.get((count - 1) / 2) + values.get(count / 2)) / 2;
+    return values;
   }
 
   /** Ends the run if a side's result is wrong. */

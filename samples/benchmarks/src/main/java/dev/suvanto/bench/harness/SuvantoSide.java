@@ -1,5 +1,7 @@
 package dev.suvanto.bench.harness;
 
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Durability;
 import dev.suvanto.Suvanto;
 import dev.suvanto.Topic;
@@ -17,6 +19,7 @@ public final class SuvantoSide implements AutoCloseable {
   private static final int SENDS_PER_CHECK = 1_024;
 
   private final Path directory;
+  private final Config settings;
   private Suvanto engine;
   private int topics;
 
@@ -25,8 +28,13 @@ public final class SuvantoSide implements AutoCloseable {
   }
 
   public SuvantoSide(Path directory) {
+    this(directory, ConfigFactory.empty());
+  }
+
+  SuvantoSide(Path directory, Config settings) {
     this.directory = directory;
-    engine = Suvanto.open(directory);
+    this.settings = settings;
+    engine = Suvanto.open(directory, settings);
   }
 
   public static <T> T await(CompletionStage<T> stage) {
@@ -43,7 +51,7 @@ public final class SuvantoSide implements AutoCloseable {
 
   public void restart() {
     engine.close();
-    engine = Suvanto.open(directory);
+    engine = Suvanto.open(directory, settings);
     await(engine.ready());
   }
 

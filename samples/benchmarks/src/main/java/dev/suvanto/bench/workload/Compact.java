@@ -96,7 +96,7 @@ public record Compact(String name, double floor) implements Workload {
         new AlterConfigOp(new ConfigEntry("cleanup.policy", "compact"), AlterConfigOp.OpType.SET);
     var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     side.admin().incrementalAlterConfigs(Map.of(resource, List.of(compact))).all().get();
-    var output = side.broker().jvm();
+    var output = side.broker(0).jvm();
     long start = output.await("Beginning cleaning of log " + topic + "-").atNanos();
     long end = start;
     for (int i = 0; i < PARTITIONS; i++) {

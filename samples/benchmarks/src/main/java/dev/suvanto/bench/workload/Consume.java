@@ -55,7 +55,7 @@ public record Consume(String name, double floor) implements Workload {
     var expected = records.all();
     try (var side = new KafkaSide(method)) {
       var topic = side.fill(records, Map.of());
-      side.broker().restart();
+      side.broker(0).restart();
       return method.median(
           WARM_UPS,
           () -> {

@@ -5,13 +5,18 @@ import dev.suvanto.bench.harness.KafkaSide;
 import dev.suvanto.bench.harness.Method;
 import dev.suvanto.bench.harness.Records;
 import dev.suvanto.bench.harness.Sample;
+import dev.suvanto.bench.harness.SuvantoCluster;
 import dev.suvanto.bench.harness.SuvantoSide;
 import dev.suvanto.bench.harness.Unit;
 import dev.suvanto.bench.harness.Workload;
 import java.util.Map;
 
-/** One thread sends records to a new topic. Every round is read back, off the clock. */
-public record Produce(String name, double floor, Durability durability, int count, int valueBytes)
+/**
+ * One thread sends records to a new topic. Every round is read back, off the clock. Of several
+ * Suvanto nodes the sender is one, as an application would be.
+ */
+public record Produce(
+    String name, double floor, Durability durability, int count, int valueBytes, int nodes)
     implements Workload {
 
   /** Kafka keeps getting faster for about this many records. */
@@ -33,11 +38,13 @@ public record Produce(String name, double floor, Durability durability, int coun
   public double suvanto(Method method) throws Exception {
     var records = records(method);
     var expected = records.all();
-    try (var side = new SuvantoSide(method)) {
+    try (var cluster = new SuvantoCluster(method, nodes - 1, true)) {
+      var side = cluster.side();
       return method.median(
           warmUps(),
           () -> {
             var topic = side.create(side.newSpec(durability));
+            cluster.awaitInSync(topic);
             long start = System.nanoTime();
             SuvantoSide.send(topic, records);
             var sample = Sample.rate(records.count(), start);
@@ -52,7 +59,7 @@ public record Produce(String name, double floor, Durability durability, int coun
   public double peer(Method method) throws Exception {
     var records = records(method);
     var expected = records.all();
-    try (var side = new KafkaSide(method)) {
+    try (var side = new KafkaSide(method, nodes, Map.of())) {
       return method.median(
           warmUps(),
           () -> {
