@@ -85,16 +85,16 @@ final class Leader {
   }
 
   /**
-   * Keeps a request for later, if it must wait. The last leader may have shown readers anything up
-   * to this epoch's start, so they get no answer that says less.
+   * Appends wait during a hand-over. Reads wait at first: the last leader may have shown anything
+   * up to this epoch's start, and no answer may say less.
    */
-  boolean holds(Command.Request request) {
-    if (request instanceof Command.Append ? !handOver.isSet() : isReadable()) {
-      return false;
-    }
+  boolean mustHold(Command.Request request) {
+    return request instanceof Command.Append ? handOver.isSet() : !isReadable();
+  }
+
+  void hold(Command.Request request) {
     held.add(request);
     patience.ringWithin(PATIENCE_MS);
-    return true;
   }
 
   void append(Command.Append append) throws IOException {

@@ -178,8 +178,8 @@ final class PartitionActor implements Actor<Command> {
       request.refuse(Assignment.notLeader(id));
     } else if (request instanceof Follow follow) {
       leader.followers().follow(follow);
-    } else if (leader.holds(request)) {
-      LOG.trace("Partition {} holds a request", id);
+    } else if (leader.mustHold(request)) {
+      leader.hold(request);
     } else if (request instanceof Append append) {
       leader.append(append);
     } else if (request instanceof Fetch fetch) {
@@ -330,9 +330,13 @@ final class PartitionActor implements Actor<Command> {
     }
     if (closing != null) {
       finish(closing);
-    } else if (reopenAlarm.isSet()) {
-      LOG.trace("Partition {} pauses before it tries again", id);
-    } else if (healing != null && !healing.isOver(assignment)) {
+    } else if (!reopenAlarm.isSet()) {
+      healOrOpen();
+    }
+  }
+
+  private void healOrOpen() {
+    if (healing != null && !healing.isOver(assignment)) {
       healing.nextStep(assignment).ifPresent(this::awaitHealing);
       stand();
     } else {

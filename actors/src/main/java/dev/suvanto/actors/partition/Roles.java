@@ -54,10 +54,10 @@ final class Roles {
     } else if (link != null) {
       follower = new Follower(replica, next, link);
     }
-    waiting.forEach(again::tell);
     if (reconfigured) {
       review();
     }
+    waiting.forEach(again::tell);
   }
 
   void onInvited() {

@@ -1,5 +1,6 @@
 package dev.suvanto.actors.partition;
 
+import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.NodeInfo;
 import dev.suvanto.actors.catalog.NodeSession;
@@ -120,8 +121,13 @@ final class Roster {
     }
     followed = state;
     for (var topicId : state.changedSince(before)) {
-      var topic = state.topic(topicId).or(() -> before.topic(topicId));
-      topic.ifPresent(changed -> changed.partitionIds().forEach(this::reassign));
+      var old = before.topic(topicId).orElse(null);
+      var topic = state.topic(topicId).orElse(null);
+      if (topic != null) {
+        followTopic(old, topic);
+      } else if (old != null) {
+        old.partitionIds().forEach(this::reassign);
+      }
     }
     if (!addressesIn(state).equals(addressesIn(before))) {
       members.keySet().stream()
@@ -207,6 +213,19 @@ final class Roster {
                       own -> new PartitionActor(id, assignment, host, files, own));
           return new Member(actor, files, assignment);
         });
+  }
+
+  private void followTopic(@Nullable TopicInfo old, TopicInfo topic) {
+    boolean alike =
+        old != null
+            && old.settings().equals(topic.settings())
+            && old.partitions().size() == topic.partitions().size();
+    for (int index = 0; index < topic.partitions().size(); index++) {
+      int epoch = topic.partitions().get(index).partitionEpoch();
+      if (old == null || !alike || old.partitions().get(index).partitionEpoch() != epoch) {
+        reassign(topic.partition(index));
+      }
+    }
   }
 
   private void reassign(PartitionId id) {
