@@ -1,10 +1,10 @@
 package dev.suvanto.actors.partition;
 
-import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.NodeInfo;
 import dev.suvanto.actors.catalog.NodeSession;
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Fault.Kind;
 import dev.suvanto.actors.network.NodeAddress;
