@@ -23,6 +23,7 @@ public record Produce(
   private static final int WARM_UP_RECORDS = 20_000_000;
 
   private static final int MAX_WARM_UPS = 6;
+  private static final int WARM_UPS_PER_OTHER_NODE = 3;
 
   /** The settings under which Kafka's acknowledgement means the same. */
   static Map<String, String> kafkaSettings(Durability durability) {
@@ -86,6 +87,7 @@ public record Produce(
   }
 
   private int warmUps() {
-    return Math.min(WARM_UP_RECORDS / count, MAX_WARM_UPS);
+    // Several JVMs share the cores that compile their code, and so take longer.
+    return Math.min(WARM_UP_RECORDS / count, MAX_WARM_UPS) + WARM_UPS_PER_OTHER_NODE * (nodes - 1);
   }
 }
