@@ -94,7 +94,7 @@ record Scenario(long engineSeed, Map<String, String> settings, Workload workload
   private static TopicSpec<String, byte[]> topic(String name, Dice dice) {
     var spec = TopicSpec.of(name, Codec.utf8(), Codec.bytes()).partitions(dice.between(1, 3));
     if (dice.oneIn(3)) {
-      spec = spec.durability(Durability.MEMORY).setting("flush.ms", text(dice.scale(10, 3000)));
+      spec = spec.durability(Durability.MEMORY).setting("flush.ms", text(dice.scale(50, 5000)));
     }
     if (!dice.oneIn(4)) {
       spec = spec.setting("segment.bytes", text(dice.scale(500, 20_000)));
@@ -144,6 +144,10 @@ record Scenario(long engineSeed, Map<String, String> settings, Workload workload
     // A group may span topics, so its name tells how it commits.
     var commit = dice.oneIn(2) ? CommitMode.AFTER : dice.oneOf(List.of(CommitMode.values()));
     var member = Consumer.member(topic, "g-" + commit).commit(commit);
+    if (dice.oneIn(2)) {
+      // A log that was cut grows back meanwhile, past the group's position.
+      member = member.returnsAfter(dice.ms(500, 3000));
+    }
     for (int i = dice.between(0, 4); i > 0; i--) {
       workload = workload.with(vary(member, workload.length(), dice));
     }

@@ -1,5 +1,6 @@
 package dev.suvanto.testkit.simulation;
 
+import dev.suvanto.TopicSpec;
 import dev.suvanto.testkit.SimulatedFaults.Death;
 import dev.suvanto.testkit.workload.Incident;
 import dev.suvanto.testkit.workload.Workload;
@@ -52,6 +53,9 @@ final class Troubles {
     for (int i = kinds.isEmpty() ? 0 : dice.between(1, 6); i > 0; i--) {
       add(dice.oneOf(kinds), dice.time(Duration.ZERO, workload.length()));
     }
+    if (workload.topics().stream().anyMatch(Troubles::forcesLate) && dice.oneIn(2)) {
+      add(Kind.POWER_CUT, dice.time(Duration.ZERO, workload.length()));
+    }
     if (dice.oneIn(4)) {
       // Whatever only seems to be stored is found out here.
       at(workload.length(), Incident.powerCut(Duration.ZERO));
@@ -90,6 +94,10 @@ final class Troubles {
               Incident.damage(topic.name(), dice.between(0, topic.partitionCount().orElse(1) - 1)));
       case COMPACTION -> at(time, Incident.compaction(topic.name()));
     }
+  }
+
+  private static boolean forcesLate(TopicSpec<?, ?> topic) {
+    return "memory".equals(topic.settings().get("durability"));
   }
 
   private Incident death() {

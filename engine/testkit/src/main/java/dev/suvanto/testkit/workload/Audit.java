@@ -63,7 +63,11 @@ final class Audit {
     }
     for (var each : describe(group)) {
       var partition = new TopicPartition(each.topic(), each.index());
-      each.committedOffset().ifPresent(offset -> scene.history.committed(group, partition, offset));
+      // Nobody has waited for a damaged partition, so it may still be moving.
+      if (!scene.damaged.contains(partition)) {
+        each.committedOffset()
+            .ifPresent(offset -> scene.history.committed(group, partition, offset));
+      }
     }
   }
 

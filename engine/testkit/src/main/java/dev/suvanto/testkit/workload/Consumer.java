@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param group empty for a reader without one
  * @param commit under {@link CommitMode#BY_HAND} it commits each entry that it has handled
  * @param handling how long each entry takes, by the engine's clock
+ * @param absence how long after a restart of its engine it subscribes again
  * @param fate empty if it goes on until the run is over
  */
 public record Consumer(
@@ -20,6 +21,7 @@ public record Consumer(
     CommitMode commit,
     Duration handling,
     Duration start,
+    Duration absence,
     Optional<Fate> fate) {
 
   /** The processing deadline of a consumer that is to hang. */
@@ -41,6 +43,7 @@ public record Consumer(
   public Consumer {
     Require.notNegative("The time for an entry", handling);
     Require.notNegative("A consumer's start", start);
+    Require.notNegative("A consumer's absence", absence);
     Require.notNegative(
         "The time from a consumer's start to its fate",
         fate.map(Fate::time).orElse(start).minus(start));
@@ -58,16 +61,21 @@ public record Consumer(
 
   /** For a member. All members of one group should commit alike. */
   public Consumer commit(CommitMode mode) {
-    return new Consumer(topic, group, mode, handling, start, fate);
+    return new Consumer(topic, group, mode, handling, start, absence, fate);
   }
 
   /** Takes this long over each entry until the run has healed, and then hurries. */
   public Consumer slow(Duration perEntry) {
-    return new Consumer(topic, group, commit, perEntry, start, fate);
+    return new Consumer(topic, group, commit, perEntry, start, absence, fate);
   }
 
   public Consumer joinsAt(Duration time) {
-    return new Consumer(topic, group, commit, handling, time, fate);
+    return new Consumer(topic, group, commit, handling, time, absence, fate);
+  }
+
+  /** Stays away for this long after each restart of its engine, while the writers go on. */
+  public Consumer returnsAfter(Duration delay) {
+    return new Consumer(topic, group, commit, handling, start, delay, fate);
   }
 
   /** Finishes its entry, commits and leaves. A consumer has one fate, the last that was given. */
@@ -90,11 +98,18 @@ public record Consumer(
   }
 
   private Consumer meets(Fate.Kind kind, Duration time) {
-    return new Consumer(topic, group, commit, handling, start, Optional.of(new Fate(kind, time)));
+    return new Consumer(
+        topic, group, commit, handling, start, absence, Optional.of(new Fate(kind, time)));
   }
 
   private static Consumer of(String topic, Optional<String> group) {
     return new Consumer(
-        topic, group, CommitMode.AFTER, Duration.ZERO, Duration.ZERO, Optional.empty());
+        topic,
+        group,
+        CommitMode.AFTER,
+        Duration.ZERO,
+        Duration.ZERO,
+        Duration.ZERO,
+        Optional.empty());
   }
 }

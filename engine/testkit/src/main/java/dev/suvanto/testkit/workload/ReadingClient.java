@@ -25,6 +25,7 @@ final class ReadingClient implements Host.Client {
   private final Scene scene;
   private final Meter.Audience audience;
   private @Nullable Session session;
+  private Duration returnsAt = Duration.ZERO;
   private boolean wanted;
   private boolean hangsNext;
 
@@ -56,7 +57,8 @@ final class ReadingClient implements Host.Client {
     if (session != null) {
       session.end(false);
     }
-    subscribe();
+    returnsAt = wanted ? scene.elapsed().plus(consumer.absence()) : Duration.ZERO;
+    scene.at(returnsAt, this::subscribe);
   }
 
   /** Ends it for good. The run's history is closed by then. */
@@ -77,7 +79,10 @@ final class ReadingClient implements Host.Client {
 
   private synchronized void subscribe() {
     var life = host.life();
-    if (wanted && session == null && life.isPresent()) {
+    if (wanted
+        && session == null
+        && life.isPresent()
+        && scene.elapsed().compareTo(returnsAt) >= 0) {
       var begun = new Session(life.get());
       session = begun;
       scene.when(begun.subscription.done(), (done, failure) -> onDone(begun, failure == null));

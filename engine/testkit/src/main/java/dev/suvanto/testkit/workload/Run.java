@@ -118,6 +118,11 @@ final class Run {
       }
     }
     scene.topics().forEach(audit::probe);
+    audit.demand(
+        "a consumer has not subscribed",
+        () ->
+            readers.stream()
+                .allMatch(reader -> !reader.isWanted() || reader.session().isPresent()));
     audit.demand("requests have had no answer", scene::isAnswered);
     readers.stream()
         .flatMap(reader -> reader.consumer().group().stream())
