@@ -3,15 +3,18 @@ package dev.suvanto.actors.catalog;
 import dev.suvanto.actors.catalog.ReplicaChange.Move;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
  * Plans the next moves of replicas and leaders. Plain rules, which keep nothing between rounds.
  *
  * <p>Repairs come first: too few or too many replicas, one on a draining node, two in one rack.
- * Then each topic is evened out, its replicas before its leaders, with the totals over all topics
- * to break ties. Every such move brings two counts closer together, so the moving ends.
+ * Next, nodes that are far short are filled. Then each topic is evened out, its replicas before its
+ * leaders, with the totals over all topics to break ties. Every such move brings two counts closer
+ * together, so the moving ends.
  */
 final class Balancer {
   /** The least time between two rounds. */
@@ -21,7 +24,7 @@ final class Balancer {
   private static final int MAX_MOVES_IN_A_ROUND = 500;
 
   private final Tally tally;
-  private final List<Move> moves = new ArrayList<>();
+  private final Map<PartitionId, Move> moves = new LinkedHashMap<>();
 
   private Balancer(Tally tally) {
     this.tally = tally;
@@ -39,13 +42,13 @@ final class Balancer {
         sound.add(topic);
       }
     }
-    for (var topic : sound) {
+    boolean unsettled = balancer.fill(sound) || sound.size() < state.topics().size();
+    for (var topic : state.topics()) {
       balancer.tally.turnTo(topic);
-      if (!balancer.spreadReplicas(topic)) {
-        balancer.spreadLeaders(topic);
-      }
+      boolean atRest = !unsettled && !balancer.spreadReplicas(topic, false);
+      balancer.chooseLeaders(topic, atRest && !balancer.isArriving(topic));
     }
-    return balancer.moves;
+    return List.copyOf(balancer.moves.values());
   }
 
   /** Says whether the topic has a repair that can be made, now or when a node has room for it. */
@@ -102,32 +105,53 @@ final class Balancer {
     return Set.copyOf(target).equals(Set.copyOf(staying)) ? staying : target;
   }
 
-  /** Says whether any replica is on its way, or should be. */
-  private boolean spreadReplicas(TopicInfo topic) {
+  /**
+   * Fills the nodes that are far short, and says whether there is any of that to do. Finer moves
+   * wait for it, as it would undo them.
+   */
+  private boolean fill(List<TopicInfo> topics) {
     boolean due = false;
-    boolean uneven = tally.isUneven();
-    for (int index = 0; index < topic.partitions().size() && hasRoom(); index++) {
+    for (var topic : tally.hasShortNode() ? topics : List.<TopicInfo>of()) {
+      tally.turnTo(topic);
+      due |= spreadReplicas(topic, true);
+    }
+    return due;
+  }
+
+  private boolean isArriving(TopicInfo topic) {
+    return topic.partitions().stream()
+        .anyMatch(partition -> !partition.removing().isEmpty() && tally.isCatchingUp(partition));
+  }
+
+  /** Says whether any replica should move, now or when a node has room for it. */
+  private boolean spreadReplicas(TopicInfo topic, boolean filling) {
+    boolean due = false;
+    boolean uneven = tally.isUneven(filling);
+    for (int index = 0; uneven && index < topic.partitions().size() && hasRoom(); index++) {
       var partition = topic.partitions().get(index);
-      due |= !partition.removing().isEmpty() && tally.isCatchingUp(partition);
-      if (uneven && isCalm(partition)) {
+      if (isCalm(partition)) {
         var target = tally.evener(partition.replicas());
         if (target != null) {
           due = true;
           begin(topic, index, target);
-          uneven = tally.isUneven();
+          uneven = tally.isUneven(filling);
         }
       }
     }
     return due;
   }
 
-  private void spreadLeaders(TopicInfo topic) {
+  /** Returns the lead to preferred leaders, and chooses others only if the topic is at rest. */
+  private void chooseLeaders(TopicInfo topic, boolean atRest) {
     for (int index = 0; index < topic.partitions().size() && hasRoom(); index++) {
       var partition = topic.partitions().get(index);
       if (!partition.hasLeader() || !partition.removing().isEmpty()) {
         continue;
       }
-      int best = isCalm(partition) ? tally.bestLeader(partition.replicas()) : partition.preferred();
+      int best =
+          atRest && isCalm(partition)
+              ? tally.bestLeader(partition.replicas())
+              : partition.preferred();
       if ((best != partition.preferred() || best != partition.leader())
           && tally.of(best).steady
           && partition.inSync().contains(best)) {
@@ -149,8 +173,9 @@ final class Balancer {
 
   private void begin(TopicInfo topic, int index, List<Integer> target) {
     var partition = topic.partitions().get(index);
-    if (tally.admit(partition, target)) {
-      moves.add(new Move(topic.id(), index, partition.partitionEpoch(), target));
+    var id = topic.partition(index);
+    if (!moves.containsKey(id) && tally.admit(partition, target)) {
+      moves.put(id, new Move(topic.id(), index, partition.partitionEpoch(), target));
     }
   }
 }

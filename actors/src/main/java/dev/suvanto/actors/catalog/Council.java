@@ -43,7 +43,6 @@ final class Council {
   private @Nullable Voter voter;
   private @Nullable Leadership leadership;
   private Backlog backlog = new Backlog(this::onApplied);
-  private boolean trimDue;
   private long reopenMs;
 
   Council(
@@ -156,12 +155,6 @@ final class Council {
     } else if (seated.failure() != null || seated.ended()) {
       throw new IOException("its Raft member has stopped", seated.failure());
     } else {
-      if (trimDue) {
-        trimDue = false;
-        // On a full disk the log lives on its reserve, and is trimmed the sooner.
-        files.makeRoom(0);
-        seated.trim();
-      }
       lead(seated, nowMs);
     }
   }
@@ -210,7 +203,6 @@ final class Council {
   }
 
   private void onApplied(Entry entry) {
-    trimDue = true;
     if (leadership != null) {
       leadership.onApplied(entry);
     }
@@ -234,7 +226,6 @@ final class Council {
       voter.stop();
     }
     voter = null;
-    trimDue = false;
     backlog = new Backlog(this::onApplied);
   }
 

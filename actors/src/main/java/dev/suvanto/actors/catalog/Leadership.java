@@ -129,19 +129,20 @@ final class Leadership {
     var state = backlog.image().state();
     holdLinks(state);
     controller.observe(state, this::presenceOf, nowMs);
+    var members = voter.members();
+    var voters = members.voters().stream().map(Seat::identity).toList();
     // A leader that is cut off itself would blame all the others.
-    if (state.nodes().isEmpty() || peers.lacksMajority(state)) {
+    if (state.nodes().isEmpty()
+        || peers.lacksMajority(state, node -> voters.contains(node.identity()))) {
       heirs = List.of();
       return;
     }
-    var members = voter.members();
     var step =
         Electorate.next(
             state, members, announcement.identity(), voter::hasCaughtUp, controller::isGone);
     heirs = heirsIfDue(state, members, step);
     if (heirs.isEmpty() && !pending.contains(lastId)) {
-      var changes =
-          controller.decide(state, members.voters().stream().map(Seat::identity).toList());
+      var changes = controller.decide(state, voters);
       if (!changes.isEmpty()) {
         changes.forEach(change -> report(state, change));
         lastId = lastId.next();

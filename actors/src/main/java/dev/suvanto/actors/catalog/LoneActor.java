@@ -104,9 +104,7 @@ final class LoneActor implements Actor<Command> {
     }
     var opened = RaftFiles.open(stored, randomId(), settings.reservedBytes());
     files = opened;
-    if (opened.seat().isEmpty()) {
-      opened.found();
-    }
+    opened.found();
     var register = new Register(opened.identity(), randomId(), 0, 0, Optional.empty(), "", true);
     var changes = desk.started.isDone() ? List.<Change>of() : desk.opening(register);
     lastId = new Proposal.Id(opened.identity(), opened.run(), 0);

@@ -65,14 +65,16 @@ final class Member {
 
   /** Whether waiting any longer could still answer a call. */
   boolean hasCallsToFinish() {
-    return registered != null && proposer.busy() && !peers.lacksMajority(desk.state);
+    return registered != null
+        && proposer.busy()
+        && !peers.lacksMajority(desk.state, NodeInfo::voter);
   }
 
   /** Whether, having been marked as stopping, it can do no more for the others. */
   boolean hasHandedOver() {
     var state = desk.state;
     var node = state.node(self.proposer()).orElse(null);
-    if (node == null || peers.lacksMajority(state)) {
+    if (node == null || peers.lacksMajority(state, NodeInfo::voter)) {
       return true;
     }
     var leadership = council.leadership();

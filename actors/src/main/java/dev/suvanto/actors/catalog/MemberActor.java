@@ -174,9 +174,7 @@ final class MemberActor implements Actor<Command> {
     try {
       var standing = files.standing();
       if (verdict == Admission.Verdict.FOUND) {
-        if (files.seat().isEmpty()) {
-          files.found();
-        }
+        files.foundCluster();
         standing = standing.in(Optional.empty());
       }
       if (!files.makeRoom(0) && files.run() == 1) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /** One member's way to the others: where they are, and what it has heard of their links. */
 final class Peers {
@@ -105,8 +106,8 @@ final class Peers {
   }
 
   /** Whether the links to so many voters are down that this node can be part of no majority. */
-  boolean lacksMajority(CatalogState state) {
-    var voters = state.nodes().stream().filter(NodeInfo::voter).toList();
+  boolean lacksMajority(CatalogState state, Predicate<NodeInfo> votes) {
+    var voters = state.nodes().stream().filter(votes).toList();
     long lost =
         voters.stream().filter(node -> node.address().flatMap(this::outage).isPresent()).count();
     return lost > 0 && 2 * lost >= voters.size();

@@ -70,19 +70,19 @@ final class Placement {
       candidate.lot = draw;
       candidate.inSameRack = 0;
     }
-    var chosen = new ArrayList<Integer>();
+    var chosen = new ArrayList<Candidate>();
     while (chosen.size() < copies) {
-      var best = Collections.min(free, chosen.isEmpty() ? AS_LEADER : AS_REPLICA);
+      var best = Collections.min(free, AS_REPLICA);
       free.remove(best);
       best.topicReplicas++;
       best.replicas++;
-      if (chosen.isEmpty()) {
-        best.topicLeaders++;
-        best.leaders++;
-      }
-      chosen.add(best.node.id());
+      chosen.add(best);
       free.forEach(other -> other.inSameRack += other.node.rack().equals(best.node.rack()) ? 1 : 0);
     }
-    return chosen;
+    var leader = Collections.min(chosen, AS_LEADER);
+    leader.topicLeaders++;
+    leader.leaders++;
+    Collections.swap(chosen, 0, chosen.indexOf(leader));
+    return chosen.stream().map(candidate -> candidate.node.id()).toList();
   }
 }

@@ -53,23 +53,30 @@ final class Tally {
   private final Map<Integer, Count> nodes = new LinkedHashMap<>();
   private final List<Count> storage = new ArrayList<>();
   private final Map<String, Rack> racks = new TreeMap<>();
+  private final List<Count> steady = new ArrayList<>();
   private final List<Rack> openRacks;
+  private final int partitions;
+  private final int mean;
   private final int movesPerNode;
   private @Nullable UUID topicId;
+  private int mostToTake;
 
-  Tally(CatalogState state, Set<Integer> steady, int movesPerNode) {
+  Tally(CatalogState state, Set<Integer> steadyIds, int movesPerNode) {
+    partitions = state.partitionCount();
     this.movesPerNode = movesPerNode;
     for (var info : state.nodes()) {
       var rack = racks.computeIfAbsent(info.rack(), name -> new Rack());
-      var node = new Count(info, steady.contains(info.id()), rack, state.load(info.id()));
+      var node = new Count(info, steadyIds.contains(info.id()), rack, state.load(info.id()));
       nodes.put(info.id(), node);
       if (info.keepsReplicas()) {
         storage.add(node);
       }
       if (node.steady) {
+        steady.add(node);
         rack.steady.add(node);
       }
     }
+    mean = replicasOn(steady) / Math.max(1, steady.size());
     openRacks = racks.values().stream().filter(rack -> !rack.steady.isEmpty()).toList();
     state.topics().forEach(topic -> topic.partitions().forEach(this::countCopying));
   }
@@ -161,24 +168,44 @@ final class Tally {
         .id();
   }
 
-  /** Finds each rack's extremes for {@link #evener}, and says whether any move could help. */
-  boolean isUneven() {
-    var extremes = new ArrayList<Count>();
-    for (var rack : openRacks) {
-      var heaviest = Collections.max(rack.steady, BY_REPLICAS);
-      long total = 0;
-      for (var node : rack.steady) {
-        total += node.replicas;
-      }
-      rack.lightest = Collections.min(rack.steady, BY_REPLICAS);
-      rack.mostOfTopic = heaviest.topicReplicas;
-      // A node that gave below the mean would only have to be filled up again.
-      rack.leastToGive = (int) Math.min(heaviest.replicas, total / rack.steady.size() + 1);
-      extremes.add(heaviest);
-      extremes.add(rack.lightest);
+  /** Whether some node has clearly less than the mean. */
+  boolean hasShortNode() {
+    return steady.stream().anyMatch(node -> node.replicas < mean - 1);
+  }
+
+  /**
+   * Finds each rack's extremes for {@link #evener}, and says whether any move could help.
+   *
+   * @param filling whether replicas may go only from nodes above their share to nodes below the
+   *     mean
+   */
+  boolean isUneven(boolean filling) {
+    if (steady.isEmpty()
+        || !evens(Collections.max(steady, BY_REPLICAS), Collections.min(steady, BY_REPLICAS))) {
+      return false;
     }
-    return !extremes.isEmpty()
-        && evens(Collections.max(extremes, BY_REPLICAS), Collections.min(extremes, BY_REPLICAS));
+    mostToTake = filling ? mean - 1 : Integer.MAX_VALUE;
+    for (var rack : openRacks) {
+      var most = Collections.max(rack.steady, BY_REPLICAS);
+      int total = replicasOn(rack.steady);
+      rack.lightest = Collections.min(rack.steady, BY_REPLICAS);
+      rack.mostOfTopic = most.topicReplicas;
+      rack.leastToGive = Math.min(most.replicas, total / rack.steady.size() + 1);
+      if (filling) {
+        // A large rack's share is below the mean, as it takes one replica of a partition at most.
+        int share = Math.min(mean, Math.max(total, partitions) / rack.steady.size());
+        rack.leastToGive = Math.max(rack.leastToGive, share + 1);
+      }
+    }
+    return true;
+  }
+
+  private static int replicasOn(List<Count> nodes) {
+    int total = 0;
+    for (var node : nodes) {
+      total += node.replicas;
+    }
+    return total;
   }
 
   /** These replicas with one on a lighter node, in no fewer racks, or null if there is no such. */
@@ -227,6 +254,7 @@ final class Tally {
       if (evens(giver, taker)
           && (best == null || BY_REPLICAS.compare(taker, best) < 0)
           && !replicas.contains(taker.info.id())
+          && taker.replicas <= mostToTake
           && (rack == giver.rack || inRack(replicas, rack) < inRack(replicas, giver.rack))) {
         best = taker;
       }

@@ -159,10 +159,23 @@ public final class CatalogCluster {
     var waited = Duration.ZERO;
     scheduler.settle();
     for (; !condition.getAsBoolean(); waited = waited.plus(STEP)) {
-      assertThat(waited).as("the wait until " + what).isLessThan(PATIENCE);
+      assertThat(waited)
+          .as(() -> "the wait until " + what + ", with " + describe())
+          .isLessThan(PATIENCE);
       scheduler.advance(STEP);
     }
     return waited;
+  }
+
+  private String describe() {
+    var text = new StringBuilder();
+    for (var host : running()) {
+      text.append("\n%s at version %s:".formatted(host.address, host.state().version()));
+      for (var node : host.state().nodes()) {
+        text.append(" %s %s%s".formatted(node.id(), node.state(), node.voter() ? " voter," : ","));
+      }
+    }
+    return text.toString();
   }
 
   /** Throws the {@link Fault} that the stage fails with. */

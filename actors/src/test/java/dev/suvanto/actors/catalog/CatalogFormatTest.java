@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 
-/** The golden file holds a snapshot, and after it every kind of change. */
+/**
+ * One golden file is a lone node's, with a snapshot and each change to topics. One is a voter's.
+ */
 class CatalogFormatTest {
   private static final Path GOLDEN =
       Path.of("src/test/resources/dev/suvanto/actors/catalog/raft-v1.hex");
@@ -23,7 +25,28 @@ class CatalogFormatTest {
   private final SimulatedCatalog node = new SimulatedCatalog(1);
 
   private static byte[] golden() throws IOException {
-    return HexFormat.of().parseHex(String.join("", Files.readAllLines(GOLDEN)));
+    return read(GOLDEN);
+  }
+
+  private static byte[] read(Path hex) throws IOException {
+    return HexFormat.of().parseHex(String.join("", Files.readAllLines(hex)));
+  }
+
+  /** It was left as the only voter when node 1 was drained and removed. */
+  @Test
+  void aMembersFormatOneIsStillRead() throws IOException {
+    var member = new CatalogCluster(1).host(2);
+    member
+        .storage
+        .folder(RaftCatalog.FOLDER)
+        .replace(MAIN, read(GOLDEN.resolveSibling("member-v1.hex")));
+
+    assertThat(member.start()).isEqualTo(new NodeSession(2, 3));
+
+    assertThat(member.state().nodes()).extracting(NodeInfo::rack).containsExactly("b");
+    assertThat(member.state().existingTopic("quick").partitions())
+        .extracting(PartitionInfo::leader)
+        .containsExactly(2);
   }
 
   @Test

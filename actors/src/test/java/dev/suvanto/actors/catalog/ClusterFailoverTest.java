@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class ClusterFailoverTest {
   private static List<PartitionInfo> partitions(CatalogCluster.Host host) {
@@ -55,6 +56,23 @@ class ClusterFailoverTest {
       victim.start();
       awaitCalm(cluster);
     }
+  }
+
+  @Test
+  void aHundredNodesFailOverTogether() {
+    var cluster = new CatalogCluster(3).grow(100);
+    cluster.await(cluster.host(100).catalog.createTopic("orders", 100, Map.of()));
+    cluster.scheduler.advance(Duration.ofSeconds(1));
+    cluster.host(1).kill();
+
+    var gap =
+        cluster.until(
+            "all know",
+            () -> cluster.running().stream().allMatch(host -> host.state().load(1).leaders() == 0));
+
+    assertThat(gap).isLessThan(Duration.ofMillis(2_600));
+    cluster.scheduler.advance(Duration.ofSeconds(5));
+    assertThat(cluster.host(100).state().nodes()).filteredOn(NodeInfo::up).hasSize(99);
   }
 
   @Property(tries = 6, seed = "2")

@@ -93,6 +93,22 @@ final class Contents {
     return snapshot == null ? 0 : snapshot.getIndex();
   }
 
+  /** Renumbers a log that nobody else has seen, so that its snapshot is at a multiple. */
+  void alignSnapshot(int multiple) {
+    if (snapshot == null) {
+      return;
+    }
+    long shift = Math.floorMod(-snapshot.getIndex(), multiple);
+    snapshot =
+        LogFormat.snapshot(
+            snapshot.getIndex() + shift,
+            snapshot.getTerm(),
+            LogFormat.bytesOf(snapshot),
+            snapshot.getGroupMembersView());
+    entries.replaceAll(
+        entry -> LogFormat.entry(entry.getIndex() + shift, entry.getTerm(), entry.getOperation()));
+  }
+
   /** Forgets all that Raft kept. */
   void vacate() {
     seated = false;

@@ -53,9 +53,21 @@ final class LogFormat {
   }
 
   static LogEntry readEntry(Decoder in) {
-    var entry = MODELS.createLogEntryBuilder().setIndex(in.int64()).setTerm(in.int32());
+    return entry(in.int64(), in.int32(), readOperation(in));
+  }
+
+  static LogEntry entry(long index, int term, Object operation) {
+    return MODELS
+        .createLogEntryBuilder()
+        .setIndex(index)
+        .setTerm(term)
+        .setOperation(operation)
+        .build();
+  }
+
+  private static Object readOperation(Decoder in) {
     int kind = in.int8();
-    return entry.setOperation(kind == 0 ? in.bytes() : readChange(in, MODES.get(kind - 1))).build();
+    return kind == 0 ? in.bytes() : readChange(in, MODES.get(kind - 1));
   }
 
   private static UpdateRaftGroupMembersOp readChange(Decoder in, MembershipChangeMode mode) {
@@ -74,12 +86,16 @@ final class LogFormat {
   }
 
   static SnapshotChunk readSnapshot(Decoder in) {
+    return snapshot(in.int64(), in.int32(), in.bytes(), readMembers(in));
+  }
+
+  static SnapshotChunk snapshot(long index, int term, byte[] state, RaftGroupMembersView members) {
     return MODELS
         .createSnapshotChunkBuilder()
-        .setIndex(in.int64())
-        .setTerm(in.int32())
-        .setOperation(in.bytes())
-        .setGroupMembersView(readMembers(in))
+        .setIndex(index)
+        .setTerm(term)
+        .setOperation(state)
+        .setGroupMembersView(members)
         .setSnapshotChunkIndex(0)
         .setSnapshotChunkCount(1)
         .build();

@@ -68,11 +68,19 @@ public final class RaftFiles implements Closeable {
     return seat.identity().equals(identity()) && seat.number() > contents.self.number();
   }
 
-  /** Becomes the only voter of a new group. It is stored with the next write. */
+  /** Becomes the only voter of a new group, unless it is one. It is stored with the next write. */
   public void found() {
-    var first = new Seat(identity(), 0);
-    sit(first, first);
-    contents.voting = true;
+    if (!contents.seated) {
+      var first = new Seat(identity(), 0);
+      sit(first, first);
+      contents.voting = true;
+    }
+  }
+
+  /** Likewise, for a group that others will join. */
+  public void foundCluster() {
+    found();
+    contents.alignSnapshot(Voter.SNAPSHOT_EVERY);
   }
 
   /** Becomes a learner with an empty log. It is stored with the next write. */

@@ -51,9 +51,7 @@ public final class StoredLog {
       replica.restore(LogFormat.bytesOf(snapshot));
     }
     for (var entry : contents.get().entries) {
-      if (entry.getOperation() instanceof byte[] bytes && bytes.length > 0) {
-        replica.apply(bytes);
-      }
+      replica.apply(LogFormat.bytesOf(entry));
     }
   }
 

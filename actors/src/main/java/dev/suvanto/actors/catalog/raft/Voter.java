@@ -39,15 +39,15 @@ public final class Voter {
   private static final int MAX_ENTRIES_LEFT_BY_A_START = 64;
   private static final Object BARRIER = new Object();
 
-  private static final RaftConfig CONFIG =
-      RaftConfig.newBuilder()
-          .setCommitCountToTakeSnapshot(10_000)
-          .setAppendEntriesRequestBatchSize(64)
-          .setLeaderHeartbeatPeriodSecs(1)
-          .setLeaderHeartbeatTimeoutSecs(HEARTBEAT_TIMEOUT_SECONDS)
-          .setLeaderElectionTimeoutMillis(ELECTION_TIMEOUT_MS)
-          .setTransferSnapshotsFromFollowersEnabled(false)
-          .build();
+  /**
+   * In a cluster, snapshots are taken at the multiples of this index, and nowhere else. MicroRaft
+   * 0.9 keeps the tenth of this many entries before a snapshot. If an earlier snapshot is closer
+   * than that, it takes entries that are gone for kept, and can never again serve a seat that needs
+   * one of them.
+   */
+  static final int SNAPSHOT_EVERY = 1_000;
+
+  private static final int LONE_SNAPSHOT_EVERY = 10_000;
 
   private final Stage stage;
   private final RaftFiles files;
@@ -80,7 +80,7 @@ public final class Voter {
     node =
         RaftNode.newBuilder()
             .setGroupId(Envelope.GROUP)
-            .setConfig(CONFIG)
+            .setConfig(config(post == null ? LONE_SNAPSHOT_EVERY : SNAPSHOT_EVERY))
             .setRestoredState(files.contents.restored())
             .setStore(files.store)
             .setModelFactory(LogFormat.MODELS)
@@ -90,6 +90,17 @@ public final class Voter {
             .setClock(time.withZone(ZoneOffset.UTC))
             .setRandom(new Random(stage.random().nextLong()))
             .build();
+  }
+
+  private static RaftConfig config(int snapshotEvery) {
+    return RaftConfig.newBuilder()
+        .setCommitCountToTakeSnapshot(snapshotEvery)
+        .setAppendEntriesRequestBatchSize(64)
+        .setLeaderHeartbeatPeriodSecs(1)
+        .setLeaderHeartbeatTimeoutSecs(HEARTBEAT_TIMEOUT_SECONDS)
+        .setLeaderElectionTimeoutMillis(ELECTION_TIMEOUT_MS)
+        .setTransferSnapshotsFromFollowersEnabled(false)
+        .build();
   }
 
   /**
@@ -188,7 +199,7 @@ public final class Voter {
 
   /**
    * Replaces the applied entries by a snapshot if they outweigh it, slowed this start, or have
-   * eaten into the reserve. Call it after something was applied.
+   * eaten into the reserve. Only for a voter that is {@link #alone}, between proposals.
    */
   public void trim() {
     if (replayedMuch || files.needSnapshot()) {
