@@ -88,18 +88,9 @@ final class Council {
     return files == null || leadership != null;
   }
 
-  /** What to answer a member that looks for the leader, given whom this one follows. */
-  Hint hint(Optional<NodeAddress> followed, int term) {
+  Hint hint(Optional<NodeAddress> leader, int term) {
     var footing = standing.clustered() ? Footing.MEMBER : Footing.NONE;
-    return leadership != null
-        ? new Hint(
-            identity, footing, standing.clusterId(), Optional.of(peers.self()), leadership.term())
-        : new Hint(
-            identity,
-            footing,
-            standing.clusterId(),
-            followed.filter(leader -> !leader.equals(peers.self())),
-            term);
+    return new Hint(identity, footing, standing.clusterId(), leader, term);
   }
 
   void onRaft(NodeAddress from, Envelope envelope) {
@@ -187,13 +178,7 @@ final class Council {
       endLeadership();
     }
     if (leadership == null && seated.leads()) {
-      var announcement =
-          new Hint(
-              identity,
-              Footing.MEMBER,
-              standing.clusterId(),
-              Optional.of(peers.self()),
-              seated.term());
+      var announcement = hint(Optional.of(peers.self()), seated.term());
       leadership = new Leadership(seated, backlog, peers, settings, announcement);
       leadership.review(nowMs);
     }

@@ -7,6 +7,7 @@ import dev.suvanto.actors.catalog.Message.Following;
 import dev.suvanto.actors.catalog.Message.Hint;
 import dev.suvanto.actors.catalog.Message.Propose;
 import dev.suvanto.actors.catalog.Message.Raft;
+import dev.suvanto.actors.catalog.Message.Seek;
 import dev.suvanto.actors.catalog.Message.Sync;
 import dev.suvanto.actors.catalog.Message.Synced;
 import dev.suvanto.actors.catalog.NodeChange.Register;
@@ -100,8 +101,15 @@ final class Member {
       proposer.onSynced(from, synced);
     } else if (message instanceof Dismiss dismiss) {
       council.onDismiss(dismiss.seat());
-    } else if (leadership == null || !serve(leadership, from, message, nowMs)) {
-      peers.send(from, council.hint(uplink.leader(), uplink.term()));
+    } else if (leadership == null) {
+      peers.send(
+          from,
+          council.hint(uplink.leader().filter(at -> !at.equals(peers.self())), uplink.term()));
+    } else if (message instanceof Seek) {
+      peers.send(from, council.hint(Optional.of(peers.self()), leadership.term()));
+    } else if (!serve(leadership, from, message, nowMs)) {
+      // Naming no leader makes the asker begin again. It would otherwise wait for ever.
+      peers.send(from, council.hint(Optional.empty(), leadership.term()));
     }
   }
 

@@ -9,6 +9,7 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.network.NodeAddress;
 import dev.suvanto.actors.network.SimulatedNetwork;
+import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.SeededScheduler;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.persistence.storage.MemoryStorage;
@@ -41,6 +42,7 @@ public final class CatalogCluster {
     public String settings = "";
     public List<NodeAddress> seeds =
         IntStream.of(1, 2, 3).mapToObj(CatalogCluster::address).toList();
+    public int maxDiskDelayMs;
     public boolean running;
 
     private Host(int number) {
@@ -50,7 +52,9 @@ public final class CatalogCluster {
 
     /** Starts a life, and does not wait for it. */
     public Host launch(boolean found) {
-      stage = scheduler.newStage();
+      stage =
+          scheduler.newStage(
+              lane -> lane == Lane.DISK ? scheduler.random().nextInt(maxDiskDelayMs + 1) : 0);
       var config =
           ConfigFactory.parseString(settings + "\nsuvanto.cluster.found = " + found)
               .withFallback(DEFAULTS);

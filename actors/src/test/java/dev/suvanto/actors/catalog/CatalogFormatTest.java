@@ -43,7 +43,7 @@ class CatalogFormatTest {
 
     assertThat(member.start()).isEqualTo(new NodeSession(2, 3));
 
-    assertThat(member.state().nodes()).extracting(NodeInfo::rack).containsExactly("b");
+    assertThat(member.state().nodes()).extracting(NodeInfo::id).containsExactly(2);
     assertThat(member.state().existingTopic("quick").partitions())
         .extracting(PartitionInfo::leader)
         .containsExactly(2);

@@ -124,7 +124,10 @@ class ClusterChaosTest {
         host.kill();
         host.storage.powerCut();
       }
-      case 2 -> restart(host);
+      case 2 -> {
+        host.maxDiskDelayMs = random.nextBoolean() ? 0 : 5;
+        restart(host);
+      }
       case 3 -> host.stopCleanly();
       case 4 -> cluster.isolate(host);
       case 5 -> cluster.wires.cut(host.address, CatalogCluster.address(1 + random.nextInt(NODES)));

@@ -73,6 +73,19 @@ class ClusterFoundingTest {
     cluster.assertFails(waiting.catalog.started(), CLOSED, "closed");
   }
 
+  @Property(tries = 15, seed = "2")
+  void nodesThatFindTheFounderBeforeItHasRegisteredStillJoin(@ForAll long seed) {
+    var atOnce = new CatalogCluster(seed);
+    atOnce.host(1).maxDiskDelayMs = 60;
+    for (int number = 1; number <= 3; number++) {
+      atOnce.host(number).launch(number == 1);
+    }
+
+    assertThat(atOnce.running())
+        .extracting(CatalogCluster.Host::id)
+        .containsExactlyInAnyOrder(1, 2, 3);
+  }
+
   @Property(tries = 25, seed = "1")
   void ofTwoThatFoundAtOnceOnlyOneDoes(@ForAll long seed) {
     var rivals = new CatalogCluster(seed);
