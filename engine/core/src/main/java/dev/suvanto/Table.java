@@ -63,7 +63,10 @@ public interface Table<K, V> extends TableView<K, V>, AutoCloseable {
    */
   Subscription subscribeWithContent(Consumer<? super Change<K, V>> listener);
 
-  /** As {@link #subscribe}, from when the stream is run. It completes when the table is closed. */
+  /**
+   * As {@link #subscribe}, from when the stream is run. It completes when the table is closed, and
+   * fails if the table or the engine was closed before it ran.
+   */
   Source<Change<K, V>, NotUsed> changes();
 
   /** As {@link #subscribeWithContent}, from when the stream is run. */
@@ -77,7 +80,8 @@ public interface Table<K, V> extends TableView<K, V>, AutoCloseable {
   interface Subscription extends AutoCloseable {
     /**
      * Completes after the listener's last call: normally if the subscription, the table or the
-     * engine was closed, and otherwise with the reason why changes stopped.
+     * engine was closed while it ran, and otherwise with the reason why changes stopped or never
+     * began.
      */
     CompletionStage<Void> done();
 

@@ -34,7 +34,7 @@ class DiskTroubleTest {
     }
     Files.writeString(
         file, Files.readString(file, ISO_8859_1).replace("second", "sEcond"), ISO_8859_1);
-    String[] place = {String.valueOf(file.getParent()), "offset 1"};
+    String[] place = {file + " is damaged", "offset 1"};
 
     try (var engine = Suvanto.open(directory)) {
       var orders = engine.topic(ORDERS);

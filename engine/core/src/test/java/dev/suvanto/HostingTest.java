@@ -28,6 +28,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The engine on real threads and files. */
@@ -107,6 +108,7 @@ class HostingTest {
   @ParameterizedTest
   @CsvSource({
     "producer.buffer-size = plenty, suvanto.producer.buffer-size",
+    "partition.max-open-segments = 0, max-open-segments",
     "dispatchers.handler.max-threads = many, max-threads",
     "dispatchers.disk.max-threads = 0, max-threads"
   })
@@ -114,6 +116,60 @@ class HostingTest {
     var settings = ConfigFactory.parseString("suvanto." + setting);
     assertThatThrownBy(() -> Suvanto.open(directory, settings)).hasMessageContaining(named);
     assertThat(keysOnDisk()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "group.sesion-timeout, Did you mean 'suvanto.group.session-timeout'?",
+    "group.sessionTimeout, Did you mean 'suvanto.group.session-timeout'?",
+    "session-timeout, Did you mean 'suvanto.group.session-timeout'?",
+    "clustre.address, Did you mean 'suvanto.cluster.address'?",
+    "dispatchers.disk.max-thread, Did you mean 'suvanto.dispatchers.disk.max-threads'?",
+    "directory.path, Did you mean 'suvanto.directory'?",
+    "group, reference.conf",
+    "zzz.qqq, reference.conf"
+  })
+  void anUnknownSettingIsRefusedBeforeAnythingIsWritten(String path, String advice) {
+    var settings = ConfigFactory.parseString("suvanto." + path + " = 5");
+    assertThatThrownBy(() -> Suvanto.open(directory, settings))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll("no setting 'suvanto." + path + "'", advice);
+    assertThat(directory).isEmptyDirectory();
+  }
+
+  @Test
+  void anUnknownSettingOfTheHostIsRefusedToo() {
+    assertThatThrownBy(() -> Suvanto.get(system("suvanto.shutdown-timout = 1s")))
+        .hasMessageContaining("Did you mean 'suvanto.shutdown-timeout'?");
+  }
+
+  @ParameterizedTest
+  @EnabledOnOs(OS.LINUX)
+  @EnumSource(Durability.class)
+  void partitionsPastTheLimitHoldNoFilesAndLoseNothing(Durability durability) {
+    var spec = TopicSpec.of("wide", Codec.int32(), Codec.utf8()).partitions(12);
+    var settings = ConfigFactory.parseString("suvanto.partition.max-open-segments = 2");
+    try (var engine = Suvanto.open(directory, settings)) {
+      var wide = engine.topic(spec.durability(durability).setting("flush.ms", "3600000"));
+      for (int round = 0; round < 3; round++) {
+        join(wide.sendAll(IntStream.range(0, 100).mapToObj(i -> Outgoing.of(i, "v")).toList()));
+        await()
+            .untilAsserted(
+                () ->
+                    assertThat(
+                            heldFiles().stream()
+                                .filter(file -> file.endsWith(".cq4"))
+                                .map(file -> file.substring(file.indexOf('/')))
+                                .distinct())
+                        .hasSize(2));
+      }
+    }
+    try (var engine = Suvanto.open(directory)) {
+      var read = new AtomicInteger();
+      var reader = engine.topic(spec.durability(durability)).reader().stopAtEnd();
+      join(reader.forEach(entry -> read.incrementAndGet()).done());
+      assertThat(read).hasValue(300);
+    }
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.suvanto.actors.catalog;
 
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.fault.Spelling;
 import dev.suvanto.persistence.storage.DiskFullException;
 import dev.suvanto.persistence.storage.Folder;
 

@@ -1,6 +1,7 @@
 package dev.suvanto.actors.catalog;
 
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.fault.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,6 +1,7 @@
 package dev.suvanto.actors.catalog;
 
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.fault.Spelling;
 import dev.suvanto.persistence.batch.Batch;
 import java.math.BigDecimal;
 import java.util.Arrays;

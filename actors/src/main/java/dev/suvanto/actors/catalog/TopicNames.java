@@ -1,6 +1,7 @@
 package dev.suvanto.actors.catalog;
 
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.fault.Spelling;
 
 /** What a topic may be called. The rules are Kafka's, with one prefix kept for the engine. */
 final class TopicNames {

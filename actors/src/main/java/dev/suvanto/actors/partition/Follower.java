@@ -137,7 +137,7 @@ final class Follower {
 
   private void append(Message.Records records) throws IOException {
     for (var stamped : records.batches()) {
-      log.append(stamped.batch(), stamped.appendMs());
+      replica.append(stamped.batch(), stamped.appendMs());
       backoff.reset();
     }
     replica.keepForcing();

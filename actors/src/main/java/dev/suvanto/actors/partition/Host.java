@@ -24,6 +24,7 @@ record Host(
     Compactor compactor,
     SegmentCache segments,
     CacheBudget cacheBudget,
+    OpenSegments openSegments,
     PartitionSettings settings,
     ReplicationSettings replication,
     Optional<Cluster> cluster) {

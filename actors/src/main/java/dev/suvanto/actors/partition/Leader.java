@@ -234,7 +234,7 @@ final class Leader {
     var batch = append.batch();
     batch.assign(log.endOffset(), epoch);
     try {
-      log.append(batch, clock.nowMs());
+      replica.append(batch, clock.nowMs());
     } catch (DiskFullException e) {
       append.refuse(StorageFaults.refusal(id, e));
       return;

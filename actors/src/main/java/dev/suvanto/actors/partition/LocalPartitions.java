@@ -53,6 +53,7 @@ public final class LocalPartitions implements Partitions, Compactable {
             Compactor.start(stage, this, config),
             new SegmentCache(settings.indexCacheBytes()),
             new CacheBudget(settings.cacheBytes()),
+            new OpenSegments(settings.maxOpenSegments()),
             settings,
             replication,
             network.map(

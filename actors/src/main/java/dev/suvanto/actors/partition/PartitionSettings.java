@@ -1,13 +1,19 @@
 package dev.suvanto.actors.partition;
 
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
 import dev.suvanto.actors.catalog.TopicSettings;
 import dev.suvanto.actors.stage.MemoryShare;
 import dev.suvanto.persistence.log.LogSettings;
+import java.util.OptionalInt;
 
 /** The {@code suvanto.partition} settings, which {@code reference.conf} explains. */
 record PartitionSettings(
-    long cacheBytes, long indexCacheBytes, long producerExpiryMs, long maxReopenBackoffMs) {
+    long cacheBytes,
+    long indexCacheBytes,
+    OptionalInt maxOpenSegments,
+    long producerExpiryMs,
+    long maxReopenBackoffMs) {
 
   private static final int SEGMENTS_RETAINED = 4;
   private static final long MIN_FITTED_BYTES = 1 << 20;
@@ -17,8 +23,20 @@ record PartitionSettings(
     return new PartitionSettings(
         MemoryShare.bytes(config, "suvanto.partition.cache-size", 8),
         config.getBytes("suvanto.partition.index-cache-size"),
+        maxOpenSegments(config),
         config.getDuration("suvanto.partition.producer-expiry").toMillis(),
         config.getDuration("suvanto.partition.max-reopen-backoff").toMillis());
+  }
+
+  private static OptionalInt maxOpenSegments(Config config) {
+    var path = "suvanto.partition.max-open-segments";
+    if (config.getString(path).equals("auto")) {
+      return OptionalInt.empty();
+    }
+    if (config.getInt(path) < 1) {
+      throw new ConfigException.BadValue(path, "It must be auto, or at least 1.");
+    }
+    return OptionalInt.of(config.getInt(path));
   }
 
   /** Retention deletes whole segments, so they are kept to a fraction of what is retained. */

@@ -6,6 +6,7 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.replication.Turn;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Lane;
+import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.log.Flush;
 import dev.suvanto.persistence.log.Install;
 import dev.suvanto.persistence.log.Log;
@@ -23,9 +24,16 @@ final class Replica {
   private final Address<Command> self;
   private final Upkeep upkeep;
   private final Alarm flushAlarm;
+  private final OpenSegments.Place place;
   private TopicSettings settings;
   private long highWatermark;
   private boolean flushing;
+  private boolean appended;
+
+  /**
+   * Whether a segment has been sealed for its files, of which the last closes once it is forced.
+   */
+  private boolean freeingFiles;
 
   Replica(
       PartitionId id,
@@ -42,6 +50,7 @@ final class Replica {
     this.self = self;
     upkeep = new Upkeep(id, log, host, self);
     flushAlarm = new Alarm(host.stage().clock(), () -> self.tell(new Command.FlushDue()));
+    place = host.openSegments().new Place(() -> later(this::makeRoom));
     highWatermark = cleanedOffset();
   }
 
@@ -120,6 +129,12 @@ final class Replica {
     return true;
   }
 
+  /** Call {@link #keepForcing} in the same turn. */
+  void append(Batch batch, long appendMs) throws IOException {
+    log.append(batch, appendMs);
+    appended = true;
+  }
+
   void truncateTo(long offset) throws IOException {
     log.truncateTo(offset);
     highWatermark = Math.min(highWatermark, log.endOffset());
@@ -145,7 +160,11 @@ final class Replica {
 
   /** Sees to it that what has been appended gets forced, at once if an answer waits for that. */
   void keepForcing() {
-    if (settings.diskDurability() || !files.isListed()) {
+    if (appended && !place.use(host.stage().clock().nowMs())) {
+      seal();
+    }
+    appended = false;
+    if (settings.diskDurability() || freeingFiles || !files.isListed()) {
       flush();
     } else if (!flushing && !flushAlarm.isSet() && log.needsFlush()) {
       flushAlarm.ringWithin(settings.flushMs());
@@ -174,6 +193,19 @@ final class Replica {
   void stop() {
     flushAlarm.clear();
     upkeep.stop();
+    place.leave();
+  }
+
+  private void makeRoom() {
+    if (place.leave()) {
+      seal();
+      keepForcing();
+    }
+  }
+
+  private void seal() {
+    log.roll();
+    freeingFiles = true;
   }
 
   /** One force at a time covers all that has arrived, while appending goes on. */
@@ -183,6 +215,7 @@ final class Replica {
     }
     var flush = log.beginFlush();
     flushing = true;
+    freeingFiles = false;
     host.stage().executor(Lane.DISK).execute(() -> self.tell(force(flush)));
   }
 

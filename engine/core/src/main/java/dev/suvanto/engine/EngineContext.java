@@ -91,6 +91,11 @@ public final class EngineContext {
     return Cancellable.NOTHING;
   }
 
+  /** Whether closing has begun. */
+  public synchronized boolean isClosing() {
+    return draining;
+  }
+
   private synchronized void forget(Object ticket) {
     drains.remove(ticket);
   }

@@ -56,6 +56,7 @@ public final class Hosting {
   /** Starts an engine, and an ActorSystem for it. */
   public static Suvanto open(Optional<Path> directory, Config settings) {
     var given = settings.withFallback(ConfigFactory.load().withOnlyPath("suvanto")).resolve();
+    SettingNames.check(given);
     var cluster = translating(() -> ClusterSettings.ofOwnSystem(given));
     var config = cluster.appliedTo(given);
     var own = translating(() -> cluster.address().map(address -> new OwnCluster(cluster, config)));
@@ -79,6 +80,7 @@ public final class Hosting {
 
   static Suvanto inHost(ActorSystem system) {
     var given = system.settings().config();
+    SettingNames.check(given);
     var cluster = translating(() -> ClusterSettings.ofHostSystem(given));
     var config = cluster.appliedTo(given);
     return start(

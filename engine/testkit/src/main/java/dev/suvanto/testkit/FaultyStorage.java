@@ -95,6 +95,11 @@ record FaultyStorage(Storage real, FaultyDisk disk) implements Storage {
     }
 
     @Override
+    public String locateSegment(String name) {
+      return real.locateSegment(name);
+    }
+
+    @Override
     public String locate(String name) {
       return real.locate(name);
     }

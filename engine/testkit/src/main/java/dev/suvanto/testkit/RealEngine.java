@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Suvanto;
 import dev.suvanto.actors.stage.TrackedPool;
+import dev.suvanto.engine.SettingNames;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,6 +38,7 @@ public final class RealEngine implements TestEngine {
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private RealEngine(Config config) {
+    SettingNames.check(config);
     var patience = config.getDuration("suvanto.testkit.patience");
     actors = ActorTestKit.create("test", config);
     var system = actors.system().classicSystem();

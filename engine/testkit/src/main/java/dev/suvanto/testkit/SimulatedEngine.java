@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Suvanto;
 import dev.suvanto.actors.stage.SeededScheduler;
+import dev.suvanto.engine.SettingNames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +28,9 @@ public final class SimulatedEngine implements TestEngine {
   SimulatedEngine(SeededScheduler scheduler, Config settings) {
     this.scheduler = scheduler;
     var defaults = ConfigFactory.defaultReference().withOnlyPath("suvanto");
-    machine = new SimulatedMachine(scheduler, settings.withFallback(defaults).resolve());
+    var config = settings.withFallback(defaults).resolve();
+    SettingNames.check(config);
+    machine = new SimulatedMachine(scheduler, config);
   }
 
   /** An engine that is ready, on default settings. Its clock stands at the start of 2030. */

@@ -20,7 +20,7 @@ final class DirectoryLock implements Closeable {
    * opener in this JVM must be turned away before it opens one. System properties are the one
    * registry that all class loaders share.
    */
-  private static final String CLAIM_PREFIX = "suvanto.locked:";
+  private static final String CLAIM_PREFIX = "suvanto-locked:";
 
   private final String claim;
   private final FileChannel channel;

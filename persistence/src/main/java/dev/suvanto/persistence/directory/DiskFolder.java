@@ -151,6 +151,11 @@ final class DiskFolder implements Folder {
   }
 
   @Override
+  public String locateSegment(String name) {
+    return path.resolve(name).resolve(ExcerptQueue.DATA_FILE).toString();
+  }
+
+  @Override
   public String locate(String name) {
     return path.resolve(name).toString();
   }

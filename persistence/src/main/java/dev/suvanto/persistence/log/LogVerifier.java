@@ -82,7 +82,8 @@ public final class LogVerifier {
       var found = survey(Extent.empty(name, expected), true, soundSoFar ? expected : ANYWHERE);
       if (soundSoFar && found.faults().isEmpty() && found.sound().baseOffset() > expected) {
         fileDamages.add(
-            new Damage(folder.locate(name.file()), expected, "the batches before it are missing"));
+            new Damage(
+                folder.locateSegment(name.file()), expected, "the batches before it are missing"));
       }
     }
   }
@@ -163,7 +164,7 @@ public final class LogVerifier {
       var name = survey.known().name();
       var damage =
           new Damage(
-              folder.locate(name.file()),
+              folder.locateSegment(name.file()),
               survey.sound().baseOffset(),
               "it overlaps an older segment");
       damages.add(

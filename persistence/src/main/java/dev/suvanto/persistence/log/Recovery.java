@@ -95,7 +95,7 @@ final class Recovery {
     }
     if (mark.isEmpty() && !known.isEmpty()) {
       throw new DamagedLogException(
-          folder.locate(known.name().file()), known.baseOffset(), "its first page is lost");
+          folder.locateSegment(known.name().file()), known.baseOffset(), "its first page is lost");
     }
     return mark.filter(found -> found.position() > known.endPosition())
         .orElse(DurableMark.atEndOf(known));
@@ -132,7 +132,7 @@ final class Recovery {
       for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
         if (batch.baseOffset() != endOffset) {
           throw new DamagedLogException(
-              folder.locate(known.name().file()),
+              folder.locateSegment(known.name().file()),
               endOffset,
               "the batches before offset " + batch.baseOffset() + " are missing");
         }

@@ -47,7 +47,7 @@ final class SegmentCursor implements Closeable {
   static SegmentCursor open(Folder folder, Extent extent) throws IOException {
     var file = openFile(folder, extent);
     try {
-      return new SegmentCursor(file, folder.locate(extent.name().file()), extent);
+      return new SegmentCursor(file, folder.locateSegment(extent.name().file()), extent);
     } catch (IOException e) {
       file.close();
       throw e;
@@ -64,7 +64,7 @@ final class SegmentCursor implements Closeable {
 
   static DamagedLogException missing(Folder folder, Extent extent) {
     return new DamagedLogException(
-        folder.locate(extent.name().file()), extent.baseOffset(), "the file is missing");
+        folder.locateSegment(extent.name().file()), extent.baseOffset(), "the file is missing");
   }
 
   /** Moves to the batch at this position, which starts at this offset or later. */

@@ -48,6 +48,9 @@ public interface Folder {
   /** Makes durable which files exist, whichever process created, replaced or deleted them. */
   void forceNames() throws IOException;
 
-  /** How an error message names a file or segment of this folder. */
+  /** How an error message names a file of this folder. */
   String locate(String name);
+
+  /** How an error message names the file that holds a segment's bytes. */
+  String locateSegment(String name);
 }

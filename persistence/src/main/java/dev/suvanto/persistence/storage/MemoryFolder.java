@@ -114,6 +114,11 @@ public final class MemoryFolder implements Folder {
   }
 
   @Override
+  public String locateSegment(String name) {
+    return locate(name);
+  }
+
+  @Override
   public String locate(String name) {
     return "memory:" + folderName + "/" + name;
   }

@@ -156,7 +156,7 @@ class LogOnDiskTest {
     }
     assertThatThrownBy(() -> open(folder))
         .isInstanceOf(DamagedLogException.class)
-        .hasMessageContaining("tail-0000000000 is damaged at offset 0");
+        .hasMessageContaining(FIRST_SEGMENT + " is damaged at offset 0");
     LogVerifier.repair(folder);
     assertThat(records(open(folder))).isEqualTo(Map.of(1L, "b"));
 

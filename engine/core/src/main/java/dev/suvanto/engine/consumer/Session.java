@@ -55,6 +55,7 @@ final class Session<K, V> {
 
   private final @Nullable GroupEnd groupEnd;
   private final Map<String, TopicInfo> topicsAtStart = new HashMap<>();
+  private final boolean tooLate;
   private Phase phase = Phase.RUNNING;
   private @Nullable Cancellable tick;
   private @Nullable Throwable failure;
@@ -63,6 +64,7 @@ final class Session<K, V> {
     this.consumers = consumers;
     this.plan = plan;
     var engine = consumers.engine();
+    tooLate = engine.isClosing();
     settings = consumers.settings();
     clock = engine.stage().clock();
     partitions = engine.node().partitions();
@@ -127,7 +129,9 @@ final class Session<K, V> {
   }
 
   private void onEngineClosing() {
-    if (phase == Phase.RUNNING) {
+    if (tooLate) {
+      drain(new Fault(Fault.Kind.CLOSED, plan.subject() + " cannot start: the engine is closed."));
+    } else if (phase == Phase.RUNNING) {
       boolean cutShort = plan.stopsAtEnd || plan.maxEntries != Long.MAX_VALUE;
       drain(
           cutShort

@@ -30,6 +30,7 @@ final class Backlog {
   private final long limitBytes;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private final Queue<Part> parts = new ArrayDeque<>();
+  private volatile boolean begun;
   private long queuedBytes;
   private int freeParts;
   private @Nullable Runnable onMore;
@@ -48,12 +49,21 @@ final class Backlog {
     return ended;
   }
 
-  /** Why it has ended, unless that was by closing something. */
+  /** Notes that the subscription has been asked for. If it has ended by now, it was refused. */
+  void begin() {
+    begun = !ended.isDone();
+  }
+
+  /** Why it was refused, or why it has ended, unless that was by closing something. */
   Optional<Throwable> failure() {
     return ended
         .handle((nothing, failure) -> Optional.ofNullable(failure))
         .getNow(Optional.empty())
-        .filter(e -> !(e instanceof RefusedException refused && refused.reason() == Reason.CLOSED));
+        .filter(
+            e ->
+                !(begun
+                    && e instanceof RefusedException refused
+                    && refused.reason() == Reason.CLOSED));
   }
 
   void addChanges(List<RawChange> changes, long sizeBytes) {

@@ -131,6 +131,7 @@ final class TableHandle<K, V> extends DecodingView<K, V> implements Table<K, V> 
   private Backlog backlog(boolean withContent) {
     var backlog = new Backlog(topic, settings.subscriberBufferBytes());
     link.submit(new Request.Subscribe(backlog, withContent));
+    backlog.begin();
     return backlog;
   }
 

@@ -29,7 +29,7 @@ public final class Main {
             new Results(new FileOutputStream(FileDescriptor.out)),
             new Messages(
                 new FileOutputStream(FileDescriptor.err),
-                Boolean.getBoolean("suvanto.cli.terminal"),
+                Boolean.getBoolean("suvanto-terminal"),
                 System::nanoTime),
             new CompletableFuture<>());
     var status = new CompletableFuture<Integer>();

@@ -38,7 +38,7 @@ class DirectoryTest {
 
     assertThat(shell.run("consume t").failure())
         .contains("is damaged at offset 0", "verify --repair");
-    assertThat(shell.run("table t").failure()).contains("tail-0000000000 is damaged at offset 0");
+    assertThat(shell.run("table t").failure()).contains("19700101F.cq4 is damaged at offset 0");
     var damaged = shell.run("verify");
     assertThat(damaged.status()).isEqualTo(1);
     assertThat(damaged.out()).startsWith("Damaged t-0: ");

@@ -70,6 +70,7 @@ record Scenario(long engineSeed, Map<String, String> settings, Workload workload
     tight.put("coordinators.snapshot-after", dice.scale(100, 4000) + "B");
     tight.put("partition.cache-size", dice.scale(1, 10_000) + "B");
     tight.put("partition.index-cache-size", dice.scale(1, 1000) + "B");
+    tight.put("partition.max-open-segments", "2");
     tight.put("partition.max-reopen-backoff", dice.scale(50, 1000) + "ms");
     tight.put("producer.delivery-timeout", dice.scale(100, 3000) + "ms");
     tight.put("producer.buffer-size", dice.scale(8000, 200_000) + "B");

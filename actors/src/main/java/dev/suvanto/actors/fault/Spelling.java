@@ -1,23 +1,23 @@
-package dev.suvanto.actors.catalog;
+package dev.suvanto.actors.fault;
 
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 
 /** Shows users their own words in an error, and guesses what they meant. */
-final class Spelling {
+public final class Spelling {
   private static final int MAX_SHOWN = 260;
 
   private Spelling() {}
 
-  static String quote(String text) {
+  public static String quote(String text) {
     return "'" + (text.length() > MAX_SHOWN ? text.substring(0, MAX_SHOWN) + "..." : text) + "'";
   }
 
   /**
    * The known word that is fewest edits away, unless over half of the word would have to change.
    */
-  static Optional<String> nearest(String word, Collection<String> known) {
+  public static Optional<String> nearest(String word, Collection<String> known) {
     if (word.length() > MAX_SHOWN) {
       return Optional.empty();
     }
