@@ -14,7 +14,7 @@ sealed interface Command {
 
   record HandOver() implements Command {}
 
-  record Close() implements Command {}
+  record Close(boolean clean) implements Command {}
 
   /** A task of Raft's, or of a timer. */
   record Step(Runnable task) implements Command {}

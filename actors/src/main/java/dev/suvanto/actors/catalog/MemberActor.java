@@ -41,8 +41,10 @@ final class MemberActor implements Actor<Command> {
   private @Nullable Member member;
   private @Nullable Cancellable tick;
   private long admitByMs;
+  private long nextWarningMs;
   private long handOverByMs = Long.MAX_VALUE;
   private boolean closing;
+  private boolean clean;
   private boolean ended;
 
   MemberActor(
@@ -100,6 +102,7 @@ final class MemberActor implements Actor<Command> {
     standing.clusterId().ifPresent(peers::belongTo);
     standing.addresses().forEach(peers::learn);
     admitByMs = nowMs() + settings.graceMs();
+    nextWarningMs = nowMs() + settings.callTimeoutMs();
   }
 
   private void handle(Command command) throws IOException {
@@ -119,8 +122,9 @@ final class MemberActor implements Actor<Command> {
       desk.unwatch(unwatch.watcher());
     } else if (command instanceof Command.HandOver) {
       handOverByMs = Math.min(handOverByMs, nowMs() + settings.handOverTimeoutMs());
-    } else if (command instanceof Command.Close) {
+    } else if (command instanceof Command.Close close) {
       closing = true;
+      clean = close.clean();
     }
   }
 
@@ -164,6 +168,10 @@ final class MemberActor implements Actor<Command> {
   }
 
   private void admit(Admission judge, StoredLog log) throws IOException {
+    if (judge.footing() == Footing.FOUNDING && !peers.areFound()) {
+      awaitPeers();
+      return;
+    }
     var seeds = peers.given();
     var verdict = judge.judge(seeds, peers::outage, nowMs() >= admitByMs);
     if (verdict == Admission.Verdict.WAIT) {
@@ -194,9 +202,20 @@ final class MemberActor implements Actor<Command> {
     stored = null;
   }
 
+  /** A founder that has nobody to ask yet must not take that for there being no cluster. */
+  private void awaitPeers() {
+    admitByMs = nowMs() + settings.graceMs();
+    if (nowMs() >= nextWarningMs) {
+      nextWarningMs = nowMs() + settings.callTimeoutMs();
+      LoggerFactory.getLogger(MemberActor.class)
+          .warn(
+              "This node has not founded a cluster yet, as it cannot tell whether there is one until its ActorSystem has joined a Pekko Cluster. Check pekko.cluster.seed-nodes.");
+    }
+  }
+
   private void close() {
     try {
-      if (member != null) {
+      if (member != null && clean) {
         member.recordCleanStop();
       }
     } catch (IOException e) {

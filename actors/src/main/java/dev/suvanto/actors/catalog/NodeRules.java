@@ -8,6 +8,7 @@ import dev.suvanto.actors.catalog.NodeInfo.State;
 import dev.suvanto.actors.fault.Fault;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Decides how nodes come, go and are replaced. */
 final class NodeRules {
@@ -81,7 +82,7 @@ final class NodeRules {
             partition.replace(old.id(), node.id());
           }
         });
-    if (heldOnlyBy(state, old.id()).isEmpty()) {
+    if (find(state, partition -> partition.isHeldOnlyBy(old.id())).isEmpty()) {
       revision.forget(old.id());
     } else {
       revision.put(old.displaced().draining(true));
@@ -136,7 +137,7 @@ final class NodeRules {
               .formatted(node.id()));
     }
     int heir = othersThatKeepReplicas(state, node, "removed").get(0).id();
-    var onlyHere = heldOnlyBy(state, node.id());
+    var onlyHere = find(state, partition -> partition.dependsOn(node.id()));
     if (onlyHere.isPresent() && !remove.acceptLoss()) {
       throw new Fault(
           Fault.Kind.CONFLICT,
@@ -170,10 +171,10 @@ final class NodeRules {
                     .anyMatch(other -> state.node(other).orElseThrow().up()));
   }
 
-  private static Optional<PartitionId> heldOnlyBy(CatalogState state, int node) {
+  private static Optional<PartitionId> find(CatalogState state, Predicate<PartitionInfo> wanted) {
     for (var topic : state.topics()) {
       for (int index = 0; index < topic.partitions().size(); index++) {
-        if (topic.partitions().get(index).isHeldOnlyBy(node)) {
+        if (wanted.test(topic.partitions().get(index))) {
           return Optional.of(topic.partition(index));
         }
       }

@@ -1,6 +1,7 @@
 package dev.suvanto.actors.catalog;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Where one partition lives, by node id.
@@ -60,6 +61,12 @@ public record PartitionInfo(
   public boolean isHeldOnlyBy(int node) {
     return inSync.size() + electable.size() + uncertain.size() == 1
         && (inSync.contains(node) || electable.contains(node) || uncertain.contains(node));
+  }
+
+  /** Whether this node counts, and no other is sure to have every acknowledged record. */
+  boolean dependsOn(int node) {
+    var whole = Stream.concat(inSync.stream(), electable.stream()).toList();
+    return whole.isEmpty() ? uncertain.contains(node) : whole.equals(List.of(node));
   }
 
   int preferred() {

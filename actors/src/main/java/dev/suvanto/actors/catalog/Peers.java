@@ -78,6 +78,11 @@ final class Peers {
     return network.peers();
   }
 
+  /** Until then, {@link #given} may lack a node that is there to be asked. */
+  boolean areFound() {
+    return network.hasFoundPeers();
+  }
+
   /** Those, and every address at which a node has been seen. */
   List<NodeAddress> known() {
     var known = new LinkedHashSet<>(network.peers());

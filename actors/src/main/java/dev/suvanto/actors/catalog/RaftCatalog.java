@@ -119,8 +119,13 @@ public final class RaftCatalog implements Catalog {
    * stop, so every log must have been forced and closed.
    */
   public CompletionStage<Void> close() {
+    return close(true);
+  }
+
+  /** Like {@link #close()}, but the stop counts as a crash unless it is {@code clean}. */
+  public CompletionStage<Void> close(boolean clean) {
     desk.calls.shut(CatalogFaults.closed());
-    actor.tell(new Command.Close());
+    actor.tell(new Command.Close(clean));
     return desk.drained.thenCompose(drained -> actor.stop());
   }
 

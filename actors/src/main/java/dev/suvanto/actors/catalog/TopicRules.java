@@ -64,6 +64,9 @@ final class TopicRules {
     if (settings.equals(topic.settings())) {
       return state;
     }
+    if (settings.diskDurability() && !topic.settings().diskDurability()) {
+      checkHoldersPresent(state, topic);
+    }
     var partitions =
         topic.partitions().stream()
             .map(partition -> new Succession(partition, settings, state.nodesById()).settle())
@@ -125,6 +128,23 @@ final class TopicRules {
       partitions.add(Succession.first(placement.next(copies), topic.settings(), state.nodesById()));
     }
     return state.withTopic(topic.with(partitions));
+  }
+
+  /**
+   * Under {@code disk} durability a replica is trusted after any restart. One that is away may have
+   * lost what it had not forced under {@code memory}.
+   */
+  private static void checkHoldersPresent(CatalogState state, TopicInfo topic) {
+    for (var partition : topic.partitions()) {
+      for (int node : partition.electable()) {
+        if (partition.replicas().size() > 1 && state.node(node).filter(NodeInfo::up).isEmpty()) {
+          throw new Fault(
+              Fault.Kind.CONFLICT,
+              "Topic '%s' cannot change to disk durability while node %s is away: that node could be elected, and may have lost records that it had not forced. The topic is unchanged. Bring the node back, or remove it."
+                  .formatted(topic.name(), node));
+        }
+      }
+    }
   }
 
   private static void checkCount(String name, int partitions) {

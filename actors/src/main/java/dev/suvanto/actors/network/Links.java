@@ -72,6 +72,11 @@ final class Links implements Network, Transport.Listener {
   }
 
   @Override
+  public boolean hasFoundPeers() {
+    return transport.hasFoundPeers();
+  }
+
+  @Override
   public List<NodeAddress> peers() {
     var linked = peers.keySet().stream().filter(this::isUp).sorted();
     return Stream.concat(transport.peers().stream(), linked)

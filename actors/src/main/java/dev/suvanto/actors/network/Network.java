@@ -16,6 +16,12 @@ public interface Network {
   /** The other processes that might be nodes: the seeds, then those found since. It changes. */
   List<NodeAddress> peers();
 
+  /**
+   * Whether the first search for {@link #peers} is over. With seeds there is none. Without, it ends
+   * when this process has joined its Pekko Cluster and heard from every reachable member.
+   */
+  boolean hasFoundPeers();
+
   /** Opens a service, once, before {@link #start}. */
   <M> Channel<M> open(Service service, Wire<M> wire, Receiver<M> receiver);
 

@@ -33,6 +33,7 @@ final class PekkoTransport implements Transport {
   private final int maxDatagramBytes;
   private final Set<NodeAddress> members = new ConcurrentSkipListSet<>();
   private final Map<NodeAddress, ActorRef> targets = new ConcurrentHashMap<>();
+  private volatile boolean allAsked;
   private volatile @Nullable ActorRef porter;
 
   PekkoTransport(ExtendedActorSystem system, List<NodeAddress> seeds) {
@@ -65,6 +66,11 @@ final class PekkoTransport implements Transport {
   }
 
   @Override
+  public boolean hasFoundPeers() {
+    return !seeds.isEmpty() || allAsked;
+  }
+
+  @Override
   public List<NodeAddress> peers() {
     return Stream.concat(seeds.stream(), members.stream()).toList();
   }
@@ -76,7 +82,9 @@ final class PekkoTransport implements Transport {
 
   @Override
   public void start(Listener listener) {
-    var props = Props.create(Porter.class, () -> new Porter(cluster, listener, members));
+    var props =
+        Props.create(
+            Porter.class, () -> new Porter(cluster, listener, members, () -> allAsked = true));
     porter = system.systemActorOf(props.withDispatcher("suvanto.dispatchers.engine"), ACTOR_NAME);
   }
 

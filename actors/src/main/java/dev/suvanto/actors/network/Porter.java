@@ -30,8 +30,17 @@ final class Porter extends AbstractActorWithTimers {
   private final Set<NodeAddress> withSuvanto;
   private final Set<UniqueAddress> members = new HashSet<>();
   private final Map<NodeAddress, Long> lastHeardUid = new HashMap<>();
+  private final Runnable onAllAsked;
+  private final Set<NodeAddress> unanswered = new HashSet<>();
+  private boolean knowsMembers;
 
-  Porter(Cluster cluster, Transport.Listener listener, Set<NodeAddress> withSuvanto) {
+  /** {@code onAllAsked} is run when it has joined, and no reachable member owes a first answer. */
+  Porter(
+      Cluster cluster,
+      Transport.Listener listener,
+      Set<NodeAddress> withSuvanto,
+      Runnable onAllAsked) {
+    this.onAllAsked = onAllAsked;
     this.cluster = cluster;
     this.listener = listener;
     this.withSuvanto = withSuvanto;
@@ -58,6 +67,7 @@ final class Porter extends AbstractActorWithTimers {
         .match(ClusterEvent.MemberRemoved.class, event -> onRemoved(event.member()))
         .match(ClusterEvent.MemberEvent.class, event -> onMember(event.member()))
         .match(ClusterEvent.UnreachableMember.class, event -> onUnreachable(event.member()))
+        .match(ClusterEvent.CurrentClusterState.class, state -> onMembersKnown())
         .match(ActorIdentity.class, this::onIdentity)
         .matchEquals(Timer.ASK, timer -> askStrangers())
         .build();
@@ -71,13 +81,34 @@ final class Porter extends AbstractActorWithTimers {
 
   private void onMember(Member member) {
     if (members.add(member.uniqueAddress())) {
+      var node = nodeAt(member.address());
+      if (!withSuvanto.contains(node)) {
+        unanswered.add(node);
+      }
       ask(member.uniqueAddress());
+      if (member.uniqueAddress().equals(cluster.selfUniqueAddress())) {
+        // It arrives behind the events for all who were members before this one.
+        cluster.sendCurrentClusterState(getSelf());
+      }
+    }
+  }
+
+  private void onMembersKnown() {
+    knowsMembers = true;
+    stopAwaiting(nodeAt(cluster.selfAddress()));
+  }
+
+  private void stopAwaiting(NodeAddress node) {
+    unanswered.remove(node);
+    if (knowsMembers && unanswered.isEmpty()) {
+      onAllAsked.run();
     }
   }
 
   private void onRemoved(Member member) {
     members.remove(member.uniqueAddress());
     withSuvanto.remove(nodeAt(member.address()));
+    stopAwaiting(nodeAt(member.address()));
     // Its successor may be a member already.
     askStrangers();
   }
@@ -85,6 +116,7 @@ final class Porter extends AbstractActorWithTimers {
   /** Pekko's verdict on an earlier life at the same address says nothing about this one. */
   private void onUnreachable(Member member) {
     var node = nodeAt(member.address());
+    stopAwaiting(node);
     if (lastHeardUid.remove(node, member.uniqueAddress().longUid())) {
       listener.lost(node, "Pekko Cluster finds it unreachable");
     }
@@ -92,6 +124,7 @@ final class Porter extends AbstractActorWithTimers {
 
   private void onIdentity(ActorIdentity identity) {
     identity.getActorRef().ifPresent(porter -> withSuvanto.add(nodeAt(porter.path().address())));
+    stopAwaiting(NodeAddress.parse((String) identity.correlationId()));
   }
 
   private void askStrangers() {
@@ -102,7 +135,7 @@ final class Porter extends AbstractActorWithTimers {
   private void ask(UniqueAddress member) {
     if (!withSuvanto.contains(nodeAt(member.address()))) {
       var porter = getContext().actorSelection(PekkoTransport.porterPath(member.address()));
-      porter.tell(new Identify(""), getSelf());
+      porter.tell(new Identify(nodeAt(member.address()).toString()), getSelf());
       getTimers().startSingleTimer(Timer.ASK, Timer.ASK, ASK_AGAIN);
     }
   }

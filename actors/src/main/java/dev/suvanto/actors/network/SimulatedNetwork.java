@@ -116,6 +116,11 @@ public final class SimulatedNetwork {
     }
 
     @Override
+    public boolean hasFoundPeers() {
+      return true;
+    }
+
+    @Override
     public List<NodeAddress> peers() {
       return seeds;
     }

@@ -21,6 +21,8 @@ interface Transport {
 
   List<NodeAddress> peers();
 
+  boolean hasFoundPeers();
+
   int maxDatagramBytes();
 
   void start(Listener listener);

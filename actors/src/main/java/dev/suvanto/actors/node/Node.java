@@ -119,7 +119,7 @@ public final class Node {
     return groups
         .close()
         .thenCompose(done -> partitions.close())
-        .thenCompose(done -> catalog.close());
+        .thenCompose(done -> catalog.close(partitions.closedCleanly()));
   }
 
   /** Lets go of every log's files. For when the stage has stopped. */

@@ -136,6 +136,11 @@ public final class LocalPartitions implements Partitions, Compactable {
     return host.compactor().close().thenCompose(stopped -> roster.close());
   }
 
+  /** After {@link #close}, whether all that was appended is known to be on disk. */
+  public boolean closedCleanly() {
+    return roster.trustsEveryLog();
+  }
+
   /** Lets go of every file. For when the stage has stopped. */
   public void release() {
     roster.release();

@@ -113,7 +113,10 @@ final class LogHandle {
         () -> {
           var open = log;
           if (open != null && !distrusted) {
+            // It stays so if the last force fails.
+            distrusted = true;
             open.close();
+            distrusted = false;
             log = null;
           }
           abandon();

@@ -162,6 +162,10 @@ final class Roster {
     return allOf(ending);
   }
 
+  synchronized boolean trustsEveryLog() {
+    return handles.stream().noneMatch(LogHandle::isDistrusted);
+  }
+
   synchronized void release() {
     closed = true;
     members.clear();

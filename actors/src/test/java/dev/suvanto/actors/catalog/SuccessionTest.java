@@ -84,6 +84,32 @@ class SuccessionTest {
   }
 
   @Test
+  void changingToDiskDurabilityDoesNotVouchForAReplicaThatIsAway() {
+    create("durability", "memory");
+    List.of(a, b).forEach(node -> ledger.mark(node, UNREACHABLE));
+    var toDisk = new Change.AlterTopic("t", Map.of(), Set.of("durability"));
+
+    assertThatThrownBy(() -> ledger.apply(toDisk)).hasMessageContaining("node " + b + " is away");
+
+    ledger.restart(b, false);
+    ledger.apply(toDisk);
+    assertThat(partition().electable()).isEmpty();
+  }
+
+  @Test
+  void theLastSureHolderIsNotRemovedInFavourOfOneThatMayHaveLostRecords() {
+    create("durability", "memory");
+    List.of(a, b, c).forEach(node -> ledger.mark(node, UNREACHABLE));
+    ledger.restart(c, false);
+
+    assertThatThrownBy(() -> ledger.apply(new Remove(b, false))).hasMessageContaining("t-0");
+
+    ledger.apply(new Remove(a, false));
+    ledger.apply(new Remove(b, true));
+    assertThat(partition().leader()).isEqualTo(c);
+  }
+
+  @Test
   void whenAllWereKilledTheLongestLogLeadsOnceAllHaveReported() {
     create("durability", "memory");
     List.of(a, b, c).forEach(node -> ledger.restart(node, false));

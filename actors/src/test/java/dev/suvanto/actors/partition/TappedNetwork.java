@@ -61,6 +61,11 @@ final class TappedNetwork implements Network {
   }
 
   @Override
+  public boolean hasFoundPeers() {
+    return network.hasFoundPeers();
+  }
+
+  @Override
   public List<NodeAddress> peers() {
     return network.peers();
   }
