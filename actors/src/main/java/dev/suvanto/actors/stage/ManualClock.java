@@ -44,6 +44,9 @@ public final class ManualClock implements Clock {
    * after each, and should return when the work that the timer set off is done.
    */
   public void advance(Duration duration, Runnable settle) {
+    if (duration.isNegative()) {
+      throw new IllegalArgumentException("The clock cannot go back by " + duration.negated() + ".");
+    }
     long targetMs = nowMs + duration.toMillis();
     do {
       settle.run();

@@ -127,9 +127,6 @@ public final class RealEngine implements TestEngine {
 
   @Override
   public void advance(Duration duration) {
-    if (duration.isNegative()) {
-      throw new IllegalArgumentException("The clock cannot go back by " + duration.negated() + ".");
-    }
     machine.clock.advance(duration, machine::awaitIdle);
   }
 
@@ -148,6 +145,9 @@ public final class RealEngine implements TestEngine {
 
   @Override
   public Faults faults() {
+    if (closed.get()) {
+      throw new IllegalStateException("The test engine is closed, and its directory is gone.");
+    }
     return machine;
   }
 

@@ -47,6 +47,22 @@ class RealEngineTest {
   }
 
   @Test
+  void anIdleEngineHasNoTimerToStopAt(RealEngine kit) {
+    kit.await(kit.engine().topic(NOTES).send("k", "v"));
+    kit.advance(ofDays(1));
+
+    var scheduler = (VirtualScheduler) kit.actors().system().classicSystem().scheduler();
+    assertThat(scheduler.clock.fireNext(kit.now().plus(ofDays(30)).toEpochMilli())).isFalse();
+  }
+
+  @Test
+  void aClosedKitCannotBeRestarted(RealEngine kit) {
+    kit.close();
+    assertThatThrownBy(() -> kit.faults().restart()).hasMessageContaining("closed");
+    assertThat(kit.directory()).doesNotExist();
+  }
+
+  @Test
   void advancingDrivesCompaction(TestEngine kit) {
     var spec = NOTES.compacted();
     kit.await(kit.engine().topic(spec).send("k", "old"));

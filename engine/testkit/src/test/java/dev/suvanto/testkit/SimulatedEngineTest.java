@@ -3,6 +3,7 @@ package dev.suvanto.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Durability;
 import dev.suvanto.OnError;
 import dev.suvanto.RefusedException;
@@ -32,6 +33,15 @@ class SimulatedEngineTest {
     assertThatThrownBy(() -> send(test, NOTES, "b")).isInstanceOf(SuvantoException.class);
     test.faults().restart();
     assertThat(read(test, NOTES)).containsExactly("a");
+  }
+
+  @Test
+  void nonsenseIsRefusedAsOnTheRealEngine() {
+    assertThatThrownBy(() -> test.advance(Duration.ofSeconds(-1))).hasMessageContaining("go back");
+    assertThatThrownBy(() -> test.faults().failForces(-1)).hasMessageContaining("cannot be -1");
+    var misspelt = ConfigFactory.parseString("suvanto.group.sesion-timeout = 5s");
+    assertThatThrownBy(() -> SimulatedEngine.start(1, misspelt))
+        .hasMessageContaining("'suvanto.group.session-timeout'");
   }
 
   @Test

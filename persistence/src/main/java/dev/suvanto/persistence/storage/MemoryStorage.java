@@ -88,6 +88,9 @@ public final class MemoryStorage implements Storage {
 
   /** Makes the next forces fail. What they should have stored stays readable until a power cut. */
   public synchronized void failForces(int count) {
+    if (count < 0) {
+      throw new IllegalArgumentException("The forces to fail cannot be " + count + ".");
+    }
     forcesToFail = count;
   }
 
