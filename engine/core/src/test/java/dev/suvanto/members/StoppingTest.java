@@ -33,7 +33,8 @@ class StoppingTest {
     int other = cluster.leaderOf("log", 0);
 
     cluster.disk(stopping).failForces(forceFails ? 1 : 0);
-    cluster.stop(stopping);
+    cluster.await(cluster.node(stopping).close());
+    cluster.crash(stopping);
     cluster.disk(stopping).powerCutLosingAll();
     cluster.crash(other);
     cluster.start(stopping);
