@@ -73,6 +73,11 @@ record Header(
         in.getInt());
   }
 
+  @SuppressWarnings("EnumOrdinal") // A golden test pins the positions.
+  static boolean isGreeting(ByteBuffer datagram) {
+    return datagram.get(datagram.position() + 1) == Kind.HELLO.ordinal();
+  }
+
   boolean has(int flag) {
     return (flags & flag) != 0;
   }

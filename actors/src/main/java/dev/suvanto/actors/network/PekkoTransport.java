@@ -32,7 +32,7 @@ final class PekkoTransport implements Transport {
   private final List<NodeAddress> seeds;
   private final int maxDatagramBytes;
   private final Set<NodeAddress> members = new ConcurrentSkipListSet<>();
-  private final Map<NodeAddress, ActorRef> targets = new ConcurrentHashMap<>();
+  private final Map<NodeAddress, ActorRef> lastHeard = new ConcurrentHashMap<>();
   private volatile boolean allAsked;
   private volatile @Nullable ActorRef porter;
 
@@ -84,20 +84,28 @@ final class PekkoTransport implements Transport {
   public void start(Listener listener) {
     var props =
         Props.create(
-            Porter.class, () -> new Porter(cluster, listener, members, () -> allAsked = true));
+            Porter.class,
+            () -> new Porter(cluster, listener, members, lastHeard, () -> allAsked = true));
     porter = system.systemActorOf(props.withDispatcher("suvanto.dispatchers.engine"), ACTOR_NAME);
   }
 
+  /**
+   * A greeting goes by a selection, which finds any life of the peer. The rest goes to the porter
+   * that was last heard, which saves two copies. A reference made from the bare path must not serve
+   * for either: if it arrives before the porter exists, Artery's compression ties it to dead
+   * letters for good.
+   */
   @Override
   public void send(NodeAddress to, List<ByteBuffer> pieces) {
-    targets.computeIfAbsent(to, this::resolve).tell(new Datagram(uid, new Pieces(pieces)), porter);
-  }
-
-  /** An actor selection would do as well, but wraps each message in two more copies. */
-  private ActorRef resolve(NodeAddress node) {
-    var protocol = cluster.selfAddress().protocol();
-    var address = new Address(protocol, system.name(), node.host(), node.port());
-    return system.provider().resolveActorRef(porterPath(address));
+    var datagram = new Datagram(uid, new Pieces(pieces));
+    var heard = lastHeard.get(to);
+    if (heard == null || Header.isGreeting(pieces.get(0))) {
+      var protocol = cluster.selfAddress().protocol();
+      var address = new Address(protocol, system.name(), to.host(), to.port());
+      system.actorSelection(porterPath(address)).tell(datagram, porter);
+    } else {
+      heard.tell(datagram, porter);
+    }
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.pekko.actor.AbstractActorWithTimers;
 import org.apache.pekko.actor.ActorIdentity;
+import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.Address;
 import org.apache.pekko.actor.Identify;
 import org.apache.pekko.cluster.Cluster;
@@ -28,6 +29,7 @@ final class Porter extends AbstractActorWithTimers {
   private final Cluster cluster;
   private final Transport.Listener listener;
   private final Set<NodeAddress> withSuvanto;
+  private final Map<NodeAddress, ActorRef> lastHeard;
   private final Set<UniqueAddress> members = new HashSet<>();
   private final Map<NodeAddress, Long> lastHeardUid = new HashMap<>();
   private final Runnable onAllAsked;
@@ -39,11 +41,13 @@ final class Porter extends AbstractActorWithTimers {
       Cluster cluster,
       Transport.Listener listener,
       Set<NodeAddress> withSuvanto,
+      Map<NodeAddress, ActorRef> lastHeard,
       Runnable onAllAsked) {
     this.onAllAsked = onAllAsked;
     this.cluster = cluster;
     this.listener = listener;
     this.withSuvanto = withSuvanto;
+    this.lastHeard = lastHeard;
   }
 
   @Override
@@ -75,6 +79,7 @@ final class Porter extends AbstractActorWithTimers {
 
   private void onDatagram(Datagram datagram) {
     var from = nodeAt(getSender().path().address());
+    lastHeard.put(from, getSender());
     lastHeardUid.put(from, datagram.senderUid());
     listener.received(from, datagram.pieces().whole());
   }

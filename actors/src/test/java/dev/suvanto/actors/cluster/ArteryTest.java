@@ -14,12 +14,15 @@ import dev.suvanto.persistence.batch.BatchBuilder;
 import dev.suvanto.persistence.batch.Compression;
 import dev.suvanto.persistence.batch.Origin;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.cluster.Cluster;
+import org.apache.pekko.remote.artery.compress.CompressionProtocol$Events$ReceivedActorRefCompressionTable;
+import org.apache.pekko.testkit.javadsl.TestKit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -119,6 +122,31 @@ class ArteryTest {
 
     processes.echo(plain, plainConfig);
     until(() -> node.network().peers().contains(plainAddress));
+  }
+
+  @Test
+  void aMemberThatWasGreetedBeforeItRanSuvantoIsLinkedOnceArteryCompresses() throws IOException {
+    var eager =
+        ConfigFactory.parseString(
+            "pekko.remote.artery.advanced.compression.actor-refs.advertisement-interval = 300ms");
+    var seed = freeAddress();
+    var node = processes.echo(config(seed, List.of(), Map.of()));
+    var lateAddress = freeAddress();
+    var lateConfig = eager.withFallback(config(lateAddress, List.of(seed), Map.of()));
+    var late = processes.system(lateConfig);
+    node.network().hold(lateAddress);
+    until(() -> members(node.system()) == 2);
+    var tables = new TestKit(node.system());
+    node.system()
+        .eventStream()
+        .subscribe(
+            tables.getRef(), CompressionProtocol$Events$ReceivedActorRefCompressionTable.class);
+    tables.receiveN(3, Duration.ofSeconds(30));
+
+    processes.echo(late, lateConfig);
+
+    until(() -> node.network().isUp(lateAddress));
+    assertThat(node.calls().call(lateAddress, batch(1)).join().recordCount()).isEqualTo(1);
   }
 
   @Test
