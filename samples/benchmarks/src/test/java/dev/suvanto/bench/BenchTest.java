@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -22,6 +24,7 @@ class BenchTest {
 
   /** Keeps each workload and its own result check working. The figures mean nothing here. */
   @Tag("integration")
+  @Timeout(value = 5, unit = TimeUnit.MINUTES)
   @ParameterizedTest
   @MethodSource("workloads")
   void runsBothSidesAtATinySize(String workload, @TempDir Path scratch) throws Exception {

@@ -1,5 +1,7 @@
 package dev.suvanto.bench.harness;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -11,11 +13,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.LongDeserializer;
@@ -65,13 +69,38 @@ public final class KafkaSide implements AutoCloseable {
     return admin;
   }
 
-  /** Gives the name of a new topic. */
-  public String createTopic(int partitions, Map<String, String> settings)
+  /**
+   * Gives the name of a new topic once each partition serves. A producer whose first batch finds no
+   * leader, while its second does, retries the first for ever.
+   */
+  public String createTopic(Map<String, String> settings)
+      throws ExecutionException, InterruptedException {
+    var name = requestTopic(settings);
+    var ends =
+        partitionsOf(name).stream()
+            .collect(toMap(partition -> partition, partition -> OffsetSpec.latest()));
+    while (true) {
+      try {
+        admin.listOffsets(ends).all().get();
+        return name;
+      } catch (ExecutionException e) {
+        if (!(e.getCause() instanceof RetriableException)) {
+          throw e;
+        }
+        Thread.sleep(POLL.toMillis());
+      }
+    }
+  }
+
+  /** Gives the name of a new topic as soon as the controller has it. */
+  public String requestTopic(Map<String, String> settings)
       throws ExecutionException, InterruptedException {
     var name = "topic" + ++topics;
     admin
         .createTopics(
-            List.of(new NewTopic(name, partitions, (short) brokers.size()).configs(settings)))
+            List.of(
+                new NewTopic(name, SuvantoSide.PARTITIONS, (short) brokers.size())
+                    .configs(settings)))
         .all()
         .get();
     return name;
@@ -132,7 +161,7 @@ public final class KafkaSide implements AutoCloseable {
   /** A new topic that holds the records. */
   public String fill(Records records, Map<String, String> settings)
       throws ExecutionException, InterruptedException {
-    var topic = createTopic(SuvantoSide.PARTITIONS, settings);
+    var topic = createTopic(settings);
     try (var producer = producer(THROUGHPUT_LINGER_MS)) {
       send(producer, topic, records, null);
     }

@@ -72,7 +72,6 @@ public record Compact(String name, double floor) implements Workload {
           () -> {
             var topic =
                 side.createTopic(
-                    PARTITIONS,
                     Map.of("segment.ms", "" + SEGMENT_AGE.toMillis(), "flush.messages", "1"));
             try (var producer = side.producer(KafkaSide.THROUGHPUT_LINGER_MS)) {
               long earlierMs = System.currentTimeMillis() - 2 * SEGMENT_AGE.toMillis();

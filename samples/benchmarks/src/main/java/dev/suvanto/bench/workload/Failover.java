@@ -78,7 +78,7 @@ public record Failover(String name, double floor, Map<String, String> kafkaTimer
     settings.put("min.insync.replicas", "2");
     try (var side = new KafkaSide(method, NODES, settings);
         var producer = side.producer(0)) {
-      var topic = side.createTopic(PARTITIONS, Map.of());
+      var topic = side.createTopic(Map.of());
       var sent = new Tally();
       var rounds = new AtomicInteger();
       IntFunction<CompletionStage<?>> send =

@@ -46,7 +46,7 @@ public record Latency(String name, double floor, Durability durability) implemen
     try (var side = new KafkaSide(method);
         var producer = side.producer(0);
         var consumer = side.consumer(Map.of("group.id", "latency"))) {
-      var topic = side.createTopic(SuvantoSide.PARTITIONS, Produce.kafkaSettings(durability));
+      var topic = side.createTopic(Produce.kafkaSettings(durability));
       var pacer = new Pacer();
       consumer.subscribe(List.of(topic));
       var polling =

@@ -64,12 +64,11 @@ public record Produce(
       return method.median(
           warmUps(),
           () -> {
-            var topic = side.createTopic(SuvantoSide.PARTITIONS, kafkaSettings(durability));
+            var topic = side.createTopic(kafkaSettings(durability));
             Sample sample;
             try (var producer = side.producer(KafkaSide.THROUGHPUT_LINGER_MS);
                 var consumer = side.consumer(Map.of())) {
-              // The partitions have leaders, and the producer knows them, before the clock starts.
-              consumer.endOffsets(KafkaSide.partitionsOf(topic));
+              // The producer knows the leaders before the clock starts.
               producer.partitionsFor(topic);
               long start = System.nanoTime();
               KafkaSide.send(producer, topic, records, null);

@@ -61,7 +61,7 @@ public record Rebalance(String name, double floor, Duration kafkaHeartbeat) impl
             "group.id", "members", "heartbeat.interval.ms", (int) kafkaHeartbeat.toMillis());
     try (var side = new KafkaSide(method);
         var first = side.consumer(settings)) {
-      var topic = side.createTopic(PARTITIONS, Map.of());
+      var topic = side.createTopic(Map.of());
       var running = new AtomicBoolean(true);
       var held = new AtomicInteger();
       var rounds = new AtomicInteger();
