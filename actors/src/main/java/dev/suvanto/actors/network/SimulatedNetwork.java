@@ -57,6 +57,11 @@ public final class SimulatedNetwork {
     cut.add(new Direction(from, to));
   }
 
+  /** Ends one {@link #cut}. */
+  public synchronized void mend(NodeAddress from, NodeAddress to) {
+    cut.remove(new Direction(from, to));
+  }
+
   /** Delays each datagram by its own amount, which also reorders them. */
   public synchronized void delay(Duration min, Duration max) {
     if (min.isNegative() || max.compareTo(min) < 0) {

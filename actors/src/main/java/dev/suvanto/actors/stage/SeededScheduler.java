@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import java.util.random.RandomGenerator;
@@ -36,7 +37,12 @@ public final class SeededScheduler {
    * function says for its lane, while time and all else go on.
    */
   public Stage newStage(ToLongFunction<Lane> delayMs) {
-    return new SeededStage(this, delayMs);
+    return newStage(delayMs, Runnable::run);
+  }
+
+  /** Likewise, and each step goes through the gate when its turn comes, which may hold it back. */
+  public Stage newStage(ToLongFunction<Lane> delayMs, Executor gate) {
+    return new SeededStage(this, delayMs, gate);
   }
 
   public ManualClock clock() {

@@ -19,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 final class SeededStage implements Stage, Clock {
   private final SeededScheduler scheduler;
   private final ToLongFunction<Lane> delayMs;
+  private final Executor gate;
   private final Set<Cell<?>> cells = new LinkedHashSet<>();
   private final Activity activity = new Activity();
   private boolean stopped;
 
-  SeededStage(SeededScheduler scheduler, ToLongFunction<Lane> delayMs) {
+  SeededStage(SeededScheduler scheduler, ToLongFunction<Lane> delayMs, Executor gate) {
+    this.gate = gate;
     this.delayMs = delayMs;
     this.scheduler = scheduler;
   }
@@ -100,10 +102,11 @@ final class SeededStage implements Stage, Clock {
     activity.submit(
         task,
         counted -> {
+          Runnable step = () -> gate.execute(counted);
           if (waitMs == 0) {
-            scheduler.submit(counted);
+            scheduler.submit(step);
           } else {
-            scheduler.clock().schedule(Duration.ofMillis(waitMs), () -> scheduler.submit(counted));
+            scheduler.clock().schedule(Duration.ofMillis(waitMs), () -> scheduler.submit(step));
           }
         });
   }

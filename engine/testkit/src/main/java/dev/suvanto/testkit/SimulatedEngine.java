@@ -2,14 +2,10 @@ package dev.suvanto.testkit;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
-import dev.suvanto.Suvanto;
-import dev.suvanto.actors.stage.SeededScheduler;
-import dev.suvanto.engine.SettingNames;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import org.jspecify.annotations.Nullable;
+import dev.suvanto.actors.journal.Coordinators;
+import dev.suvanto.actors.stage.Stage;
+import dev.suvanto.engine.Engine;
+import java.util.Optional;
 
 /**
  * The whole engine on the test's own thread, with no file and no ActorSystem. A seed decides the
@@ -18,19 +14,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Nothing runs between the calls that wait, and no other thread may touch the engine. So a
  * handler must not block, and streams and actors need the real {@link TestEngine}.
  */
-public final class SimulatedEngine implements TestEngine {
-  private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+public final class SimulatedEngine extends SimulatedLives {
+  private final Config config;
 
-  private final SeededScheduler scheduler;
-  private final SimulatedMachine machine;
-
-  /** One of the engines of a run, which share the scheduler and its clock. Does not wait. */
-  SimulatedEngine(SeededScheduler scheduler, Config settings) {
-    this.scheduler = scheduler;
-    var defaults = ConfigFactory.defaultReference().withOnlyPath("suvanto");
-    var config = settings.withFallback(defaults).resolve();
-    SettingNames.check(config);
-    machine = new SimulatedMachine(scheduler, config);
+  private SimulatedEngine(long seed, Config settings) {
+    super(newScheduler(seed));
+    config = withDefaults(settings);
+    machine.start();
   }
 
   /** An engine that is ready, on default settings. Its clock stands at the start of 2030. */
@@ -40,60 +30,14 @@ public final class SimulatedEngine implements TestEngine {
 
   /** Likewise, with settings such as {@code suvanto.group.session-timeout}. */
   public static SimulatedEngine start(long seed, Config settings) {
-    var started = new SimulatedEngine(new SeededScheduler(seed, START.toEpochMilli()), settings);
+    var started = new SimulatedEngine(seed, settings);
     started.await(started.engine().ready());
     return started;
   }
 
   @Override
-  public Suvanto engine() {
-    return machine.engine();
-  }
-
-  @Override
-  public boolean isRunning() {
-    return machine.isRunning();
-  }
-
-  @Override
-  public boolean isSimulated() {
-    return true;
-  }
-
-  @Override
-  public <T extends @Nullable Object> T await(CompletionStage<T> stage) {
-    return machine.await(stage);
-  }
-
-  @Override
-  public void awaitIdle() {
-    scheduler.settle();
-  }
-
-  @Override
-  public void advance(Duration duration) {
-    scheduler.advance(duration);
-  }
-
-  @Override
-  public Instant now() {
-    return Instant.ofEpochMilli(scheduler.clock().nowMs());
-  }
-
-  @Override
-  public CompletionStage<Void> after(Duration delay) {
-    var due = new CompletableFuture<Void>();
-    scheduler.clock().schedule(delay, () -> machine.outside().execute(() -> due.complete(null)));
-    return due;
-  }
-
-  @Override
-  public SimulatedFaults faults() {
-    return machine;
-  }
-
-  @Override
-  public void close() {
-    machine.crash();
+  Engine launch(Stage stage) {
+    return Engine.start(
+        stage, machine.storage(), config, Coordinators.direct(stage), Optional.empty());
   }
 }

@@ -1,10 +1,11 @@
 package dev.suvanto.testkit;
 
-import com.typesafe.config.Config;
+import dev.suvanto.actors.catalog.CatalogState;
+import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
-import dev.suvanto.actors.journal.Coordinators;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.SeededScheduler;
+import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.persistence.storage.MemoryFolder;
 import dev.suvanto.persistence.storage.MemoryStorage;
@@ -15,12 +16,15 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +33,16 @@ final class SimulatedMachine implements SimulatedFaults {
   private static final int TASKS_PER_HOLD_UP = 16;
 
   private final SeededScheduler scheduler;
-  private final Config config;
+  private final Function<Stage, Engine> launch;
+  private final Consumer<PartitionId> onDamage;
   private final RandomGenerator random;
-  private final MemoryStorage storage;
   private final Executor outside;
-  private Engine engine;
+  private final Gate gate;
+  private MemoryStorage storage;
+  private @Nullable Engine engine;
 
-  /** The last life that got far enough to know where each topic lies. */
-  private Engine informed;
+  /** Where each topic lies, as the last life that got far enough knows it. */
+  private Supplier<CatalogState> catalog = () -> CatalogState.EMPTY;
 
   private boolean running;
   private long longestDiskMs;
@@ -44,18 +50,32 @@ final class SimulatedMachine implements SimulatedFaults {
   private long longestHoldUpMs;
   private @Nullable CompletableFuture<Void> doom;
 
-  SimulatedMachine(SeededScheduler scheduler, Config config) {
+  SimulatedMachine(
+      SeededScheduler scheduler, Function<Stage, Engine> launch, Consumer<PartitionId> onDamage) {
     this.scheduler = scheduler;
-    this.config = config;
+    this.launch = launch;
+    this.onDamage = onDamage;
     random = new SplittableRandom(scheduler.random().nextLong());
     storage = new MemoryStorage(random);
     outside = scheduler.newStage().executor(Lane.HANDLER);
-    engine = start();
-    informed = engine;
+    gate = new Gate(outside);
   }
 
   Engine engine() {
-    return engine;
+    return Objects.requireNonNull(engine);
+  }
+
+  MemoryStorage storage() {
+    return storage;
+  }
+
+  Gate gate() {
+    return gate;
+  }
+
+  /** Whether the last life has let go of the disk. */
+  boolean hasStopped() {
+    return !running && engine().whenStopped().toCompletableFuture().isDone();
   }
 
   boolean isRunning() {
@@ -78,27 +98,27 @@ final class SimulatedMachine implements SimulatedFaults {
   @Override
   public void crash() {
     die(Death.CRASH);
-    await(engine.whenStopped());
+    await(engine().whenStopped());
   }
 
   @Override
   public void powerCut() {
     die(Death.POWER_CUT);
-    await(engine.whenStopped());
+    await(engine().whenStopped());
   }
 
   @Override
   public void restart() {
-    await(running ? engine.closeAsync() : engine.whenStopped());
-    engine = start();
+    gate.open();
+    await(running ? engine().closeAsync() : engine().whenStopped());
+    start();
     try {
-      await(engine.ready());
-      informed = engine;
+      await(engine().ready());
     } catch (RuntimeException failure) {
       // A doomed machine whose disk has halted must meet its death, and not just fail to start.
       scheduler.settle();
       running = false;
-      await(engine.crash());
+      await(engine().crash());
       throw failure;
     }
   }
@@ -120,11 +140,18 @@ final class SimulatedMachine implements SimulatedFaults {
 
   @Override
   public void damage(String topic, int partition) {
-    var id = informed.context().node().catalog().state().existingTopic(topic).partition(partition);
+    var id =
+        catalog
+            .get()
+            .topic(topic)
+            .orElseThrow(
+                () -> new IllegalStateException("This engine knows no topic '" + topic + "'"))
+            .partition(partition);
     try {
       if (!flipBitIn(storage.folder(id.folder()))) {
         throw new IllegalStateException(id + " has stored no record that could be damaged");
       }
+      onDamage.accept(id);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -132,13 +159,7 @@ final class SimulatedMachine implements SimulatedFaults {
 
   @Override
   public void heal() {
-    freeDisk();
-    failForces(0);
-    slowDisk(Duration.ZERO);
-    stallingDisk(Duration.ZERO);
-    busyProcessor(Duration.ZERO);
-    doom = null;
-    storage.haltAfter(Integer.MAX_VALUE);
+    endFaults();
     if (!running) {
       restart();
     }
@@ -175,10 +196,29 @@ final class SimulatedMachine implements SimulatedFaults {
     }
   }
 
-  private void die(Death death) {
+  /** Begins a life, and does not wait. The last must have stopped. */
+  void start() {
+    running = true;
+    engine = launch.apply(scheduler.newStage(this::delayMs, gate));
+    var own = engine().context().node().catalog();
+    own.started().thenRun(() -> catalog = own::state);
+  }
+
+  /** Begins a clean stop. A paused process has to run for that. */
+  CompletionStage<Void> stop() {
+    gate.open();
+    if (running) {
+      running = false;
+      engine().closeAsync();
+    }
+    return engine().whenStopped();
+  }
+
+  void die(Death death) {
     running = false;
     doom = null;
-    engine.crash();
+    engine().crash();
+    gate.open();
     if (death == Death.POWER_CUT) {
       storage.powerCut();
     } else {
@@ -186,10 +226,18 @@ final class SimulatedMachine implements SimulatedFaults {
     }
   }
 
-  private Engine start() {
-    running = true;
-    var stage = scheduler.newStage(this::delayMs);
-    return Engine.start(stage, storage, config, Coordinators.direct(stage), Optional.empty());
+  /** Puts in an empty disk, which has none of the old one's faults. The engine must be down. */
+  void wipe() {
+    storage = new MemoryStorage(random);
+  }
+
+  void endFaults() {
+    freeDisk();
+    failForces(0);
+    slowDisk(Duration.ZERO);
+    busyProcessor(Duration.ZERO);
+    doom = null;
+    storage.haltAfter(Integer.MAX_VALUE);
   }
 
   private long delayMs(Lane lane) {

@@ -6,6 +6,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Suvanto;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.pekko.actor.testkit.typed.javadsl.ActorTestKit;
@@ -24,12 +25,17 @@ import org.junit.platform.commons.support.AnnotationSupport;
  * the types {@link RealEngine}, {@link TestEngine}, {@link ActorTestKit} and {@link Suvanto}, which
  * is the life at the time of the call. Use it with {@code @ExtendWith}, or with
  * {@code @RegisterExtension} and {@link #get}.
+ *
+ * <p>A test of several nodes calls {@link #cluster}, or declares a {@link SimulatedCluster}, which
+ * has three.
  */
 public final class SuvantoExtension
     implements BeforeEachCallback, AfterEachCallback, ParameterResolver {
   private static final ExtensionContext.Namespace OWN =
       ExtensionContext.Namespace.create(SuvantoExtension.class);
-  private static final Map<Class<?>, Function<RealEngine, Object>> PARAMETERS =
+  private static final int USUAL_NODES = 3;
+
+  private final Map<Class<?>, Function<RealEngine, Object>> parameters =
       Map.of(
           RealEngine.class,
           kit -> kit,
@@ -38,9 +44,12 @@ public final class SuvantoExtension
           ActorTestKit.class,
           RealEngine::actors,
           Suvanto.class,
-          RealEngine::engine);
+          RealEngine::engine,
+          SimulatedCluster.class,
+          kit -> clusterOf(kit, USUAL_NODES));
 
   private final Config settings;
+  private final Map<RealEngine, SimulatedCluster> clusters = new ConcurrentHashMap<>();
   private final Map<RealEngine, Thread> running = new ConcurrentHashMap<>();
 
   public SuvantoExtension() {
@@ -69,6 +78,23 @@ public final class SuvantoExtension
     return mine.get(0);
   }
 
+  /**
+   * The running test's cluster, which the first call starts with this many nodes. It has the test's
+   * settings, and the seed {@code suvanto.testkit.seed}. Ask as for {@link #get}.
+   */
+  public SimulatedCluster cluster(int nodes) {
+    return clusterOf(get(), nodes);
+  }
+
+  private SimulatedCluster clusterOf(RealEngine kit, int nodes) {
+    var config = kit.actors().system().settings().config();
+    return clusters.computeIfAbsent(
+        kit,
+        first ->
+            SimulatedCluster.start(
+                nodes, config.getLong("suvanto.testkit.seed"), config.withOnlyPath("suvanto")));
+  }
+
   @Override
   public void beforeEach(ExtensionContext context) {
     var kit = RealEngine.start(settingsOf(context));
@@ -81,13 +107,15 @@ public final class SuvantoExtension
     var kit = context.getStore(OWN).remove(RealEngine.class, RealEngine.class);
     if (kit != null) {
       running.remove(kit);
-      kit.close();
+      try (kit) {
+        Optional.ofNullable(clusters.remove(kit)).ifPresent(SimulatedCluster::close);
+      }
     }
   }
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-    return PARAMETERS.containsKey(parameter.getParameter().getType());
+    return parameters.containsKey(parameter.getParameter().getType());
   }
 
   @Override
@@ -98,7 +126,7 @@ public final class SuvantoExtension
           "Each test has an engine of its own, so there is none for %s. Take it in the test or in a @BeforeEach method."
               .formatted(parameter.getDeclaringExecutable().getName()));
     }
-    return requireNonNull(PARAMETERS.get(parameter.getParameter().getType())).apply(kit);
+    return requireNonNull(parameters.get(parameter.getParameter().getType())).apply(kit);
   }
 
   private Config settingsOf(ExtensionContext context) {

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -29,13 +30,20 @@ record Scenario(long engineSeed, Map<String, String> settings, Workload workload
 
   static Scenario draw(long seed) {
     var dice = new Dice(~seed);
-    var workload = Workload.seeded(seed).lasting(Duration.ofMillis(dice.between(2000, 7000)));
+    var workload = traffic(seed, dice.between(2000, 7000), dice, spec -> spec);
+    return new Scenario(dice.seed(), settings(dice), Troubles.addTo(workload, dice));
+  }
+
+  /** Topics and clients, with no incident. */
+  static Workload traffic(
+      long seed, int lengthMs, Dice dice, UnaryOperator<TopicSpec<String, byte[]>> adjust) {
+    var workload = Workload.seeded(seed).lasting(Duration.ofMillis(lengthMs));
     int topics = dice.oneIn(3) ? 2 : 1;
     for (int i = 0; i < topics; i++) {
-      var spec = topic("t" + i, dice);
+      var spec = adjust.apply(topic("t" + i, dice));
       workload = withClients(workload.topic(spec), spec.name(), dice);
     }
-    return new Scenario(dice.seed(), settings(dice), Troubles.addTo(workload, dice));
+    return workload;
   }
 
   Config config() {
@@ -61,7 +69,7 @@ record Scenario(long engineSeed, Map<String, String> settings, Workload workload
         .collect(joining("\n"));
   }
 
-  private static Map<String, String> settings(Dice dice) {
+  static Map<String, String> settings(Dice dice) {
     var usual = new TreeMap<String, String>();
     var tight = new TreeMap<String, String>();
     usual.put("group.heartbeat-interval", "250ms");

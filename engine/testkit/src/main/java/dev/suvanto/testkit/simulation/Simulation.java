@@ -19,14 +19,16 @@ public final class Simulation {
   public static Result run(long seed) {
     var scenario = Scenario.draw(seed);
     try (var test = SimulatedEngine.start(scenario.engineSeed(), scenario.config())) {
-      return scenario.workload().run(test, replayCommand(seed));
+      return scenario.workload().run(test, replayCommand("SimulationTest", seed));
     } catch (AssertionError failure) {
       throw new AssertionError(failure.getMessage() + "\nThe seed drew:\n" + scenario, failure);
     }
   }
 
-  private static String replayCommand(long seed) {
-    return "mvn test -Psoak -pl engine/testkit -am -Dtest=SimulationTest -Dsurefire.failIfNoSpecifiedTests=false"
+  static String replayCommand(String test, long seed) {
+    return "mvn test -Psoak -pl engine/testkit -am -Dtest="
+        + test
+        + " -Dsurefire.failIfNoSpecifiedTests=false"
         + " -Dseeds=1 -DfirstSeed="
         + seed;
   }

@@ -1,12 +1,11 @@
 package dev.suvanto.testkit.workload;
 
 import dev.suvanto.Suvanto;
-import dev.suvanto.SuvantoException;
-import dev.suvanto.TopicPartition;
 import dev.suvanto.testkit.SimulatedFaults;
 import dev.suvanto.testkit.SimulatedFaults.Death;
 import dev.suvanto.testkit.TestEngine;
 import dev.suvanto.testkit.history.Trouble;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,19 +14,16 @@ import java.util.Optional;
  * One engine of a run, with the clients that live in its process. It records each fault before it
  * causes it. Only {@link #life} may be called from other threads than the test's.
  */
-final class Host {
+abstract class Host {
   /** Something that uses the engine, and must begin anew with each of its lives. */
   interface Client {
     void attach(Suvanto life);
   }
 
-  private final TestEngine test;
-  private final Scene scene;
+  final TestEngine test;
+  final Scene scene;
   private final List<Client> clients = new ArrayList<>();
   private volatile Suvanto attached;
-  private boolean restarting;
-  private boolean startFailed;
-  private boolean forcesMayFail;
   private int deaths;
 
   Host(TestEngine test, Scene scene) {
@@ -35,6 +31,20 @@ final class Host {
     this.scene = scene;
     attached = test.engine();
   }
+
+  /** Records a fault that is about to strike here, with what it excuses. */
+  abstract void record(Trouble trouble);
+
+  /** Closes the engine cleanly if it is running, and begins its next life. */
+  abstract void restart();
+
+  /** Whether it is closing or starting. */
+  abstract boolean isRestarting();
+
+  abstract void damage(String topic, int partition);
+
+  /** This host, for an incident that needs a cluster. */
+  abstract NodeHost inCluster();
 
   /** The engine that the clients are attached to, unless it has stopped. */
   Optional<Suvanto> life() {
@@ -55,7 +65,7 @@ final class Host {
   }
 
   Runnable kill(Death death) {
-    scene.history.trouble(troubleOf(death));
+    record(troubleOf(death));
     if (death == Death.CRASH) {
       test.faults().crash();
     } else {
@@ -69,10 +79,10 @@ final class Host {
     scene.when(
         simulated().dieAfter(storageSteps, death),
         (now, failure) -> {
-          scene.history.trouble(troubleOf(death));
+          record(troubleOf(death));
           deaths++;
           scene.meter.count(
-              restarting ? Occurrence.DEATH_IN_RESTART : Occurrence.DEATH_IN_STORAGE_STEP);
+              isRestarting() ? Occurrence.DEATH_IN_RESTART : Occurrence.DEATH_IN_STORAGE_STEP);
         });
     return () -> {
       if (deaths == deathsBefore) {
@@ -82,73 +92,36 @@ final class Host {
     };
   }
 
-  void restart() {
-    int deathsBefore = deaths;
-    restarting = true;
-    try {
-      test.faults().restart();
-      attachClients();
-    } catch (SuvantoException failure) {
-      if (!forcesMayFail && deaths == deathsBefore) {
-        throw new AssertionError(
-            "The engine did not start, though no fault stood in its way", failure);
-      }
-      startFailed = true;
-      scene.meter.count(Occurrence.START_FAILED);
-    } finally {
-      restarting = false;
-    }
-  }
-
-  /** Tries again, as an operator would, if the last start failed. */
-  void retryStart() {
-    if (startFailed) {
-      revive();
-    }
-  }
-
   Runnable fillDisk() {
-    scene.history.trouble(Trouble.FULL_DISK);
+    record(Trouble.FULL_DISK);
     test.faults().fillDisk();
     return test.faults()::freeDisk;
   }
 
   void failForces(int count) {
-    scene.history.trouble(Trouble.FAILED_FORCE);
-    forcesMayFail = true;
+    record(Trouble.FAILED_FORCE);
     test.faults().failForces(count);
   }
 
-  void damage(String topic, int partition) {
-    try {
-      test.faults().damage(topic, partition);
-    } catch (IllegalStateException nothingStored) {
-      return;
-    }
-    scene.history.damaged(topic, partition);
-    scene.damaged.add(new TopicPartition(topic, partition));
-  }
+  /** The machine is about to slow down, by up to this much for a step. */
+  void slowDown(Duration longest) {}
 
   void compact(String topic) {
     life().ifPresent(life -> scene.expect(life.admin().compact(topic), (done, failure) -> {}));
   }
 
-  /** Ends every fault. From here on a start must work. */
-  void heal() {
-    test.faults().heal();
-    if (life().isEmpty()) {
-      attachClients();
-    }
+  /** How often a {@link #doom} has come true. */
+  int deaths() {
+    return deaths;
   }
 
-  private void attachClients() {
-    startFailed = false;
+  void attachClients() {
     attached = test.engine();
     scene.meter.count(Occurrence.RESTART);
     clients.forEach(client -> life().ifPresent(client::attach));
   }
 
-  private void revive() {
+  void revive() {
     if (!test.isRunning()) {
       restart();
     }

@@ -4,21 +4,31 @@ import dev.suvanto.testkit.Faults;
 import dev.suvanto.testkit.SimulatedFaults;
 import dev.suvanto.testkit.SimulatedFaults.Death;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
 
 /**
  * A fault, or an operator's action, for a workload's schedule. An immutable value. Incidents may
  * overlap; whatever is still going on when the load ends is healed. See {@link Faults}.
+ *
+ * <p>In a cluster it strikes a node that the seed picks, unless it is aimed. A wipe, damage or
+ * drain is left out if at its time it could cost the last copy of something.
  */
 public final class Incident {
+  /** Which of a node's messages are lost. */
+  public enum Way {
+    OUT,
+    IN,
+    TO_ONE_PEER
+  }
+
   private final String description;
   private final Duration length;
   private final Function<Host, Runnable> beginning;
 
   private Incident(String description, Duration length, Function<Host, Runnable> beginning) {
     Require.notNegative("The length of an incident", length);
-    this.description =
-        length.isZero() ? description : description + " for " + length.toMillis() + " ms";
+    this.description = description;
     this.length = length;
     this.beginning = beginning;
   }
@@ -48,7 +58,7 @@ public final class Incident {
     return moment(count + " failed forces", host -> host.failForces(count));
   }
 
-  /** Does nothing if the partition has stored no record yet. Damage does not heal. */
+  /** Does nothing if the partition has stored no record yet. A lone node cannot heal it. */
   public static Incident damage(String topic, int partition) {
     return moment("damage to " + topic + "-" + partition, host -> host.damage(topic, partition));
   }
@@ -64,6 +74,7 @@ public final class Incident {
         "disk that takes up to " + longest.toMillis() + " ms",
         length,
         host -> {
+          host.slowDown(longest);
           host.simulated().slowDisk(longest);
           return () -> host.simulated().slowDisk(Duration.ZERO);
         });
@@ -75,6 +86,7 @@ public final class Incident {
         "disk that stalls for up to " + longest.toMillis() + " ms",
         length,
         host -> {
+          host.slowDown(longest);
           host.simulated().stallingDisk(longest);
           return () -> host.simulated().stallingDisk(Duration.ZERO);
         });
@@ -86,6 +98,7 @@ public final class Incident {
         "hold-ups of up to " + longest.toMillis() + " ms",
         length,
         host -> {
+          host.slowDown(longest);
           host.simulated().busyProcessor(longest);
           return () -> host.simulated().busyProcessor(Duration.ZERO);
         });
@@ -104,6 +117,77 @@ public final class Incident {
         host -> host.doom(storageSteps, death));
   }
 
+  /**
+   * For a cluster, as are all that follow: closes a node cleanly, and starts it this much later.
+   */
+  public static Incident stop(Duration down) {
+    return onNode("clean stop, down", down, NodeHost::stop);
+  }
+
+  /** Kills a node and empties its disk. It joins anew this much later. */
+  public static Incident wipe(Duration down) {
+    return onNode("wiped disk, down", down, NodeHost::wipe);
+  }
+
+  public static Incident pause(Duration length) {
+    return onNode("pause", length, NodeHost::pause);
+  }
+
+  /** Cuts this many nodes off from the rest: the one that is struck, and those after it. */
+  public static Incident partition(int nodes, Duration length) {
+    Require.within("The number of nodes to cut off", nodes, 1, Integer.MAX_VALUE);
+    return onNode(nodes + " cut off", length, host -> host.fleet.partition(host, nodes));
+  }
+
+  public static Incident cutOneWay(Way way, Duration length) {
+    return onNode("messages " + way + " lost", length, host -> host.fleet.cutOneWay(host, way));
+  }
+
+  /** Delays each datagram between any nodes by up to {@code longest}. */
+  public static Incident delay(Duration longest, Duration length) {
+    Require.notNegative("A delay", longest);
+    return onNode(
+        "network that takes up to " + longest.toMillis() + " ms",
+        length,
+        host -> host.fleet.delay(longest));
+  }
+
+  /** Loses this share of the datagrams between any nodes. */
+  public static Incident loss(double share, Duration length) {
+    return onNode("loss of " + share + " of the datagrams", length, host -> host.fleet.lose(share));
+  }
+
+  /** Drains a node, and then lets it have replicas again. Either request may fail. */
+  public static Incident drain(Duration length) {
+    return onNode("drain", length, host -> host.fleet.drain(host));
+  }
+
+  /** Adds a storage node. A lone node restarts to found the cluster. */
+  public static Incident newNode() {
+    return moment("new node", host -> host.inCluster().fleet.addNode());
+  }
+
+  /** Restarts each node in turn, whenever the cluster has settled. */
+  public static Incident rollingRestart() {
+    return moment("rolling restart", host -> host.inCluster().fleet.restartInTurn());
+  }
+
+  /** The same, aimed at whichever node leads a partition at that time, if one does. */
+  public Incident atLeaderOf(String topic, int partition) {
+    return onNode(
+        "at the leader of " + topic + "-" + partition + ": " + description,
+        length,
+        host -> begin(host.fleet.leaderOf(topic, partition).orElse(host)));
+  }
+
+  /** The same on every node at once. */
+  public Incident everywhere() {
+    return onNode(
+        "everywhere: " + description,
+        length,
+        host -> Fleet.all(List.copyOf(host.fleet.hosts()).stream().map(this::begin).toList()));
+  }
+
   Duration length() {
     return length;
   }
@@ -115,7 +199,12 @@ public final class Incident {
 
   @Override
   public String toString() {
-    return description;
+    return length.isZero() ? description : description + " for " + length.toMillis() + " ms";
+  }
+
+  private static Incident onNode(
+      String description, Duration length, Function<NodeHost, Runnable> beginning) {
+    return new Incident(description, length, host -> beginning.apply(host.inCluster()));
   }
 
   private static Incident moment(String description, java.util.function.Consumer<Host> action) {

@@ -15,6 +15,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 
 /**
  * One run of a workload on engines that share a clock, with its clients dealt out among them. The
@@ -32,7 +33,7 @@ final class Run {
   private final TestEngine first;
   private final Scene scene;
   private final SplittableRandom random;
-  private final List<Host> hosts;
+  private final Site site;
   private final List<ReadingClient> readers = new ArrayList<>();
   private final List<TableClient> tables = new ArrayList<>();
   private final Map<Seat, ReadingClient.Session> owners = new HashMap<>();
@@ -41,16 +42,17 @@ final class Run {
   private int planned;
   private int clients;
 
-  Run(Workload workload, List<TestEngine> engines, History history) {
+  /** {@code first} keeps the time, and audits. */
+  Run(Workload workload, TestEngine first, Function<Scene, Site> siteOf, History history) {
     this.workload = workload;
-    first = engines.get(0);
+    this.first = first;
     random = new SplittableRandom(workload.seed());
     for (var spec : workload.topics()) {
       history.topic(spec);
       first.await(first.engine().topic(spec).ready());
     }
     scene = new Scene(first, history, workload.topics());
-    hosts = engines.stream().map(engine -> new Host(engine, scene)).toList();
+    site = siteOf.apply(scene);
   }
 
   /** Loads, heals and audits. The history is then ready for the checker. */
@@ -83,10 +85,10 @@ final class Run {
       host.add(table);
     }
     for (var due : workload.incidents()) {
-      var host = hosts.get(random.nextInt(hosts.size()));
+      int pick = random.nextInt(Integer.MAX_VALUE);
       plan(
           due.time(),
-          () -> plan(due.time().plus(due.incident().length()), due.incident().begin(host)));
+          () -> plan(due.time().plus(due.incident().length()), due.incident().begin(hostAt(pick))));
     }
     plan(ROUND, this::makeRound);
   }
@@ -103,7 +105,7 @@ final class Run {
 
   private void heal() {
     scene.calmDown();
-    hosts.forEach(Host::heal);
+    site.heal();
   }
 
   private void audit() {
@@ -138,6 +140,7 @@ final class Run {
     audit.demand("requests have had no answer", scene::isAnswered);
     scene.rethrow();
     scene.history.finished();
+    site.verify();
   }
 
   private static boolean standsIn(ReadingClient other, Consumer consumer) {
@@ -154,7 +157,11 @@ final class Run {
   }
 
   private Host nextHost() {
-    return hosts.get(clients++ % hosts.size());
+    return hostAt(clients++);
+  }
+
+  private Host hostAt(int number) {
+    return site.hosts().get(number % site.hosts().size());
   }
 
   private void plan(Duration time, Runnable action) {
@@ -169,12 +176,13 @@ final class Run {
 
   private void makeRound() {
     takeCensus();
-    hosts.forEach(Host::retryStart);
+    site.tend();
     plan(scene.elapsed().plus(ROUND), this::makeRound);
   }
 
   private void takeCensus() {
-    Set<Suvanto> living = Set.copyOf(hosts.stream().flatMap(host -> host.life().stream()).toList());
+    Set<Suvanto> living =
+        Set.copyOf(site.hosts().stream().flatMap(host -> host.life().stream()).toList());
     var held = new HashMap<Observer, Set<TopicPartition>>();
     for (var reader : readers) {
       var group = reader.consumer().group();

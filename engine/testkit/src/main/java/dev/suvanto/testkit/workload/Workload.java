@@ -2,11 +2,13 @@ package dev.suvanto.testkit.workload;
 
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
+import dev.suvanto.testkit.SimulatedCluster;
 import dev.suvanto.testkit.TestEngine;
 import dev.suvanto.testkit.history.Checker;
 import dev.suvanto.testkit.history.History;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -110,16 +112,36 @@ public record Workload(
    *     due after its end
    */
   public Result run(TestEngine test) {
-    return run(test, "the same test, with Workload.seeded(" + seed + ")");
+    return run(test, sameTest());
   }
 
   /** Like {@link #run(TestEngine)}, with the command that a failure names for its replay. */
   public Result run(TestEngine test, String replay) {
+    return run(test, scene -> new LoneHost(test, scene), replay);
+  }
+
+  /**
+   * Like {@link #run(TestEngine)}, with the clients dealt out among the nodes, which must be ready.
+   * In the end it also {@link SimulatedCluster#verifyReplicas compares the replicas}.
+   */
+  public Result run(SimulatedCluster cluster) {
+    return run(cluster, sameTest());
+  }
+
+  public Result run(SimulatedCluster cluster, String replay) {
+    return run(cluster.node(0), scene -> new Fleet(cluster, scene), replay);
+  }
+
+  private String sameTest() {
+    return "the same test, with Workload.seeded(" + seed + ")";
+  }
+
+  private Result run(TestEngine test, Function<Scene, Site> siteOf, String replay) {
     requireWhole();
     var history = new History(test::now);
     Result result;
     try {
-      result = new Run(this, List.of(test), history).play();
+      result = new Run(this, test, siteOf, history).play();
     } catch (AssertionError | RuntimeException stuck) {
       // A broken promise that came first says more than its consequence.
       Checker.verify(history, seed, replay);

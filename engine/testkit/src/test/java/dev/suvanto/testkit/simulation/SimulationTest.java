@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.suvanto.testkit.workload.Occurrence;
+import dev.suvanto.testkit.workload.Result;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SimulationTest {
   private static final int SEEDS = 300;
+  private static final int REPLAYED_CLUSTER_SEEDS = 8;
   private static final int REPLAYED_SEEDS = 20;
 
   @Test
@@ -85,12 +87,19 @@ class SimulationTest {
   private static List<String> traces() {
     var traces = new ArrayList<String>();
     for (long seed = 1; seed <= REPLAYED_SEEDS; seed++) {
-      var result = Simulation.run(seed);
-      var lines = new StringWriter();
-      result.history().writeTo(lines);
-      traces.add(lines + result.toString() + "\n");
+      traces.add(traceOf(Simulation.run(seed)));
+    }
+    for (long seed = 1; seed <= REPLAYED_CLUSTER_SEEDS; seed++) {
+      var report = ClusterSimulation.run(seed);
+      traces.add(traceOf(report.result()) + report.events() + "\n");
     }
     return traces;
+  }
+
+  private static String traceOf(Result result) {
+    var lines = new StringWriter();
+    result.history().writeTo(lines);
+    return lines + result.toString() + "\n";
   }
 
   static final class OtherJvm {
