@@ -1,10 +1,13 @@
 package dev.suvanto.testkit.workload;
 
+import dev.suvanto.TopicPartition;
+import dev.suvanto.TopicSpec;
 import dev.suvanto.testkit.Faults;
 import dev.suvanto.testkit.SimulatedFaults;
 import dev.suvanto.testkit.SimulatedFaults.Death;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -25,12 +28,22 @@ public final class Incident {
   private final String description;
   private final Duration length;
   private final Function<Host, Runnable> beginning;
+  private final Optional<TopicPartition> subject;
 
   private Incident(String description, Duration length, Function<Host, Runnable> beginning) {
+    this(description, length, beginning, Optional.empty());
+  }
+
+  private Incident(
+      String description,
+      Duration length,
+      Function<Host, Runnable> beginning,
+      Optional<TopicPartition> subject) {
     Require.notNegative("The length of an incident", length);
     this.description = description;
     this.length = length;
     this.beginning = beginning;
+    this.subject = subject;
   }
 
   /** Kills the engine, and restarts it this much later. */
@@ -60,12 +73,40 @@ public final class Incident {
 
   /** Does nothing if the partition has stored no record yet. A lone node cannot heal it. */
   public static Incident damage(String topic, int partition) {
-    return moment("damage to " + topic + "-" + partition, host -> host.damage(topic, partition));
+    return moment("damage to " + topic + "-" + partition, host -> host.damage(topic, partition))
+        .needing(topic, partition);
   }
 
   /** Asks for a compaction, and does not wait for it. */
   public static Incident compaction(String topic) {
-    return moment("compaction of " + topic, host -> host.compact(topic));
+    return moment("compaction of " + topic, host -> host.compact(topic)).needing(topic, 0);
+  }
+
+  private Incident needing(String topic, int partition) {
+    return new Incident(
+        description, length, beginning, Optional.of(new TopicPartition(topic, partition)));
+  }
+
+  /** One that misses would leave the run passing without it. */
+  void requireSubjectAmong(List<TopicSpec<String, byte[]>> topics) {
+    subject.ifPresent(
+        wanted -> {
+          var spec =
+              topics.stream()
+                  .filter(each -> each.name().equals(wanted.topic()))
+                  .findAny()
+                  .orElseThrow(
+                      () ->
+                          new IllegalArgumentException(
+                              "The "
+                                  + description
+                                  + " names no topic of the workload. Add it with topic(spec)."));
+          Require.within(
+              "The partition of the " + description,
+              wanted.partition(),
+              0,
+              spec.partitionCount().orElse(1) - 1);
+        });
   }
 
   /** For a simulated engine only: see {@link SimulatedFaults#slowDisk}. */

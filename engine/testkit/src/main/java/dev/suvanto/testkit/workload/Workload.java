@@ -156,6 +156,7 @@ public record Workload(
 
   private void requireWhole() {
     var names = topics.stream().map(TopicSpec::name).toList();
+    incidents.forEach(due -> due.incident().requireSubjectAmong(topics));
     Stream.of(
             writers.stream().map(Writer::topic),
             consumers.stream().map(Consumer::topic),

@@ -15,6 +15,7 @@ import dev.suvanto.codec.Codec;
 import dev.suvanto.testkit.RealEngine;
 import dev.suvanto.testkit.SimulatedEngine;
 import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class WorkloadTest {
@@ -169,5 +170,14 @@ class WorkloadTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> STEADY.at(ofSeconds(3), Incident.restart()).run(test))
         .withMessageContaining("3000 ms");
+    for (var miss :
+        List.of(
+            Incident.damage("ordres", 0),
+            Incident.damage("orders", 99),
+            Incident.compaction("ordres"))) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> STEADY.at(ofSeconds(1), miss).run(test))
+          .withMessageContaining(miss.toString());
+    }
   }
 }
