@@ -235,6 +235,7 @@ final class SimulatedMachine implements SimulatedFaults {
     freeDisk();
     failForces(0);
     slowDisk(Duration.ZERO);
+    stallingDisk(Duration.ZERO);
     busyProcessor(Duration.ZERO);
     doom = null;
     storage.haltAfter(Integer.MAX_VALUE);

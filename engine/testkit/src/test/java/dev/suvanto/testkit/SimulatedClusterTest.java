@@ -152,6 +152,23 @@ class SimulatedClusterTest {
   }
 
   @Test
+  void healingEndsEveryKindOfSlowness() {
+    var leader = leaderAfter("a");
+    leader.faults().slowDisk(ofSeconds(1));
+    leader.faults().stallingDisk(ofSeconds(1));
+    leader.faults().busyProcessor(ofSeconds(1));
+    cluster.delay(ofSeconds(1), ofSeconds(1));
+    var before = cluster.now();
+
+    cluster.heal();
+    for (int i = 0; i < 100; i++) {
+      send(leader, "b");
+    }
+
+    assertThat(cluster.now()).isEqualTo(before);
+  }
+
+  @Test
   void aDamagedReplicaHealsFromTheOthers() {
     var old = leaderAfter("a");
 
