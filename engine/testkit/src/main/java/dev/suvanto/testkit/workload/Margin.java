@@ -17,8 +17,11 @@ import java.util.stream.Stream;
 final class Margin {
   private static final int NODES_FOR_FAILOVER = 3;
 
-  /** A delay beyond this can make a lease or a link run out. */
-  private static final Duration HARMLESS_DELAY = Duration.ofMillis(20);
+  /**
+   * A slow disk delays each message of the catalog, one after another. Beyond this, a clean change
+   * of the catalog's leader can outlast a short lease.
+   */
+  private static final Duration HARMLESS_DELAY = Duration.ofMillis(5);
 
   private final SimulatedCluster cluster;
   private final History history;
