@@ -13,6 +13,7 @@
     <module>persistence</module>
     <module>actors</module>
     <module>engine/core</module>
+    <module>engine/streams</module>
     <module>engine/testkit</module>
     <module>engine/server</module>
     <module>engine/tests</module>
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>dev.suvanto</groupId>
         <artifactId>suvanto-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.suvanto</groupId>
+        <artifactId>suvanto-streams</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
