@@ -63,6 +63,11 @@ public interface Suvanto extends AutoCloseable {
    */
   <K, V> Table<K, V> table(TopicSpec<K, V> spec);
 
+  /** Starts a pipeline, or other work that runs on an engine, and gives its handle at once. */
+  default <H> H run(Launchable<H> work) {
+    return work.launch(this);
+  }
+
   /** Creates, inspects, changes and deletes topics and groups. */
   Admin admin();
 
