@@ -140,6 +140,7 @@ final class Follower {
       replica.append(stamped.batch(), stamped.appendMs());
       backoff.reset();
     }
+    replica.forceBefore(records.forceOffset());
     replica.keepForcing();
     replica.raiseWatermark(Math.min(records.highWatermark(), log.endOffset()));
     // While it catches up, each step would seal a segment.

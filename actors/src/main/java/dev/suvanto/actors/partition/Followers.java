@@ -114,6 +114,19 @@ final class Followers {
     return inSync.allStartAt(offset);
   }
 
+  /** Has every replica force what lies before this offset. */
+  void force(long offset) {
+    replica.forceBefore(offset);
+    inSync.forceBefore(offset);
+    if (!replica.settings().diskDurability()) {
+      seats.forEach(Seat::tell);
+    }
+  }
+
+  boolean allHaveForced(long offset) {
+    return replica.durableOffset() >= offset && inSync.allHaveForced(offset);
+  }
+
   /** How far the watermark may go. */
   long watermark() {
     if (exist()) {
@@ -326,6 +339,11 @@ final class Followers {
     @Override
     public long highWatermark() {
       return replica.highWatermark();
+    }
+
+    @Override
+    public long forceOffset() {
+      return replica.forceOffset();
     }
 
     @Override

@@ -11,10 +11,12 @@ import dev.suvanto.actors.stage.Throttle;
 import dev.suvanto.persistence.log.SegmentCache;
 import dev.suvanto.persistence.storage.Storage;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * What the partitions of one node share.
  *
+ * @param authority completes once the coordinators have been started
  * @param cluster empty on a node with no network
  */
 record Host(
@@ -27,6 +29,7 @@ record Host(
     OpenSegments openSegments,
     PartitionSettings settings,
     ReplicationSettings replication,
+    CompletableFuture<TransactionAuthority> authority,
     Optional<Cluster> cluster) {
 
   record Cluster(Links links, InSyncChanges inSyncChanges, Throttle catchUp, HeldLogs heldLogs) {}

@@ -6,6 +6,7 @@ import dev.suvanto.actors.fault.Fault.Kind;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.batch.Marker;
 import dev.suvanto.persistence.log.Admission;
 import dev.suvanto.persistence.log.Log;
 import dev.suvanto.persistence.storage.DiskFullException;
@@ -14,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -35,8 +37,6 @@ final class Leader {
 
   private record Unacknowledged(long baseOffset, long nextOffset, Command.Append append) {}
 
-  private record Deletion(long offset, CompletableFuture<PartitionStatus> replyTo) {}
-
   private final PartitionId id;
   private final int epoch;
   private final Replica replica;
@@ -44,10 +44,11 @@ final class Leader {
   private final Clock clock;
   private final Readers readers;
   private final Followers followers;
+  private final TransactionGate gate;
   private final Address<Command.Request> again;
   private final long epochStartOffset;
   private final Queue<Unacknowledged> unacknowledged = new ArrayDeque<>();
-  private final List<Deletion> deletions = new ArrayList<>();
+  private final Promises promises = new Promises();
 
   /** Reads that wait for the watermark to reach the epoch's start, and writes for a hand-over. */
   private final List<Command.Request> held = new ArrayList<>();
@@ -70,6 +71,7 @@ final class Leader {
     followers = new Followers(replica, assignment, readers, this::advance);
     patience = new Alarm(clock, () -> replica.later(this::onPatienceOver));
     handOver = new Alarm(clock, () -> replica.later(this::onHandOverDue));
+    gate = new TransactionGate(replica, this::settle, again);
   }
 
   int epoch() {
@@ -107,6 +109,16 @@ final class Leader {
       append.refuse(fault(Kind.TOO_LARGE, "takes no batch over " + Batch.MAX_BYTES + " bytes"));
       return;
     }
+    if (batch.isTransactional() && (batch.isControl() || !batch.hasProducer())) {
+      append.refuse(
+          fault(
+              Kind.INVALID,
+              "takes a transaction's data only from a producer, and its markers only from a coordinator"));
+      return;
+    }
+    if (gate.queues(append)) {
+      return;
+    }
     var admission = log.admit(batch);
     if (admission instanceof Admission.Duplicate duplicate) {
       accept(append, duplicate.baseOffset());
@@ -116,9 +128,43 @@ final class Leader {
       append.refuse(followers.tooFew(Kind.UNAVAILABLE, "Nothing was written."));
     } else if (admission instanceof Admission.Next) {
       write(append);
+    } else if (admission instanceof Admission.Begins) {
+      if (gate.admits(append)) {
+        write(append);
+      }
+    } else if (admission instanceof Admission.Unfinished unfinished) {
+      if (batch.producerEpoch() > unfinished.transaction().producerEpoch()) {
+        gate.holdBehind(unfinished.transaction(), append);
+      } else {
+        append.refuse(
+            fault(
+                Kind.CONFLICT,
+                "has an open transaction of this producer, of which the batch is no part"));
+      }
     } else {
       append.refuse(fault(Kind.OUT_OF_SEQUENCE, "did not expect sequence " + batch.baseSequence()));
     }
+  }
+
+  /** A marker that is not written may have just been, so the answer waits for the log's end. */
+  void mark(Marker marker, boolean forced, CompletableFuture<Void> replyTo) throws IOException {
+    write(marker);
+    promise(log.endOffset(), forced, replyTo);
+    gate.marked(marker.producerId());
+  }
+
+  void force(Optional<LogPosition> written, CompletableFuture<Void> replyTo) {
+    var position = written.orElse(LogPosition.at(log.endOffset()));
+    if (position.leaderEpoch() > epoch) {
+      throw Assignment.notLeader(id);
+    }
+    if (position.offset()
+        > Math.min(log.endOffset(), readers.lastSharedOffset(position, status()))) {
+      throw fault(
+          Kind.CONFLICT,
+          "has lost records before offset " + position.offset() + " that were not yet on disk");
+    }
+    promise(position.offset(), true, replyTo);
   }
 
   void fetch(Command.Fetch fetch) {
@@ -154,7 +200,7 @@ final class Leader {
     log.deleteBefore(offset);
     replica.review();
     logTrimmed();
-    deletions.add(new Deletion(offset, replyTo));
+    promises.add(() -> followers.allStartAt(offset), replyTo, this::status);
     advance();
   }
 
@@ -191,10 +237,11 @@ final class Leader {
     followers.dismiss();
     unacknowledged.forEach(waiting -> waiting.append().refuse(why));
     unacknowledged.clear();
-    deletions.forEach(deletion -> deletion.replyTo().completeExceptionally(why));
+    promises.failAll(why);
     if (quiet != null) {
       quiet.complete(null);
     }
+    held.addAll(0, gate.dismiss());
     held.addAll(readers.dismiss());
     return held;
   }
@@ -212,13 +259,13 @@ final class Leader {
       stored.append().listener().stored(stored.baseOffset(), epoch);
     }
     followers.review();
-    if (!deletions.isEmpty()) {
-      answerDeletions();
+    if (!promises.isEmpty()) {
+      promises.answerThoseKept();
     }
     if (unacknowledged.isEmpty() && quiet != null) {
       endQuiescing();
     }
-    if (!followers.areEnough() && !(unacknowledged.isEmpty() && deletions.isEmpty())) {
+    if (!followers.areEnough() && !(unacknowledged.isEmpty() && promises.isEmpty())) {
       patience.ringWithin(PATIENCE_MS);
     }
     if (!wasReadable && isReadable()) {
@@ -231,17 +278,48 @@ final class Leader {
   }
 
   private void write(Command.Append append) throws IOException {
-    var batch = append.batch();
-    batch.assign(log.endOffset(), epoch);
     try {
-      replica.append(batch, clock.nowMs());
+      write(append.batch());
     } catch (DiskFullException e) {
       append.refuse(StorageFaults.refusal(id, e));
       return;
     }
+    accept(append, append.batch().baseOffset());
+  }
+
+  private void write(Marker marker) throws IOException {
+    var batch = marker.toBatch(clock.nowMs());
+    var admission = log.admit(batch);
+    if (admission instanceof Admission.Deposed) {
+      throw fault(Kind.FENCED, "has heard from a later coordinator of this producer");
+    } else if (admission instanceof Admission.Unfinished unfinished) {
+      gate.settle(unfinished.transaction());
+      throw gate.unfinished(unfinished.transaction());
+    } else if (admission instanceof Admission.Next) {
+      write(batch);
+    }
+  }
+
+  private void write(Batch batch) throws IOException {
+    batch.assign(log.endOffset(), epoch);
+    replica.append(batch, clock.nowMs());
     readers.appended(batch);
     followers.appended(batch);
-    accept(append, batch.baseOffset());
+  }
+
+  private void settle(Marker marker) throws IOException {
+    mark(marker, false, new CompletableFuture<>());
+  }
+
+  private void promise(long offset, boolean forced, CompletableFuture<Void> replyTo) {
+    if (forced) {
+      followers.force(offset);
+    }
+    promises.add(
+        () -> replica.highWatermark() >= offset && (!forced || followers.allHaveForced(offset)),
+        replyTo,
+        () -> null);
+    advance();
   }
 
   private void accept(Command.Append append, long baseOffset) {
@@ -254,12 +332,6 @@ final class Leader {
       unacknowledged.add(new Unacknowledged(baseOffset, nextOffset, append));
       advance();
     }
-  }
-
-  private void answerDeletions() {
-    var done = deletions.stream().filter(each -> followers.allStartAt(each.offset())).toList();
-    deletions.removeAll(done);
-    done.forEach(deletion -> deletion.replyTo().complete(status()));
   }
 
   /**
@@ -275,8 +347,7 @@ final class Leader {
       Predicate<Unacknowledged> unfenced = waiting -> waiting.append().leaderEpoch().isEmpty();
       unacknowledged.stream().filter(unfenced).forEach(waiting -> waiting.append().refuse(doubt));
       unacknowledged.removeIf(unfenced);
-      deletions.forEach(deletion -> deletion.replyTo().completeExceptionally(doubt));
-      deletions.clear();
+      promises.failAll(doubt);
     }
     var unsure =
         fault(Kind.UNAVAILABLE, "has a new leader, which waits to hear from the other replicas");

@@ -19,6 +19,7 @@ import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.actors.stage.Throttle;
 import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.batch.Marker;
 import dev.suvanto.persistence.log.SegmentCache;
 import dev.suvanto.persistence.storage.Storage;
 import java.util.List;
@@ -56,6 +57,7 @@ public final class LocalPartitions implements Partitions, Compactable {
             new OpenSegments(settings.maxOpenSegments()),
             settings,
             replication,
+            new CompletableFuture<>(),
             network.map(
                 present ->
                     new Host.Cluster(
@@ -68,6 +70,11 @@ public final class LocalPartitions implements Partitions, Compactable {
     catalog.started().whenComplete((session, failure) -> roster.begin(session));
   }
 
+  /** Names who is asked about transactions. Until then the questions wait. */
+  public void consult(TransactionAuthority authority) {
+    host.authority().complete(authority);
+  }
+
   public Compactor compactor() {
     return host.compactor();
   }
@@ -76,6 +83,16 @@ public final class LocalPartitions implements Partitions, Compactable {
   public void append(
       PartitionId partition, Batch batch, OptionalInt leaderEpoch, AppendListener listener) {
     roster.tell(partition, new Command.Append(batch, leaderEpoch, listener));
+  }
+
+  @Override
+  public CompletionStage<Void> mark(PartitionId partition, Marker marker, boolean forced) {
+    return ask(partition, (leader, replyTo) -> leader.mark(marker, forced, replyTo));
+  }
+
+  @Override
+  public CompletionStage<Void> force(PartitionId partition, Optional<LogPosition> written) {
+    return ask(partition, (leader, replyTo) -> leader.force(written, replyTo));
   }
 
   @Override

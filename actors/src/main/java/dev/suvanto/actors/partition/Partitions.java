@@ -5,6 +5,8 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.batch.Marker;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletionStage;
 
@@ -16,11 +18,31 @@ import java.util.concurrent.CompletionStage;
  */
 public interface Partitions {
   /**
-   * Appends a batch, which the partition takes over.
+   * Appends a batch of data, which the partition takes over. The first batch of a transaction waits
+   * for the {@link TransactionAuthority}.
    *
    * @param leaderEpoch if present, the append is fenced unless the leader is in exactly this epoch
    */
   void append(PartitionId partition, Batch batch, OptionalInt leaderEpoch, AppendListener listener);
+
+  /**
+   * Ends a producer's open transaction, and completes when the marker is acknowledged. It may be
+   * repeated: a marker that the log has, or that is older than the open transaction, writes
+   * nothing. It is {@code FENCED} if a later coordinator has written one for this producer.
+   *
+   * @param forced whether to wait for every in-sync replica's disk, whatever the topic's durability
+   */
+  CompletionStage<Void> mark(PartitionId partition, Marker marker, boolean forced);
+
+  /**
+   * Completes when records are on the disk of every in-sync replica, whatever the topic's
+   * durability.
+   *
+   * @param written the offset after the last record that matters, and the leader epoch in which
+   *     that was acknowledged. If a power cut has since taken it, the request fails with {@code
+   *     CONFLICT}. Empty stands for all that the log holds.
+   */
+  CompletionStage<Void> force(PartitionId partition, Optional<LogPosition> written);
 
   /** Asks for records. A cancelled request may go unanswered. */
   Cancellable fetch(PartitionId partition, FetchRequest request, Address<FetchResult> replyTo);

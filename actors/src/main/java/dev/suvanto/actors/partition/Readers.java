@@ -3,6 +3,10 @@ package dev.suvanto.actors.partition;
 import dev.suvanto.actors.partition.Command.Fetch;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.log.AbortedIndex;
+import dev.suvanto.persistence.log.AbortedTransaction;
+import dev.suvanto.persistence.log.CommittedFilter;
+import dev.suvanto.persistence.log.Loaded;
 import dev.suvanto.persistence.log.Log;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -112,22 +116,25 @@ final class Readers {
     } else if (mayWait) {
       waiting.add(fetch);
     } else {
-      fetch.replyTo.tell(fetched(List.of(), offset, offset, status));
+      fetch.replyTo.tell(
+          fetched(fetch.request, new Loaded(List.of(), offset), offset, aborted(), status));
     }
   }
 
   /** How far the log that the reader knew and this one are the same. */
-  private long lastSharedOffset(LogPosition from, PartitionStatus status) {
+  long lastSharedOffset(LogPosition from, PartitionStatus status) {
     return from.leaderEpoch() == LogPosition.NO_EPOCH || from.leaderEpoch() >= status.leaderEpoch()
         ? Long.MAX_VALUE
         : log.endOffsetOfEpoch(from.leaderEpoch());
   }
 
   private void read(Fetch fetch, long offset, long limit, PartitionStatus status) {
+    var aborted = aborted();
     var batches = recent.read(offset, limit, fetch.request.creditBytes());
     if (!batches.isEmpty()) {
       long next = batches.get(batches.size() - 1).nextOffset();
-      fetch.replyTo.tell(fetched(batches, offset, next, status));
+      fetch.replyTo.tell(
+          fetched(fetch.request, new Loaded(batches, next), offset, aborted, status));
       return;
     }
     var pending = log.read(offset, limit, fetch.request.creditBytes());
@@ -135,8 +142,7 @@ final class Readers {
         () -> {
           FetchResult result;
           try {
-            var loaded = pending.load();
-            result = fetched(loaded.batches(), offset, loaded.nextOffset(), status);
+            result = fetched(fetch.request, pending.load(), offset, aborted, status);
           } catch (IOException | RuntimeException | InternalError e) {
             replica.unreadable(e, fetch::refuse);
             return;
@@ -145,11 +151,26 @@ final class Readers {
         });
   }
 
+  private AbortedIndex aborted() {
+    return log.transactions().aborted();
+  }
+
   private static FetchResult fetched(
-      List<Batch> batches, long fromOffset, long nextOffset, PartitionStatus status) {
-    var data = new ArrayList<>(batches);
-    data.removeIf(Batch::isControl);
-    return new FetchResult.Fetched(
-        data, fromOffset, new LogPosition(nextOffset, status.leaderEpoch()), status);
+      FetchRequest request,
+      Loaded loaded,
+      long fromOffset,
+      AbortedIndex index,
+      PartitionStatus status) {
+    var next = new LogPosition(loaded.nextOffset(), status.leaderEpoch());
+    List<AbortedTransaction> aborted =
+        request.isolation() == Isolation.COMMITTED
+            ? index.overlapping(fromOffset, next.offset())
+            : List.of();
+    if (request.raw()) {
+      return new FetchResult.Fetched(loaded.batches(), fromOffset, next, status, aborted);
+    }
+    var data = new ArrayList<>(loaded.batches());
+    data.removeIf(aborted.isEmpty() ? Batch::isControl : new CommittedFilter(aborted)::hides);
+    return new FetchResult.Fetched(data, fromOffset, next, status, List.of());
   }
 }

@@ -28,6 +28,10 @@ final class Replica {
   private TopicSettings settings;
   private long highWatermark;
   private boolean flushing;
+
+  /** What lies before this is forced at once, whatever the topic's durability. */
+  private long forceOffset;
+
   private boolean appended;
 
   /**
@@ -96,8 +100,10 @@ final class Replica {
     return highWatermark;
   }
 
+  /** What has been cleaned was stable, even if a power cut has since taken a marker. */
   long stableOffset() {
-    return Math.min(highWatermark, log.firstOpenTransactionOffset().orElse(highWatermark));
+    return Math.max(
+        log.transactions().stableOffset(highWatermark), Math.min(highWatermark, cleanedOffset()));
   }
 
   /** Retention or compaction has been at what lies before this, so it cannot be truncated. */
@@ -125,6 +131,7 @@ final class Replica {
       return false;
     }
     highWatermark = offset;
+    log.transactions().acknowledge(offset);
     upkeep.grew(settings);
     return true;
   }
@@ -135,9 +142,19 @@ final class Replica {
     appended = true;
   }
 
+  long forceOffset() {
+    return forceOffset;
+  }
+
+  /** Call {@link #keepForcing} in the same turn. */
+  void forceBefore(long offset) {
+    forceOffset = Math.max(forceOffset, offset);
+  }
+
   void truncateTo(long offset) throws IOException {
     log.truncateTo(offset);
     highWatermark = Math.min(highWatermark, log.endOffset());
+    forceOffset = Math.min(forceOffset, log.endOffset());
   }
 
   void install(Install finished) throws IOException {
@@ -164,7 +181,10 @@ final class Replica {
       seal();
     }
     appended = false;
-    if (settings.diskDurability() || freeingFiles || !files.isListed()) {
+    if (settings.diskDurability()
+        || freeingFiles
+        || log.durableOffset() < forceOffset
+        || !files.isListed()) {
       flush();
     } else if (!flushing && !flushAlarm.isSet() && log.needsFlush()) {
       flushAlarm.ringWithin(settings.flushMs());

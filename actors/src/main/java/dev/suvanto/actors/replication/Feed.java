@@ -35,6 +35,9 @@ public final class Feed {
 
     long highWatermark();
 
+    /** What lies before this is to be forced at once. */
+    long forceOffset();
+
     /** The batches from an offset on, or none if that offset is not in memory. */
     List<Batch> recent(long fromOffset, int maxBytes);
 
@@ -68,6 +71,7 @@ public final class Feed {
 
   private long toldWatermark = -1;
   private long toldStartOffset;
+  private long toldForceOffset;
 
   /** Whether the claim's batches are being read, or wait for the throttle. */
   private boolean busy;
@@ -119,10 +123,11 @@ public final class Feed {
     }
   }
 
-  /** Whether the follower has yet to hear of the watermark or the start. */
+  /** Whether the follower has yet to hear of the watermark, the start or a force. */
   public boolean hasNews() {
     return !trail.isInSnapshot()
         && (toldWatermark != source.highWatermark()
+            || toldForceOffset != source.forceOffset()
             || toldStartOffset != source.log().startOffset());
   }
 
@@ -252,8 +257,9 @@ public final class Feed {
 
   private void sendRecords(List<Stamped> batches) {
     toldWatermark = source.highWatermark();
+    toldForceOffset = source.forceOffset();
     toldStartOffset = source.log().startOffset();
-    send(new Message.Records(stream, batches, toldWatermark, toldStartOffset));
+    send(new Message.Records(stream, batches, toldWatermark, toldStartOffset, toldForceOffset));
   }
 
   private void send(Message message) {

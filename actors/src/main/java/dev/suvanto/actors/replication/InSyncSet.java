@@ -37,6 +37,9 @@ public final class InSyncSet {
   private PartitionInfo info;
   private boolean diskDurability;
 
+  /** What lies before this counts as stored only once it is on disk. */
+  private long forceOffset;
+
   private static final class Follower {
     final int node;
     long incarnation;
@@ -146,6 +149,21 @@ public final class InSyncSet {
     return Math.max(least, highWatermark);
   }
 
+  /** From now on a follower has stored what lies before this offset only once that is on disk. */
+  public void forceBefore(long offset) {
+    forceOffset = Math.max(forceOffset, offset);
+  }
+
+  /** Whether every follower that counts has on its disk what lies before this offset. */
+  public boolean allHaveForced(long offset) {
+    return info.inSync().size() >= info.minInSync()
+        && followers.stream()
+            .filter(Follower::counts)
+            .allMatch(
+                follower ->
+                    (follower.reach == null ? 0 : follower.reach.durableOffset()) >= offset);
+  }
+
   /** Whether every follower that counts has deleted what lies before this offset. */
   public boolean allStartAt(long offset) {
     return followers.stream()
@@ -238,7 +256,9 @@ public final class InSyncSet {
     if (reach == null) {
       return 0;
     }
-    return diskDurability ? reach.durableOffset() : reach.appendedOffset();
+    return diskDurability || reach.durableOffset() < forceOffset
+        ? reach.durableOffset()
+        : reach.appendedOffset();
   }
 
   private Follower follower(int node) {

@@ -48,8 +48,13 @@ public sealed interface Message {
 
   record ImagePart(long stream, Trail.Stretch stretch) implements OfStream {}
 
-  /** The next batches, if any, and how the leader's log stands. */
-  record Records(long stream, List<Stamped> batches, long highWatermark, long startOffset)
+  /**
+   * The next batches, if any, and how the leader's log stands.
+   *
+   * @param forceOffset what lies before this is to be forced at once, whatever the topic asks
+   */
+  record Records(
+      long stream, List<Stamped> batches, long highWatermark, long startOffset, long forceOffset)
       implements OfStream {}
 
   /**

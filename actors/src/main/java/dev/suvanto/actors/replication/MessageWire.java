@@ -64,7 +64,7 @@ final class MessageWire implements Wire<List<Message>> {
   private static void writeOne(Encoder out, Message message) {
     if (message instanceof Records records) {
       writeBatches(out.int8(RECORDS).int64(records.stream()), records.batches());
-      out.int64(records.highWatermark()).int64(records.startOffset());
+      out.int64(records.highWatermark()).int64(records.startOffset()).int64(records.forceOffset());
     } else if (message instanceof Progress progress) {
       out.int8(PROGRESS).int64(progress.stream()).int64(progress.handled());
       out.optional(progress.reach(), MessageWire::writeReach);
@@ -91,7 +91,7 @@ final class MessageWire implements Wire<List<Message>> {
   private static Message readOne(Decoder in) {
     int tag = in.int8();
     return switch (tag) {
-      case RECORDS -> new Records(in.int64(), readBatches(in), in.int64(), in.int64());
+      case RECORDS -> new Records(in.int64(), readBatches(in), in.int64(), in.int64(), in.int64());
       case PROGRESS -> new Progress(in.int64(), in.int64(), in.optional(MessageWire::readReach));
       case FOLLOW ->
           new Follow(

@@ -4,6 +4,7 @@ import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.persistence.batch.Marker;
 
 /** The fields that routed messages have in common. */
 public final class Fields {
@@ -23,6 +24,15 @@ public final class Fields {
 
   public static LogPosition position(Decoder in) {
     return new LogPosition(in.int64(), in.int32());
+  }
+
+  public static void marker(Encoder out, Marker marker) {
+    out.int64(marker.producerId()).int32(marker.producerEpoch());
+    out.flag(marker.commit()).int32(marker.coordinatorEpoch());
+  }
+
+  public static Marker marker(Decoder in) {
+    return new Marker(in.int64(), (short) in.int32(), in.flag(), in.int32());
   }
 
   public static IllegalArgumentException unknown(String what, int type) {

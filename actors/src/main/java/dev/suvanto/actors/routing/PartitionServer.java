@@ -80,7 +80,8 @@ final class PartitionServer implements Protocol.Server<Request, Response> {
     var cancelled = new CompletableFuture<Void>();
     partitions.fetch(
         partition,
-        new FetchRequest(waiting.from(), waiting.creditBytes(), waiting.isolation(), false),
+        new FetchRequest(
+            waiting.from(), waiting.creditBytes(), waiting.isolation(), false, waiting.raw()),
         first -> {
           if (first instanceof FetchResult.Failed) {
             var second = partitions.fetch(partition, waiting, result -> answer(result, reply));
@@ -97,7 +98,9 @@ final class PartitionServer implements Protocol.Server<Request, Response> {
     if (topic.filter(known -> !known.name().equals(partition.topic())).isPresent()) {
       return Optional.of("its topic has another name");
     }
-    if ((request instanceof Request.Append || request instanceof Request.DeleteBefore)
+    if ((request instanceof Request.Append
+            || request instanceof Request.Mark
+            || request instanceof Request.DeleteBefore)
         && topic.filter(TopicInfo::internal).isPresent()) {
       return Optional.of("only its own coordinator writes to it");
     }
@@ -118,6 +121,14 @@ final class PartitionServer implements Protocol.Server<Request, Response> {
   }
 
   private CompletionStage<Response> answer(PartitionId partition, Request request) {
+    if (request instanceof Request.Mark mark) {
+      return partitions
+          .mark(partition, mark.marker(), mark.forced())
+          .thenApply(done -> Response.DONE);
+    }
+    if (request instanceof Request.Force force) {
+      return partitions.force(partition, force.written()).thenApply(done -> Response.DONE);
+    }
     if (request instanceof Request.Describe) {
       return partitions.describe(partition).thenApply(Response.Status::new);
     }

@@ -5,6 +5,7 @@ import dev.suvanto.actors.network.Encoder;
 import dev.suvanto.actors.partition.FetchResult;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.partition.PartitionStatus;
+import dev.suvanto.persistence.log.AbortedTransaction;
 
 /** The answer to a {@link Request}. A failure is not one: it travels as a fault. */
 sealed interface Response {
@@ -31,6 +32,7 @@ sealed interface Response {
       out.int8(3).list(fetched.batches(), Encoder::batch).int64(fetched.fromOffset());
       Fields.position(out, fetched.next());
       status(out, fetched.status());
+      out.list(fetched.aborted(), Response::writeAborted);
     } else if (read.result instanceof FetchResult.Cut cut) {
       Fields.position(out.int8(4), cut.resumeAt());
     } else {
@@ -47,7 +49,11 @@ sealed interface Response {
       case 3 ->
           new Read(
               new FetchResult.Fetched(
-                  in.list(Decoder::batch), in.int64(), Fields.position(in), status(in)));
+                  in.list(Decoder::batch),
+                  in.int64(),
+                  Fields.position(in),
+                  status(in),
+                  in.list(Response::readAborted)));
       case 4 -> new Read(new FetchResult.Cut(Fields.position(in)));
       case 5 -> new Read(new FetchResult.OutOfRange(status(in)));
       default -> throw Fields.unknown("response", type);
@@ -77,5 +83,13 @@ sealed interface Response {
         in.int64(),
         in.int64(),
         in.int64());
+  }
+
+  private static void writeAborted(Encoder out, AbortedTransaction aborted) {
+    out.int64(aborted.producerId()).int64(aborted.firstOffset()).int64(aborted.markerOffset());
+  }
+
+  private static AbortedTransaction readAborted(Decoder in) {
+    return new AbortedTransaction(in.int64(), in.int64(), in.int64());
   }
 }

@@ -21,6 +21,7 @@ import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.batch.Marker;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -90,6 +91,16 @@ public final class Router implements Partitions {
             listener.failed(fault);
           }
         });
+  }
+
+  @Override
+  public CompletionStage<Void> mark(PartitionId partition, Marker marker, boolean forced) {
+    return ask(partition, new Request.Mark(marker, forced)).thenAccept(done -> {});
+  }
+
+  @Override
+  public CompletionStage<Void> force(PartitionId partition, Optional<LogPosition> written) {
+    return ask(partition, new Request.Force(written)).thenAccept(done -> {});
   }
 
   @Override
@@ -187,7 +198,8 @@ public final class Router implements Partitions {
     return exchange.ask(
         partition,
         new Request.Fetch(
-            new FetchRequest(request.from(), creditBytes, request.isolation(), request.waits()),
+            new FetchRequest(
+                request.from(), creditBytes, request.isolation(), request.waits(), request.raw()),
             false),
         Retry.FOREVER,
         new Reply<>() {

@@ -190,19 +190,6 @@ class PartitionTest {
   }
 
   @Test
-  void committedReadersStopAtAnOpenTransactionAndNobodySeesItsMarker() {
-    var partition = topic("orders", Map.of());
-    var origin = new Origin(PRODUCER, (short) 0, 0);
-    append(partition, builder("staged").transactional().build(origin, Compression.NONE));
-    assertThat(readAll(partition)).isEmpty();
-
-    var marker = new BatchBuilder(0).control();
-    marker.append(0, new byte[] {0, 0, 0, 1}, new byte[6], List.of());
-    append(partition, marker.build(new Origin(PRODUCER, (short) 0, -1), Compression.NONE));
-    assertThat(readAll(partition)).containsExactly("staged");
-  }
-
-  @Test
   void aDamagedPartitionNamesItsFileAndLeavesTheOthersAlone() throws IOException {
     var damaged = topic("damaged", Map.of());
     var sound = topic("sound", Map.of());

@@ -4,6 +4,7 @@ import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.Compression;
 import dev.suvanto.persistence.batch.RecordCursor;
 import dev.suvanto.persistence.log.BatchScan;
+import dev.suvanto.persistence.log.CommittedFilter;
 import dev.suvanto.persistence.log.Rewrite;
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,8 +14,9 @@ import java.util.SplittableRandom;
  * Fills a {@link Rewrite} with the latest record of each key, at its original offset. It reads the
  * old log twice: to find what is superseded, and to copy what is not.
  *
- * <p>Records with no key are kept. So are the batches of transactions, whole and superseding
- * nothing, since only their markers can say whether they count.
+ * <p>Records with no key are kept. Every transaction that the rewrite reads has ended: aborted data
+ * is left out, and committed data becomes plain records. A marker then speaks for nothing, and goes
+ * too, so a snapshot needs neither markers nor an index of aborts.
  *
  * <p>For one thread at a time; steps block on the disk. Memory is the key budget, about 2 MB of
  * buffers and one bit for each record. A merge that has thrown can only be closed.
@@ -32,6 +34,7 @@ public final class Merge implements Closeable {
 
   private final Rewrite rewrite;
   private final MergeRules rules;
+  private final CommittedFilter committed;
   private final Sieve sieve;
   private final Tombstones tombstones;
   private final SnapshotWriter output;
@@ -39,7 +42,7 @@ public final class Merge implements Closeable {
   private Phase phase = Phase.MARK;
   private BatchScan scan;
 
-  /** Counts every record of every batch in this pass. */
+  /** Counts every committed record in this pass. */
   private long number;
 
   private long recordsRead;
@@ -49,6 +52,7 @@ public final class Merge implements Closeable {
   public Merge(Rewrite rewrite, MergeRules rules, int keyMemoryBytes, long seed) {
     this.rewrite = rewrite;
     this.rules = rules;
+    committed = rewrite.committedFilter();
     sieve = new Sieve(keyMemoryBytes, new SplittableRandom(seed), rewrite::scratch);
     tombstones = new Tombstones(rules, rewrite.previous());
     output = new SnapshotWriter(rewrite, rules);
@@ -79,7 +83,7 @@ public final class Merge implements Closeable {
     return phase == Phase.REWRITTEN;
   }
 
-  /** How many records lay between the rewrite's start and its end. */
+  /** How many committed records lay between the rewrite's start and its end. */
   public long recordsRead() {
     return recordsRead;
   }
@@ -108,7 +112,7 @@ public final class Merge implements Closeable {
       return 0;
     }
     if (phase == Phase.COPY) {
-      return copy(batch);
+      return committed.hides(batch) ? batch.sizeBytes() : copy(batch);
     }
     if (batch.baseOffset() >= rewrite.previous().endOffset()
         && scan.appendMs() > rules.appendedByMs()) {
@@ -116,16 +120,15 @@ public final class Merge implements Closeable {
       endPass();
       return 0;
     }
-    return mark(batch);
+    return committed.hides(batch) ? batch.sizeBytes() : mark(batch);
   }
 
   private long mark(Batch batch) throws IOException {
-    boolean counts = !batch.isTransactional();
     var record = batch.records();
     for (; record.next(); number++) {
       if (record.offset() >= startOffset) {
         recordsRead++;
-        if (counts && record.hasKey()) {
+        if (record.hasKey()) {
           sieve.offer(
               record.array(), record.keyStart(), record.keyLength(), number, record.timestampMs());
         }
@@ -146,13 +149,6 @@ public final class Merge implements Closeable {
       return batch.sizeBytes();
     }
     output.from(batch, scan.appendMs());
-    if (batch.isTransactional()) {
-      tombstones.holdTheRest();
-      output.addWhole(batch);
-      number += batch.recordCount();
-      recordsKept += Math.min(batch.recordCount(), batch.nextOffset() - startOffset);
-      return batch.sizeBytes();
-    }
     var record = batch.records();
     for (; record.next(); number++) {
       if (!sieve.isSuperseded(number) && record.offset() >= startOffset) {

@@ -72,18 +72,13 @@ final class SnapshotWriter {
     copy(record);
   }
 
-  /** Adds the source batch just as it is. */
-  void addWhole(Batch source) throws IOException {
-    flush();
-    write(source, sourceAppendMs, sourceAppendMs);
-  }
-
   void flush() throws IOException {
     if (open != null) {
       var batch = open.build(Origin.NONE, compression);
       open = null;
       batch.assign(baseOffset, sourceEpoch);
-      write(batch, firstAppendMs, lastAppendMs);
+      rewrite.write(batch, firstAppendMs, lastAppendMs);
+      writtenBytes += batch.sizeBytes();
     }
   }
 
@@ -115,11 +110,6 @@ final class SnapshotWriter {
     Objects.requireNonNull(open).copy(record);
     firstAppendMs = Math.min(firstAppendMs, sourceAppendMs);
     lastAppendMs = Math.max(lastAppendMs, sourceAppendMs);
-  }
-
-  private void write(Batch batch, long fromMs, long toMs) throws IOException {
-    rewrite.write(batch, fromMs, toMs);
-    writtenBytes += batch.sizeBytes();
   }
 
   private static int storedBytes(RecordCursor record) {

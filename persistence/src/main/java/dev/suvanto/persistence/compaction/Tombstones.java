@@ -37,13 +37,6 @@ final class Tombstones {
     return expiryMs;
   }
 
-  /**
-   * Keeps every later tombstone, since it may be all that hides a record that was left as it is.
-   */
-  void holdTheRest() {
-    holding = true;
-  }
-
   long horizon() {
     return horizon;
   }

@@ -13,4 +13,16 @@ public sealed interface Admission {
 
   /** The batch is neither the next one nor a recent one. An unknown producer is expected at 0. */
   record OutOfSequence(int expectedSequence) implements Admission {}
+
+  /** The batch is the next one, and would begin a transaction. */
+  record Begins() implements Admission {}
+
+  /** The batch has no place in the transaction that its producer has open, which must end first. */
+  record Unfinished(OpenTransaction transaction) implements Admission {}
+
+  /** The marker would change nothing: the log has it already, or has gone on to a later epoch. */
+  record Spent() implements Admission {}
+
+  /** A later coordinator has written a marker for this producer. */
+  record Deposed() implements Admission {}
 }

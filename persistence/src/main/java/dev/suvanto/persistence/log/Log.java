@@ -28,15 +28,11 @@ public final class Log {
   /** Stands for the last leader epoch of a log that has never held a batch. */
   public static final int NO_EPOCH = -1;
 
-  /** Keeps the planning of a read short where segments are tiny. */
-  private static final int MAX_SEGMENTS_PER_READ = 64;
-
   private final LogFiles files;
   private final Tail tail;
   private final List<Rewrite> rewrites = new ArrayList<>();
   private final List<Trail> trails = new ArrayList<>();
-  private List<Segment> snapshot;
-  private long snapshotBytes;
+  private final Segments segments;
   private Manifest.Front front;
   private LogSettings settings;
 
@@ -47,9 +43,10 @@ public final class Log {
     this.files = files;
     this.settings = settings;
     front = files.manifest().front();
-    snapshot = front.snapshot().stream().map(extent -> new Segment(files, extent)).toList();
-    snapshotBytes = Segment.sizeOf(snapshot);
     tail = new Tail(files);
+    var snapshot = front.snapshot().stream().map(extent -> new Segment(files, extent)).toList();
+    segments = new Segments(snapshot, tail);
+    transactions().dropBefore(front.tailStartOffset());
   }
 
   /**
@@ -104,11 +101,12 @@ public final class Log {
 
   /** The size of the batches with their framing, of 16 to 19 bytes each. */
   public long sizeBytes() {
-    return snapshotBytes + tail.sizeBytes();
+    return segments.snapshotBytes() + tail.sizeBytes();
   }
 
-  public OptionalLong firstOpenTransactionOffset() {
-    return tail.history().firstOpenTransactionOffset();
+  /** They hold until the log is next truncated or installed. */
+  public Transactions transactions() {
+    return tail.history().transactions();
   }
 
   /** The latest leader epoch, up to this one, that has written to the log, or {@link #NO_EPOCH}. */
@@ -132,7 +130,7 @@ public final class Log {
   public SnapshotInfo snapshot() {
     return new SnapshotInfo(
         front.snapshotEndOffset(),
-        snapshotBytes,
+        segments.snapshotBytes(),
         front.tombstoneHorizon(),
         front.nextTombstoneExpiryMs());
   }
@@ -177,27 +175,12 @@ public final class Log {
   /** Plans a read of the batches that hold offsets from {@code fromOffset} up to the limit. */
   public PendingRead read(long fromOffset, long limitOffset, int maxBytes) {
     requireWithin(fromOffset, startOffset(), "read from");
-    long toOffset = Math.min(limitOffset, endOffset());
-    var chosen = new ArrayList<Segment>();
-    long roomBytes = maxBytes;
-    for (int i = firstEndingAfter(fromOffset); i < segmentCount(); i++) {
-      var extent = segment(i).extent();
-      if (extent.baseOffset() >= toOffset) {
-        break;
-      }
-      if (!chosen.isEmpty() && (roomBytes <= 0 || chosen.size() == MAX_SEGMENTS_PER_READ)) {
-        toOffset = extent.baseOffset();
-        break;
-      }
-      roomBytes -= extent.baseOffset() < fromOffset ? 0 : extent.sizeBytes();
-      chosen.add(segment(i));
-    }
-    return new PendingRead(new Pins(chosen), fromOffset, toOffset, maxBytes);
+    return segments.read(fromOffset, Math.min(limitOffset, endOffset()), maxBytes);
   }
 
   /** Plans a search for the first record with at least this timestamp. */
   public PendingSearch offsetAt(long timestampMs, long limitOffset) {
-    var candidates = segmentsBefore(limitOffset);
+    var candidates = segments.before(limitOffset);
     candidates.removeIf(segment -> segment.extent().maxTimestampMs() < timestampMs);
     return new PendingSearch(new Pins(candidates), timestampMs, startOffset(), limitOffset);
   }
@@ -225,10 +208,10 @@ public final class Log {
     }
     requireWithin(offset, startOffset(), "delete before");
     tail.settleBefore(offset);
-    var moved = front.startingAt(offset, Retention.historyStartMs(segmentsBefore(offset), offset));
+    var moved = front.startingAt(offset, Retention.historyStartMs(segments.before(offset), offset));
     trails.forEach(trail -> trail.keepBefore(offset));
     files.update(stored -> new Manifest(moved, stored.checkpoint()));
-    adopt(moved, snapshot);
+    adopt(moved, segments.snapshot());
   }
 
   /**
@@ -241,23 +224,23 @@ public final class Log {
     tail.history().expireProducers(nowMs, settings.producerExpiryMs());
     deleteBefore(
         Retention.startOffset(
-            segmentsBefore(endOffset()), retentionMs, retentionBytes, limitOffset, nowMs));
+            segments.before(endOffset()), retentionMs, retentionBytes, limitOffset, nowMs));
   }
 
   /** When the oldest segment expires. That is in the past while a limit holds retention back. */
   public OptionalLong nextRetentionMs(long retentionMs) {
-    return segmentCount() == 0
+    return segments.count() == 0
         ? OptionalLong.empty()
-        : Retention.dueMs(segment(0).extent(), retentionMs);
+        : Retention.dueMs(segments.get(0).extent(), retentionMs);
   }
 
   /**
-   * Begins a new snapshot of everything before this offset, which is a batch boundary and best a
-   * segment's end. It takes the place of any rewrite begun earlier.
+   * Begins a new snapshot of everything before this offset, which is stable, a batch boundary and
+   * best a segment's end. It takes the place of any rewrite begun earlier.
    */
   public Rewrite beginRewrite(long upToOffset) {
     requireWithin(upToOffset, front.snapshotEndOffset(), "compact up to");
-    var sources = segmentsBefore(upToOffset);
+    var sources = segments.before(upToOffset);
     if (!sources.isEmpty() && tail.isActive(sources.get(sources.size() - 1))) {
       tail.roll();
     }
@@ -289,7 +272,7 @@ public final class Log {
         result.rest().ifPresent(Segment::discard);
         throw e;
       }
-      snapshot.forEach(Segment::discard);
+      segments.snapshot().forEach(Segment::discard);
       adopt(swapped, result.snapshot());
       return true;
     }
@@ -308,7 +291,7 @@ public final class Log {
 
   /** Begins a trail through the snapshot and then the tail, which go with the present image. */
   public Trail trailFromSnapshot() {
-    return newTrail(snapshot, tailOffset());
+    return newTrail(segments.snapshot(), tailOffset());
   }
 
   /** What another log needs, with the snapshot's batches, to go on from {@link #tailOffset}. */
@@ -339,7 +322,7 @@ public final class Log {
         throw e;
       }
       rewrite = null;
-      snapshot.forEach(Segment::discard);
+      segments.snapshot().forEach(Segment::discard);
       adopt(result.front(), result.snapshot());
     }
   }
@@ -361,12 +344,19 @@ public final class Log {
     files.close();
     tail.release();
     rewrites.forEach(Rewrite::close);
-    segmentsBefore(Long.MAX_VALUE).forEach(files.cache()::remove);
+    segments.before(Long.MAX_VALUE).forEach(files.cache()::remove);
   }
 
   private Rewrite newRewrite(List<Segment> sources, long start, long end, SnapshotInfo previous) {
     var begun =
-        new Rewrite(files, new Pins(sources), start, end, previous, settings.segmentBytes());
+        new Rewrite(
+            files,
+            new Pins(sources),
+            start,
+            end,
+            previous,
+            transactions().aborted(),
+            settings.segmentBytes());
     rewrites.removeIf(Rewrite::isClosed);
     rewrites.add(begun);
     return begun;
@@ -381,45 +371,9 @@ public final class Log {
 
   /** Follows a front that has been stored. */
   private void adopt(Manifest.Front stored, List<Segment> snapshotSegments) {
-    int deleted = snapshotSegments.size() - stored.snapshot().size();
-    snapshotSegments.subList(0, deleted).forEach(Segment::discard);
-    snapshot = List.copyOf(snapshotSegments.subList(deleted, snapshotSegments.size()));
-    snapshotBytes = Segment.sizeOf(snapshot);
-    tail.dropThrough(stored.tailStartOffset());
+    segments.adopt(stored, snapshotSegments);
+    transactions().dropBefore(stored.tailStartOffset());
     front = stored;
-  }
-
-  private int segmentCount() {
-    return snapshot.size() + tail.segments().size();
-  }
-
-  private Segment segment(int index) {
-    return index < snapshot.size()
-        ? snapshot.get(index)
-        : tail.segments().get(index - snapshot.size());
-  }
-
-  private int firstEndingAfter(long offset) {
-    int low = 0;
-    int high = segmentCount();
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (segment(middle).extent().endOffset() <= offset) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  }
-
-  /** The segments that start before this offset. */
-  private List<Segment> segmentsBefore(long offset) {
-    var before = new ArrayList<Segment>();
-    for (int i = 0; i < segmentCount() && segment(i).extent().baseOffset() < offset; i++) {
-      before.add(segment(i));
-    }
-    return before;
   }
 
   private void requireWithin(long offset, long least, String action) {

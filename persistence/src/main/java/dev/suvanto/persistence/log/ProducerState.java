@@ -1,21 +1,22 @@
 package dev.suvanto.persistence.log;
 
 import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.batch.Marker;
 import dev.suvanto.persistence.batch.Origin;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a log knows of one producer.
  *
  * <pre>
- * epoch 2, next sequence 4, last append 8, first offset of its open transaction or -1 8,
+ * epoch 2, next sequence 4, last append 8, coordinator epoch of its last marker or -1 4,
  * count 1, each recent batch: base sequence 4, last sequence 4, base offset 8
  * </pre>
  */
 final class ProducerState {
-  private static final long NO_TRANSACTION = -1;
+  private static final int NO_COORDINATOR = -1;
 
   private record Recent(int baseSequence, int lastSequence, long baseOffset) {}
 
@@ -23,7 +24,7 @@ final class ProducerState {
   private short epoch;
   private int nextSequence;
   private long lastAppendMs = Long.MIN_VALUE;
-  private long transactionOffset = NO_TRANSACTION;
+  private int coordinatorEpoch = NO_COORDINATOR;
 
   ProducerState(short epoch) {
     this.epoch = epoch;
@@ -33,7 +34,7 @@ final class ProducerState {
     var state = new ProducerState(in.getShort());
     state.nextSequence = in.getInt();
     state.lastAppendMs = in.getLong();
-    state.transactionOffset = in.getLong();
+    state.coordinatorEpoch = in.getInt();
     for (int left = in.get(); left > 0; left--) {
       state.recent.add(new Recent(in.getInt(), in.getInt(), in.getLong()));
     }
@@ -41,11 +42,11 @@ final class ProducerState {
   }
 
   int encodedBytes() {
-    return 23 + 16 * recent.size();
+    return 19 + 16 * recent.size();
   }
 
   void writeTo(ByteBuffer out) {
-    out.putShort(epoch).putInt(nextSequence).putLong(lastAppendMs).putLong(transactionOffset);
+    out.putShort(epoch).putInt(nextSequence).putLong(lastAppendMs).putInt(coordinatorEpoch);
     out.put((byte) recent.size());
     for (var batch : recent) {
       out.putInt(batch.baseSequence()).putInt(batch.lastSequence()).putLong(batch.baseOffset());
@@ -58,7 +59,7 @@ final class ProducerState {
     }
     boolean sameEpoch = batch.producerEpoch() == epoch;
     int expected = sameEpoch ? nextSequence : 0;
-    if (batch.isControl() || batch.baseSequence() == expected) {
+    if (batch.baseSequence() == expected) {
       return new Admission.Next();
     }
     for (var known : recent) {
@@ -71,29 +72,42 @@ final class ProducerState {
     return new Admission.OutOfSequence(expected);
   }
 
+  /** A marker with nothing to end is still written if it fences somebody. */
+  Admission admit(Marker marker, @Nullable OpenTransaction open) {
+    if (marker.producerEpoch() < (open == null ? epoch : open.producerEpoch())) {
+      return new Admission.Spent();
+    }
+    if (marker.coordinatorEpoch() < coordinatorEpoch) {
+      return new Admission.Deposed();
+    }
+    if (open != null) {
+      return marker.commit() && marker.producerEpoch() != open.producerEpoch()
+          ? new Admission.Unfinished(open)
+          : new Admission.Next();
+    }
+    return marker.producerEpoch() > epoch || marker.coordinatorEpoch() > coordinatorEpoch
+        ? new Admission.Next()
+        : new Admission.Spent();
+  }
+
   void apply(Batch batch, long appendMs) {
     enter(batch.producerEpoch());
     lastAppendMs = Math.max(lastAppendMs, appendMs);
-    applyToTransaction(batch);
-    if (!batch.isControl()) {
-      if (batch.baseSequence() != nextSequence) {
-        // Recovery replays a producer that had expired and begun again.
-        recent.clear();
-      }
-      if (recent.size() == Log.RETAINED_BATCHES) {
-        recent.removeFirst();
-      }
-      recent.add(new Recent(batch.baseSequence(), batch.lastSequence(), batch.baseOffset()));
-      nextSequence = Origin.advance(batch.lastSequence(), 1);
+    if (batch.baseSequence() != nextSequence) {
+      // Recovery replays a producer that had expired and begun again.
+      recent.clear();
     }
+    if (recent.size() == Log.RETAINED_BATCHES) {
+      recent.removeFirst();
+    }
+    recent.add(new Recent(batch.baseSequence(), batch.lastSequence(), batch.baseOffset()));
+    nextSequence = Origin.advance(batch.lastSequence(), 1);
   }
 
-  void applyToTransaction(Batch batch) {
-    if (batch.isControl()) {
-      transactionOffset = NO_TRANSACTION;
-    } else if (batch.isTransactional() && transactionOffset == NO_TRANSACTION) {
-      transactionOffset = batch.baseOffset();
-    }
+  void apply(Marker marker, long appendMs) {
+    enter((short) Math.max(epoch, marker.producerEpoch()));
+    lastAppendMs = Math.max(lastAppendMs, appendMs);
+    coordinatorEpoch = Math.max(coordinatorEpoch, marker.coordinatorEpoch());
   }
 
   /**
@@ -110,23 +124,10 @@ final class ProducerState {
     while (!recent.isEmpty() && recent.getLast().baseOffset() >= offset) {
       nextSequence = recent.removeLast().baseSequence();
     }
-    forgetTransactionFrom(offset);
   }
 
-  void forgetTransactionFrom(long offset) {
-    if (transactionOffset >= offset) {
-      transactionOffset = NO_TRANSACTION;
-    }
-  }
-
-  OptionalLong transactionOffset() {
-    return transactionOffset == NO_TRANSACTION
-        ? OptionalLong.empty()
-        : OptionalLong.of(transactionOffset);
-  }
-
-  boolean isExpired(long nowMs, long expiryMs) {
-    return transactionOffset == NO_TRANSACTION && nowMs - lastAppendMs >= expiryMs;
+  boolean isIdle(long nowMs, long expiryMs) {
+    return nowMs - lastAppendMs >= expiryMs;
   }
 
   private void enter(short newEpoch) {

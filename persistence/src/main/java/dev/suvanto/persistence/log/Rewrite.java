@@ -25,6 +25,7 @@ public final class Rewrite implements AutoCloseable {
   private final Pins pins;
   private final long startOffset;
   private final SnapshotInfo previous;
+  private final AbortedIndex aborted;
   private final long segmentBytes;
   private final List<Segment> written = new ArrayList<>();
   private @Nullable OpenSegment writing;
@@ -48,12 +49,14 @@ public final class Rewrite implements AutoCloseable {
       long startOffset,
       long endOffset,
       SnapshotInfo previous,
+      AbortedIndex aborted,
       long segmentBytes) {
     this.files = files;
     this.pins = pins;
     this.startOffset = startOffset;
     this.endOffset = endOffset;
     this.previous = previous;
+    this.aborted = aborted;
     this.segmentBytes = segmentBytes;
   }
 
@@ -87,6 +90,11 @@ public final class Rewrite implements AutoCloseable {
   /** The snapshot that this one replaces. */
   public SnapshotInfo previous() {
     return previous;
+  }
+
+  /** Knows the aborted data among what the rewrite reads. */
+  public CommittedFilter committedFilter() {
+    return new CommittedFilter(aborted.overlapping(startOffset, endOffset));
   }
 
   /** Reads part of the old log, as often as needed. Close the scan before the rewrite. */

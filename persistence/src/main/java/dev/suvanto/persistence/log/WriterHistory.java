@@ -1,24 +1,24 @@
 package dev.suvanto.persistence.log;
 
 import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.batch.Marker;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /**
- * Who has written to a log: its leaders' epochs and its producers. It is folded from the batches
- * and stored with each checkpoint, so it outlives the batches themselves.
+ * Who has written to a log: its leaders' epochs, its producers and their transactions. It is folded
+ * from the batches and stored with each checkpoint, so it outlives the batches themselves.
  *
  * <pre>
  * count 4, each leader epoch: epoch 4, first offset 8
  * count 4, each producer: id 8, {@link ProducerState}
+ * {@link Transactions}
  * </pre>
  */
 final class WriterHistory {
@@ -27,7 +27,7 @@ final class WriterHistory {
   /** The longest idle first. */
   private final Map<Long, ProducerState> producers = new LinkedHashMap<>();
 
-  private final TreeSet<Long> openTransactions = new TreeSet<>();
+  private Transactions transactions = new Transactions();
 
   static WriterHistory decode(ByteBuffer encoded) {
     var in = encoded.duplicate();
@@ -38,18 +38,21 @@ final class WriterHistory {
     for (int left = in.getInt(); left > 0; left--) {
       history.producers.put(in.getLong(), ProducerState.read(in));
     }
-    history.listOpenTransactions();
+    history.transactions = Transactions.read(in);
     return history;
   }
 
   ByteBuffer encode() {
     int producerBytes =
         producers.values().stream().mapToInt(state -> Long.BYTES + state.encodedBytes()).sum();
-    var out = ByteBuffer.allocate(8 + 12 * epochStarts.size() + producerBytes);
+    var out =
+        ByteBuffer.allocate(
+            8 + 12 * epochStarts.size() + producerBytes + transactions.encodedBytes());
     out.putInt(epochStarts.size());
     epochStarts.forEach((epoch, offset) -> out.putInt(epoch).putLong(offset));
     out.putInt(producers.size());
     producers.forEach((id, state) -> state.writeTo(out.putLong(id)));
+    transactions.writeTo(out);
     return out.flip();
   }
 
@@ -57,8 +60,25 @@ final class WriterHistory {
     if (!batch.hasProducer()) {
       return new Admission.Next();
     }
-    var state = producers.get(batch.producerId());
-    return (state != null ? state : new ProducerState(batch.producerEpoch())).admit(batch);
+    var known = producers.get(batch.producerId());
+    var state = known != null ? known : new ProducerState(batch.producerEpoch());
+    var open = transactions.openOf(batch.producerId());
+    if (batch.isControl()) {
+      return state.admit(Marker.in(batch), open);
+    }
+    var admission = state.admit(batch);
+    if (open == null) {
+      boolean begins = batch.isTransactional() && admission instanceof Admission.Next;
+      return begins ? new Admission.Begins() : admission;
+    }
+    boolean belongs = batch.isTransactional() && batch.producerEpoch() == open.producerEpoch();
+    return !belongs && admission instanceof Admission.Next
+        ? new Admission.Unfinished(open)
+        : admission;
+  }
+
+  Transactions transactions() {
+    return transactions;
   }
 
   int lastEpoch() {
@@ -73,27 +93,30 @@ final class WriterHistory {
       var known = producers.remove(batch.producerId());
       var state = known != null ? known : new ProducerState(batch.producerEpoch());
       producers.put(batch.producerId(), state);
-      state.transactionOffset().ifPresent(openTransactions::remove);
-      state.apply(batch, appendMs);
-      state.transactionOffset().ifPresent(openTransactions::add);
-    }
-  }
-
-  void expireProducers(long nowMs, long expiryMs) {
-    for (var states = producers.values().iterator(); states.hasNext(); ) {
-      var state = states.next();
-      if (state.isExpired(nowMs, expiryMs)) {
-        states.remove();
-      } else if (state.transactionOffset().isEmpty()) {
-        return;
+      if (batch.isControl()) {
+        var marker = Marker.in(batch);
+        state.apply(marker, appendMs);
+        transactions.end(marker, batch.baseOffset());
+      } else {
+        state.apply(batch, appendMs);
+        if (batch.isTransactional()) {
+          transactions.begin(batch);
+        }
       }
     }
   }
 
-  OptionalLong firstOpenTransactionOffset() {
-    return openTransactions.isEmpty()
-        ? OptionalLong.empty()
-        : OptionalLong.of(openTransactions.first());
+  /** Forgets the producers that have been idle for this long and have no transaction open. */
+  void expireProducers(long nowMs, long expiryMs) {
+    for (var known = producers.entrySet().iterator(); known.hasNext(); ) {
+      var producer = known.next();
+      if (!producer.getValue().isIdle(nowMs, expiryMs)) {
+        return;
+      }
+      if (transactions.openOf(producer.getKey()) == null) {
+        known.remove();
+      }
+    }
   }
 
   /** The latest epoch, up to this one, in which something was written. */
@@ -102,15 +125,16 @@ final class WriterHistory {
   }
 
   /**
-   * A copy from which the batches from this offset on lead back to this history. No transaction was
-   * open across that offset. On the way it is exact for a producer as soon as all but its retained
-   * batches have been applied, and no replica leads that has got less far.
+   * A copy from which the batches from this offset on lead back to this history. What is left of
+   * earlier transactions has been compacted, so those that go on past that offset begin anew. On
+   * the way it is exact for a producer as soon as all but its retained batches have been applied,
+   * and no replica leads that has got less far.
    */
   WriterHistory before(long offset) {
     var earlier = decode(encode());
     earlier.epochStarts.values().removeIf(start -> start >= offset);
     earlier.producers.values().forEach(state -> state.forgetFrom(offset));
-    earlier.listOpenTransactions();
+    earlier.transactions = new Transactions();
     return earlier;
   }
 
@@ -119,36 +143,16 @@ final class WriterHistory {
     return later == null ? OptionalLong.empty() : OptionalLong.of(later.getValue());
   }
 
-  /**
-   * Undoes the batches from an offset on. It reads those, and reads the earlier ones only to find
-   * where a transaction began whose marker is among them.
-   */
+  /** Undoes the batches from an offset on. */
   void truncate(long offset, BatchScan kept, BatchScan removed) throws IOException {
     epochStarts.values().removeIf(start -> start >= offset);
-    producers.values().forEach(state -> state.forgetTransactionFrom(offset));
     var rewound = new HashSet<Long>();
-    var reopened = new HashMap<Long, ProducerState>();
     for (Batch batch = removed.next(); batch != null; batch = removed.next()) {
       var state = producers.get(batch.producerId());
-      if (state != null && batch.isControl()) {
-        reopened.put(batch.producerId(), state);
-      } else if (state != null && rewound.add(batch.producerId())) {
+      if (state != null && !batch.isControl() && rewound.add(batch.producerId())) {
         state.rewindTo(batch);
       }
     }
-    if (!reopened.isEmpty()) {
-      for (Batch batch = kept.next(); batch != null; batch = kept.next()) {
-        var state = reopened.get(batch.producerId());
-        if (state != null) {
-          state.applyToTransaction(batch);
-        }
-      }
-    }
-    listOpenTransactions();
-  }
-
-  private void listOpenTransactions() {
-    openTransactions.clear();
-    producers.values().forEach(state -> state.transactionOffset().ifPresent(openTransactions::add));
+    transactions.truncate(offset, kept);
   }
 }

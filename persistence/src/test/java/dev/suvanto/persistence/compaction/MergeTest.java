@@ -127,26 +127,6 @@ class MergeTest {
   }
 
   @Test
-  void aTransactionIsLeftAsItIsAndNoTombstoneAfterItIsPurged() throws IOException {
-    simulated.write("a", "1");
-    var transaction = add(add(new BatchBuilder(0).transactional(), 0, "a", "2"), 0, "b", "2");
-    simulated.append(transaction.build(new Origin(7, (short) 0, 0), Compression.NONE));
-    var abort = add(new BatchBuilder(0).control(), 0, "\0\0\0\0", "\0\0\0\0\0\0");
-    simulated.append(abort.build(new Origin(7, (short) 0, -1), Compression.NONE));
-    simulated.write("b", null);
-    var before = simulated.records();
-
-    compact();
-    simulated.nowMs += 1_000;
-    compact();
-
-    assertThat(simulated.records()).isEqualTo(before);
-    assertThat(simulated.batches())
-        .extracting(Batch::isTransactional)
-        .containsExactly(false, true, true, false);
-  }
-
-  @Test
   void aRecordThatFitsOnlyWhenCompressedStaysCompressed() throws IOException {
     String value = "v".repeat(Batch.MAX_BYTES + 1);
     simulated.append(add(new BatchBuilder(0), 0, "a", value).build(Origin.NONE, Compression.LZ4));

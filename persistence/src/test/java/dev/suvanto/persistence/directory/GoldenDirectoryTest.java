@@ -6,9 +6,12 @@ import static dev.suvanto.persistence.log.Logs.compact;
 import static dev.suvanto.persistence.log.Logs.flush;
 import static dev.suvanto.persistence.log.Logs.open;
 import static dev.suvanto.persistence.log.Logs.records;
+import static dev.suvanto.persistence.log.Logs.transactional;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.suvanto.persistence.batch.Marker;
 import dev.suvanto.persistence.batch.Origin;
+import dev.suvanto.persistence.log.AbortedTransaction;
 import dev.suvanto.persistence.log.Admission;
 import dev.suvanto.persistence.log.LogVerifier;
 import java.io.IOException;
@@ -41,6 +44,9 @@ class GoldenDirectoryTest {
       compact(log, 3, offset -> offset == 2);
       append(log, LONG, LONG);
       log.roll();
+      append(log, transactional(5, 0, "aborted"), 0);
+      append(log, transactional(6, 0, "open"), 0);
+      append(log, new Marker(5, (short) 0, false, 3).toBatch(0), 0);
       append(log, "checkpointed");
       flush(log);
       append(log, "scanned");
@@ -85,8 +91,28 @@ class GoldenDirectoryTest {
       var log = open(directory.folder("log"));
       assertThat(records(log))
           .isEqualTo(
-              Map.of(2L, "v2", 3L, "v3", 4L, LONG, 5L, LONG, 6L, "checkpointed", 7L, "scanned"));
+              Map.of(
+                  2L,
+                  "v2",
+                  3L,
+                  "v3",
+                  4L,
+                  LONG,
+                  5L,
+                  LONG,
+                  6L,
+                  "aborted",
+                  7L,
+                  "open",
+                  9L,
+                  "checkpointed",
+                  10L,
+                  "scanned"));
       assertThat(List.of(log.startOffset(), log.snapshot().endOffset())).containsExactly(1L, 3L);
+      assertThat(log.transactions().aborted().overlapping(0, 11))
+          .containsExactly(new AbortedTransaction(5, 6, 8));
+      assertThat(log.transactions().stableOffset(8)).isEqualTo(6);
+      assertThat(log.transactions().stableOffset(11)).isEqualTo(7);
       assertThat(log.offsetAt(103, 8).load()).hasValue(3);
       assertThat(log.admit(batch(new Origin(9, (short) 2, 0), 0, "v0")))
           .isEqualTo(new Admission.Duplicate(0));

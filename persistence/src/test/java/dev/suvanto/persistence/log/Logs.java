@@ -38,6 +38,13 @@ public final class Logs {
     return builder.build(origin, Compression.NONE);
   }
 
+  /** The first batch of a producer's epoch, in a transaction. */
+  public static Batch transactional(long producerId, int epoch, String value) {
+    var builder = new BatchBuilder(64).transactional();
+    builder.append(0, null, value.getBytes(UTF_8), List.of());
+    return builder.build(new Origin(producerId, (short) epoch, 0), Compression.NONE);
+  }
+
   /** Appends each value as a batch, at time 0. */
   public static void append(Log log, String... values) throws IOException {
     for (String value : values) {
@@ -59,7 +66,7 @@ public final class Logs {
   public static NavigableMap<Long, String> records(List<Batch> batches) {
     var records = new TreeMap<Long, String>();
     for (var batch : batches) {
-      for (var record = batch.records(); record.next(); ) {
+      for (var record = batch.records(); !batch.isControl() && record.next(); ) {
         assertThat(records.ceilingKey(record.offset())).as("an offset out of order").isNull();
         records.put(record.offset(), new String(record.copyValue(), UTF_8));
       }

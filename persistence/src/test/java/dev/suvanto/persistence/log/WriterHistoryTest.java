@@ -123,30 +123,9 @@ class WriterHistoryTest {
     append(log, batch(Origin.NONE, 0, "v"), SETTINGS.producerExpiryMs());
 
     assertThat(log.admit(sent(0, 1))).isEqualTo(new Admission.OutOfSequence(0));
-    assertThat(log.admit(batch(new Origin(2, (short) 0, 1), 0, "v"))).isEqualTo(NEXT);
-  }
-
-  @Test
-  void aTransactionIsOpenFromItsFirstBatchUntilItsMarker() throws IOException {
-    append(log, "plain");
-    transact(new BatchBuilder(8).transactional(), 1, 0);
-    transact(new BatchBuilder(8).transactional(), 2, 0);
-    transact(new BatchBuilder(8).transactional(), 1, 1);
-    assertThat(log.firstOpenTransactionOffset()).hasValue(1);
-    transact(new BatchBuilder(8).control(), 1, -1);
-    log.close();
-    log = open(folder);
-    assertThat(log.firstOpenTransactionOffset()).hasValue(2);
-    transact(new BatchBuilder(8).control(), 2, -1);
-    transact(new BatchBuilder(8).transactional(), 1, 2);
-    assertThat(log.firstOpenTransactionOffset()).hasValue(6);
-
-    log.truncateTo(6);
-    assertThat(log.firstOpenTransactionOffset()).isEmpty();
-    log.truncateTo(4);
-    assertThat(log.firstOpenTransactionOffset()).hasValue(1);
-    log.truncateTo(1);
-    assertThat(log.firstOpenTransactionOffset()).isEmpty();
+    assertThat(log.admit(batch(new Origin(2, (short) 0, 0), 0, "v")))
+        .isEqualTo(new Admission.Duplicate(0));
+    assertThat(log.transactions().stableOffset(log.endOffset())).isZero();
   }
 
   @Test
