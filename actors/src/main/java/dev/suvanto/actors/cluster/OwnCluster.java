@@ -2,16 +2,21 @@ package dev.suvanto.actors.cluster;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.network.NodeAddress;
+import dev.suvanto.actors.stage.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.actor.Address;
 import org.apache.pekko.actor.BootstrapSetup;
 import org.apache.pekko.actor.setup.ActorSystemSetup;
+import org.apache.pekko.cluster.Cluster;
 import org.apache.pekko.remote.RemoteTransportException;
 import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 
@@ -85,6 +90,21 @@ public final class OwnCluster {
               .formatted(bind, e.getMessage()),
           e);
     }
+  }
+
+  /** Lets the catalog say which side of a cut is downed. */
+  public void referee(ActorSystem system, Catalog catalog, Clock clock) {
+    var cluster = Cluster.get(system);
+    Consumer<NodeAddress> down =
+        node -> {
+          var named = new Address("pekko", system.name(), node.host(), node.port());
+          // A member that Pekko can reach is a new process at the same address.
+          if (cluster.state().getUnreachable().stream()
+              .anyMatch(member -> member.address().equals(named))) {
+            cluster.down(named);
+          }
+        };
+    catalog.watch(new Referee(catalog, clock, config.getDuration("down-after"), down)::follow);
   }
 
   private Map<String, Object> placement(String systemName) {

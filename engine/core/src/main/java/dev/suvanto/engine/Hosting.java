@@ -75,7 +75,10 @@ public final class Hosting {
       Directories.close(storage);
       throw e;
     }
-    return start(system, storage, config, Optional.empty(), cluster, () -> terminate(system));
+    var engine = start(system, storage, config, Optional.empty(), cluster, () -> terminate(system));
+    var node = engine.context().node();
+    own.ifPresent(members -> members.referee(system, node.catalog(), node.stage().clock()));
+    return engine;
   }
 
   static Suvanto inHost(ActorSystem system) {

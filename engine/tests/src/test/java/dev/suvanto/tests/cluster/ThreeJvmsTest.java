@@ -74,6 +74,20 @@ class ThreeJvmsTest {
     run(Duration.ofMinutes(20), Duration.ofSeconds(14), "soak");
   }
 
+  @Test
+  @Tag("integration")
+  @Timeout(value = 5, unit = TimeUnit.MINUTES)
+  void aNodeThatCannotHearTheCatalogsLeaderIsDownedAlone() throws Exception {
+    startCluster();
+    demand(Order.PROGRESS);
+
+    cutUntilDowned(1, () -> relays.cut(0, 1));
+
+    demand(Order.PROGRESS);
+    assertThat(machines.get(0).timesDowned()).isZero();
+    assertThat(machines.get(2).timesDowned()).isZero();
+  }
+
   @AfterEach
   void endEverything() throws IOException {
     machines.forEach(Machine::close);
@@ -160,17 +174,20 @@ class ThreeJvmsTest {
         Thread.sleep(holdMs);
         relays.heal();
       }
-      case LONG_PARTITION -> {
-        long before = machine.timesDowned();
-        isolate(victim, true, true);
-        await("the downing of node " + victim)
-            .atMost(LoadedNode.PATIENCE)
-            .pollInterval(Duration.ofMillis(500))
-            .untilAsserted(() -> assertThat(machine.timesDowned()).isGreaterThan(before));
-        relays.reset();
-        relays.heal();
-      }
+      case LONG_PARTITION -> cutUntilDowned(victim, () -> isolate(victim, true, true));
     }
+  }
+
+  private void cutUntilDowned(int victim, Runnable cut) throws IOException {
+    var machine = machines.get(victim);
+    long before = machine.timesDowned();
+    cut.run();
+    await("the downing of node " + victim)
+        .atMost(LoadedNode.PATIENCE)
+        .pollInterval(Duration.ofMillis(500))
+        .untilAsserted(() -> assertThat(machine.timesDowned()).isGreaterThan(before));
+    relays.reset();
+    relays.heal();
   }
 
   private void isolate(int victim, boolean outbound, boolean inbound) {
