@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +25,16 @@ import org.jspecify.annotations.Nullable;
  * were. When no chain leads from any member to one with at least two fewer, no assignment is more
  * even. Each time the chain is chosen that takes the fewest partitions from their holders.
  *
+ * <p>Preferences cost neither balance nor stickiness. They decide who among equals gets one more,
+ * and which partitions move to whom, the first preference before the second.
+ *
  * <p>A search costs one pass over the pairs of pool and reader, which is one pass over the members
  * if all read the same topics, and there is about one search for each partition that moves.
  */
 final class Assignor {
   private static final int UNREACHED = Integer.MAX_VALUE;
+  private static final Comparator<PartitionId> BY_TOPIC =
+      Comparator.comparing(PartitionId::topic).thenComparingInt(PartitionId::index);
 
   private static final class Member {
     final MemberId id;
@@ -63,10 +69,27 @@ final class Assignor {
     final List<PartitionId> held = new ArrayList<>();
     int count;
 
-    Share(Member member, Pool pool, int order) {
+    /** For each preference, how many of the pool's free partitions would rather be here. */
+    final int[] wishes;
+
+    Share(Member member, Pool pool, int order, int preferences) {
+      wishes = new int[preferences];
       this.member = member;
       this.pool = pool;
       this.order = order;
+    }
+
+    /** The first preference that one more free partition would meet here. */
+    int nextWish() {
+      int rank = 0;
+      while (rank < wishes.length && wishes[rank] <= count - held.size()) {
+        rank++;
+      }
+      return rank;
+    }
+
+    int lacks() {
+      return count - held.size();
     }
 
     void add(int partitions) {
@@ -78,7 +101,11 @@ final class Assignor {
   private final List<Member> members = new ArrayList<>();
   private final List<Pool> pools = new ArrayList<>();
 
-  private Assignor() {}
+  private final List<Map<PartitionId, List<MemberId>>> preferences;
+
+  private Assignor(List<Map<PartitionId, List<MemberId>>> preferences) {
+    this.preferences = preferences;
+  }
 
   /**
    * Gives an owner to every partition that someone reads.
@@ -86,18 +113,20 @@ final class Assignor {
    * @param subscriptions each member's topics
    * @param topics the partitions of each topic that exists
    * @param holders who would have to give a partition up if it moved
+   * @param preferences where partitions would rather be, the strongest wish first
    */
   static Map<PartitionId, MemberId> assign(
       Map<MemberId, List<String>> subscriptions,
       Map<String, List<PartitionId>> topics,
-      Map<PartitionId, MemberId> holders) {
-    var assignor = new Assignor();
+      Map<PartitionId, MemberId> holders,
+      List<Map<PartitionId, List<MemberId>>> preferences) {
+    var assignor = new Assignor(preferences);
     assignor.formPools(subscriptions, topics, holders);
     assignor.pools.sort(Comparator.comparingInt(pool -> pool.shares.size()));
-    assignor.pools.forEach(Assignor::spreadFree);
+    assignor.pools.forEach(assignor::spreadFree);
     assignor.balance();
     var owners = new LinkedHashMap<PartitionId, MemberId>();
-    assignor.pools.forEach(pool -> deal(pool, owners));
+    assignor.pools.forEach(pool -> assignor.deal(pool, owners));
     return owners;
   }
 
@@ -134,7 +163,7 @@ final class Assignor {
     readers.stream()
         .forEach(
             index -> {
-              var share = new Share(members.get(index), pool, index);
+              var share = new Share(members.get(index), pool, index, preferences.size());
               pool.shares.put(share.member.id, share);
               share.member.shares.add(share);
             });
@@ -142,10 +171,24 @@ final class Assignor {
     return pool;
   }
 
-  private static void spreadFree(Pool pool) {
+  private Stream<Share> preferred(Pool pool, PartitionId partition, int rank) {
+    return preferences.get(rank).getOrDefault(partition, List.of()).stream()
+        .map(pool.shares::get)
+        .filter(Objects::nonNull);
+  }
+
+  private void spreadFree(Pool pool) {
+    for (int rank = 0; rank < preferences.size(); rank++) {
+      for (var partition : pool.free) {
+        for (var share : preferred(pool, partition, rank).toList()) {
+          share.wishes[rank]++;
+        }
+      }
+    }
     var lightest =
         new PriorityQueue<>(
             Comparator.<Share>comparingInt(share -> share.member.load)
+                .thenComparingInt(Share::nextWish)
                 .thenComparingInt(share -> share.order));
     lightest.addAll(pool.shares.values());
     for (int left = pool.free.size(); left > 0; left--) {
@@ -238,12 +281,67 @@ final class Assignor {
     }
   }
 
+  /** Of the partitions that move anyway, sends those that can be where they would rather be. */
+  private void meetWishes(Pool pool, int rank) {
+    var left = new ArrayList<PartitionId>();
+    for (var partition : pool.free) {
+      if (!send(pool, partition, rank, null)) {
+        left.add(partition);
+      }
+    }
+    pool.free.clear();
+    pool.free.addAll(left);
+    for (var share : pool.shares.values()) {
+      if (share.lacks() < 0) {
+        var held = new ArrayList<>(share.held);
+        held.sort(
+            Comparator.<PartitionId>comparingInt(partition -> rankOf(share, partition))
+                .thenComparingInt(PartitionId::index)
+                .reversed());
+        int surplus = -share.lacks();
+        share.held.clear();
+        for (var partition : held) {
+          if (surplus > 0 && send(pool, partition, rank, share)) {
+            surplus--;
+          } else {
+            share.held.add(partition);
+          }
+        }
+      }
+    }
+  }
+
+  private boolean send(Pool pool, PartitionId partition, int rank, @Nullable Share from) {
+    var to =
+        preferred(pool, partition, rank)
+            .filter(share -> !share.equals(from) && share.lacks() > 0)
+            .max(Comparator.comparingInt(Share::lacks));
+    to.ifPresent(share -> share.held.add(partition));
+    return to.isPresent();
+  }
+
+  /** The first preference of the partition that this share meets. */
+  private int rankOf(Share share, PartitionId partition) {
+    int rank = 0;
+    while (rank < preferences.size()
+        && !preferences.get(rank).getOrDefault(partition, List.of()).contains(share.member.id)) {
+      rank++;
+    }
+    return rank;
+  }
+
   /** Turns counts into partitions, spreading each topic of the pool over its readers. */
-  private static void deal(Pool pool, Map<PartitionId, MemberId> owners) {
+  private void deal(Pool pool, Map<PartitionId, MemberId> owners) {
+    pool.free.sort(BY_TOPIC);
+    for (int rank = 0; rank < preferences.size(); rank++) {
+      meetWishes(pool, rank);
+    }
     var wanting = new ArrayDeque<Share>();
     for (var share : pool.shares.values()) {
       if (share.count < share.held.size()) {
-        share.held.sort(Comparator.comparingInt(PartitionId::index));
+        share.held.sort(
+            Comparator.<PartitionId>comparingInt(partition -> rankOf(share, partition))
+                .thenComparingInt(PartitionId::index));
         var surplus = share.held.subList(share.count, share.held.size());
         pool.free.addAll(surplus);
         surplus.clear();
@@ -252,7 +350,7 @@ final class Assignor {
       }
       share.held.forEach(partition -> owners.put(partition, share.member.id));
     }
-    pool.free.sort(Comparator.comparing(PartitionId::topic).thenComparingInt(PartitionId::index));
+    pool.free.sort(BY_TOPIC);
     for (var partition : pool.free) {
       var share = wanting.remove();
       owners.put(partition, share.member.id);

@@ -41,7 +41,9 @@ final class Commits {
       GroupCommand.Mark mark,
       Verdict verdict) {
     var tenure = group.ownership().tenure(partition, commit.member(), mark.epoch());
-    boolean stored = group.offsets().get(partition).equals(Optional.of(mark.position()));
+    boolean stored =
+        group.offsets().get(partition).equals(Optional.of(mark.position()))
+            && group.stagings().waiting().isEmpty();
     if (tenure.isEmpty()) {
       // The repeat of a last commit finds the hold ended by its own release.
       boolean repeat =

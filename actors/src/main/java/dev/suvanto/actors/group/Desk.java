@@ -10,13 +10,12 @@ import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Ref;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The front of one coordinator, for one {@link Term}. It passes commands in and decisions out, and
  * keeps the heartbeats, so that a slow disk never looks like a dead member. Its timer runs only
- * while it has members.
+ * while it has members or staged positions.
  *
  * <p>A heartbeat is confirmed only once the barrier has shown that the term still lasted when it
  * came. Otherwise a desk that was cut off, and replaced, would keep its members working.
@@ -39,6 +38,8 @@ final class Desk implements Actor<Desk.Command> {
   /** Queues behind the last outcomes, so that none is left in the mailbox as a dead letter. */
   private record Closed(CompletableFuture<Void> replyTo) implements Command {}
 
+  private record Sweep(GroupCommand command) implements Command {}
+
   private record Beat() implements Command {}
 
   private final GroupService.Parts parts;
@@ -46,6 +47,7 @@ final class Desk implements Actor<Desk.Command> {
   private final Address<Command> self;
   private final Sessions sessions;
   private final Ref<GroupCommand> coordinator;
+  private final Sweeper sweeper;
   private @Nullable Fault closedBy;
   private @Nullable Cancellable timer;
 
@@ -68,6 +70,7 @@ final class Desk implements Actor<Desk.Command> {
                     term::lasts,
                     parts.journalSettings(),
                     outcome -> self.tell(new Answered(outcome))));
+    sweeper = new Sweeper(parts.transactions()::get, command -> self.tell(new Sweep(command)));
     // This goes first, so that the stored members' sessions start now.
     coordinator.tell(new GroupCommand.Refresh());
   }
@@ -88,12 +91,14 @@ final class Desk implements Actor<Desk.Command> {
       }
     } else if (command instanceof Close close) {
       onClose(close.why(), close.replyTo());
+    } else if (command instanceof Sweep sweep) {
+      submit(sweep.command());
     } else if (command instanceof Refresh) {
       coordinator.tell(new GroupCommand.Refresh());
     } else {
       onBeat();
     }
-    if (timer == null && closedBy == null && !sessions.isEmpty()) {
+    if (timer == null && closedBy == null && (!sessions.isEmpty() || sweeper.isDue())) {
       timer =
           parts.stage().clock().schedule(parts.settings().heartbeat(), () -> self.tell(new Beat()));
     }
@@ -118,27 +123,19 @@ final class Desk implements Actor<Desk.Command> {
       if (sessions.stays(attend.member())) {
         submit(new GroupCommand.Join(attend.group(), attend.member(), attend.spec()));
       }
-    } else if (petition instanceof Petition.Describe describe) {
-      submit(new GroupCommand.Describe(describe.group(), answering(reply, this::described)));
-    } else if (petition instanceof Petition.Reset reset) {
-      submit(
-          new GroupCommand.Reset(
-              reset.group(), reset.positions(), answering(reply, done -> new Word.Done())));
-    } else if (petition instanceof Petition.Delete delete) {
-      submit(new GroupCommand.Delete(delete.group(), answering(reply, done -> new Word.Done())));
     } else {
-      submit(new GroupCommand.ListGroups(answering(reply, Word.Listed::new)));
+      submit(new GroupCommand.Request(petition, answering(reply)));
     }
   }
 
-  /** The future is completed by this actor, which is where {@code word} then runs. */
-  private static <T> CompletableFuture<T> answering(Reply<Word> reply, Function<T, Word> word) {
-    var result = new CompletableFuture<T>();
+  /** The future is completed by this actor, so what follows it may look at the sessions. */
+  private CompletableFuture<Word> answering(Reply<Word> reply) {
+    var result = new CompletableFuture<Word>();
     var unused =
         result.whenComplete(
             (value, failure) -> {
               if (failure == null) {
-                reply.last(word.apply(value));
+                reply.last(value instanceof Word.Described bare ? described(bare.view()) : value);
               } else {
                 reply.failed(Fault.of(failure));
               }
@@ -173,6 +170,7 @@ final class Desk implements Actor<Desk.Command> {
   private void onBeat() {
     timer = null;
     sessions.beat(inDoubt).forEach(this::submit);
+    sweeper.beat();
     if (inDoubt) {
       inDoubt = false;
       submit(new GroupCommand.Refresh());
@@ -184,6 +182,9 @@ final class Desk implements Actor<Desk.Command> {
       decided.result().forEach(this::announce);
     } else if (outcome instanceof Outcome.Failed<GroupCommand, List<Notice>> failed) {
       inDoubt = true;
+      if (failed.fault().kind() != Fault.Kind.DAMAGED) {
+        sweeper.wake();
+      }
       var fault =
           closedBy != null && failed.fault().kind() == Fault.Kind.CLOSED
               ? closedBy
@@ -194,23 +195,27 @@ final class Desk implements Actor<Desk.Command> {
 
   private void announce(Notice notice) {
     if (notice instanceof Notice.Assignment assignment) {
-      tell(assignment.member(), new Word.Assigned(assignment.grants()));
+      tell(assignment.member(), new Word.Assigned(assignment.grants(), assignment.standbys()));
     } else if (notice instanceof Notice.Stored stored) {
       tell(stored.member(), new Word.Stored(stored.sequence(), stored.fenced()));
     } else if (notice instanceof Notice.Present present) {
       sessions.open(present.group(), present.member());
     } else if (notice instanceof Notice.Gone gone) {
       sessions.close(gone.member()).ifPresent(session -> session.reply.last(new Word.Gone()));
-    } else if (notice instanceof Notice.Answer<?> answer) {
-      answer.deliver();
+    } else if (notice instanceof Notice.Undecided) {
+      sweeper.wake();
+    } else if (notice instanceof Notice.Surveyed surveyed) {
+      sweeper.surveyed(surveyed.stagings());
+    } else if (notice instanceof Notice.Answer answer) {
+      answer.replyTo().complete(answer.word());
     } else if (notice instanceof Notice.Denial denial) {
       denial.replyTo().completeExceptionally(denial.fault());
     }
   }
 
   private void refuse(GroupCommand command, Fault fault) {
-    if (command instanceof GroupCommand.ByAdmin admin) {
-      admin.replyTo().completeExceptionally(fault);
+    if (command instanceof GroupCommand.Request request) {
+      request.replyTo().completeExceptionally(fault);
     } else if (command instanceof GroupCommand.ByMember sent) {
       if (fault.kind() == Fault.Kind.DAMAGED || fault.kind() == Fault.Kind.CLOSED) {
         sessions.close(sent.member()).ifPresent(session -> session.reply.failed(fault));

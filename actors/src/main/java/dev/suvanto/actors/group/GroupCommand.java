@@ -2,7 +2,6 @@ package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.partition.LogPosition;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -40,17 +39,12 @@ sealed interface GroupCommand {
   /** With a reason, it is an eviction. */
   record Leave(String group, MemberId member, Optional<String> why) implements ByMember {}
 
-  sealed interface ByAdmin extends GroupCommand {
-    CompletableFuture<?> replyTo();
-  }
+  /** A petition that has one answer. */
+  record Request(Petition petition, CompletableFuture<Word> replyTo) implements GroupCommand {}
 
-  record Reset(
-      String group, Map<PartitionId, LogPosition> positions, CompletableFuture<Boolean> replyTo)
-      implements ByAdmin {}
+  /** Asks for everything that is staged. */
+  record Survey() implements GroupCommand {}
 
-  record Delete(String group, CompletableFuture<Boolean> replyTo) implements ByAdmin {}
-
-  record Describe(String group, CompletableFuture<GroupView> replyTo) implements ByAdmin {}
-
-  record ListGroups(CompletableFuture<List<String>> replyTo) implements ByAdmin {}
+  /** Drops positions that no transaction will settle, unless they have been staged again. */
+  record Abandon(Stagings.Staging staging) implements GroupCommand {}
 }

@@ -4,6 +4,7 @@ import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.partition.LogPosition;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 
 /** A stored fact about one group. */
@@ -38,4 +39,24 @@ sealed interface GroupEvent {
 
   /** The topic was deleted, so the group's positions in it mean nothing any more. */
   record TopicDropped(String group, UUID topicId) implements GroupEvent {}
+
+  /** Positions that no owner's sequence goes with, and that may carry text. */
+  record Bookmarked(String group, Map<PartitionId, Bookmark> bookmarks) implements GroupEvent {}
+
+  record Staged(String group, Transactor transactor, Map<PartitionId, Bookmark> bookmarks)
+      implements GroupEvent {}
+
+  /** The word of a transaction's coordinator, as {@link Groups#settle} has it. */
+  record Settled(String group, long producerId, short epoch, boolean commit, int coordinatorEpoch)
+      implements GroupEvent {}
+
+  /** These were staged for a transaction that had already ended. */
+  record Unstaged(String group, Transactor transactor, List<PartitionId> partitions)
+      implements GroupEvent {}
+
+  /** Follows the joining of a member that reads its topics as tasks. */
+  record Tasked(String group, MemberId member, TaskSpec tasks) implements GroupEvent {}
+
+  /** All the tasks that the member is a standby for from now on. */
+  record StandingBy(String group, MemberId member, Set<TaskId> tasks) implements GroupEvent {}
 }

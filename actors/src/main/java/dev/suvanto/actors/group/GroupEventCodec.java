@@ -13,6 +13,7 @@ import dev.suvanto.actors.group.GroupEvent.Released;
 import dev.suvanto.actors.group.GroupEvent.Revoked;
 import dev.suvanto.actors.group.GroupEvent.TopicDropped;
 import dev.suvanto.actors.group.GroupStatus.Eviction;
+import dev.suvanto.actors.network.Encoder;
 import dev.suvanto.actors.partition.LogPosition;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -40,6 +41,7 @@ import java.util.UUID;
  *  8 Released      partitions
  *  9 Committed     sequence:i64  partitions  (offset:i64  leaderEpoch:i32) for each
  * 10 TopicDropped  topicId:u128
+ * 11 and above    length:i32, then that many bytes as {@link PackedEvents} has them
  *
  * member     = nodeId:i32  incarnation:i64  number:i64
  * partitions = count:i32  (0:u8  topicId:u128  topic:text  index:i32 | 1:u8  index:i32)...
@@ -104,9 +106,14 @@ final class GroupEventCodec {
         out.writeLong(position.offset());
         out.writeInt(position.leaderEpoch());
       }
-    } else {
+    } else if (event instanceof TopicDropped dropped) {
       begin(TOPIC_DROPPED, event, out);
-      writeId(((TopicDropped) event).topicId(), out);
+      writeId(dropped.topicId(), out);
+    } else {
+      var body = new Encoder();
+      begin(PackedEvents.write(event, body), event, out);
+      out.writeInt(body.sizeBytes());
+      out.write(body.toBytes());
     }
   }
 
@@ -130,7 +137,7 @@ final class GroupEventCodec {
       case RELEASED -> new Released(group, readPartitions(in));
       case COMMITTED -> new Committed(group, in.readLong(), readPositions(in));
       case TOPIC_DROPPED -> new TopicDropped(group, readId(in));
-      default -> throw new IOException("a group event is of the unknown type " + type);
+      default -> PackedEvents.read(type, group, in);
     };
   }
 

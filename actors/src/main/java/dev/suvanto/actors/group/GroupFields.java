@@ -6,11 +6,13 @@ import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import dev.suvanto.actors.routing.Fields;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** The fields that petitions and words have in common. */
+/** The fields that petitions, words and stored events have in common. */
 final class GroupFields {
   /** Users' exceptions can say anything, and a heartbeat must stay small. */
   private static final int MAX_REASON_LENGTH = 1_000;
@@ -43,6 +45,57 @@ final class GroupFields {
       values.put(Fields.partition(in), value.apply(in));
     }
     return values;
+  }
+
+  static void bookmark(Encoder out, Bookmark bookmark) {
+    Fields.position(out, bookmark.position());
+    out.text(bookmark.metadata());
+  }
+
+  static Bookmark bookmark(Decoder in) {
+    return new Bookmark(Fields.position(in), in.text());
+  }
+
+  static void transactor(Encoder out, Transactor transactor) {
+    out.text(transactor.transactionalId()).int64(transactor.producerId()).int32(transactor.epoch());
+  }
+
+  static Transactor transactor(Decoder in) {
+    return new Transactor(in.text(), in.int64(), (short) in.int32());
+  }
+
+  static void settled(Encoder out, GroupEvent.Settled verdict) {
+    out.int64(verdict.producerId()).int32(verdict.epoch());
+    out.flag(verdict.commit()).int32(verdict.coordinatorEpoch());
+  }
+
+  static GroupEvent.Settled settled(String group, Decoder in) {
+    return new GroupEvent.Settled(group, in.int64(), (short) in.int32(), in.flag(), in.int32());
+  }
+
+  static void task(Encoder out, TaskId task) {
+    out.text(task.set()).int32(task.index());
+  }
+
+  static TaskId task(Decoder in) {
+    return new TaskId(in.text(), in.int32());
+  }
+
+  static Set<TaskId> tasks(Decoder in) {
+    return new LinkedHashSet<>(in.list(GroupFields::task));
+  }
+
+  static void taskSpec(Encoder out, TaskSpec spec) {
+    out.list(
+        spec.sets(),
+        (to, set) -> to.text(set.name()).list(set.topics(), Encoder::text).int32(set.standbys()));
+    out.list(spec.warm(), GroupFields::task);
+  }
+
+  static TaskSpec taskSpec(Decoder in) {
+    return new TaskSpec(
+        in.list(from -> new TaskSet(from.text(), from.list(Decoder::text), from.int32())),
+        tasks(in));
   }
 
   static void activity(Encoder out, PartitionActivity activity) {

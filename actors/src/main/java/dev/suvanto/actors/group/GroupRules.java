@@ -29,7 +29,9 @@ record GroupRules(Supplier<CatalogState> catalog, Clock clock)
 
   @Override
   public boolean onlyReads(GroupCommand command) {
-    return command instanceof GroupCommand.Describe || command instanceof GroupCommand.ListGroups;
+    return command instanceof GroupCommand.Survey
+        || (command instanceof GroupCommand.Request request
+            && request.petition() instanceof Petition.Reading);
   }
 
   @Override

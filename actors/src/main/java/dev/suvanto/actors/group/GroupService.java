@@ -34,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 
 /**
@@ -60,7 +61,8 @@ public final class GroupService implements Groups {
       GroupSettings settings,
       JournalSettings journalSettings,
       AtomicLong stays,
-      Map<MemberId, MemberHandle> members) {
+      Map<MemberId, MemberHandle> members,
+      AtomicReference<OpenTransactions> transactions) {
 
     MemberId newMemberId(NodeSession session) {
       return new MemberId(session, stays.incrementAndGet());
@@ -97,7 +99,8 @@ public final class GroupService implements Groups {
             GroupSettings.of(config),
             JournalSettings.of(config),
             new AtomicLong(),
-            new ConcurrentHashMap<>());
+            new ConcurrentHashMap<>(),
+            new AtomicReference<>((transactor, group) -> CompletableFuture.completedStage(true)));
     partitions = router;
     desks = new Desks(parts);
     var protocol = new Protocol<>(Service.GROUPS, new PetitionWire(), new WordWire(), desks);
@@ -110,10 +113,18 @@ public final class GroupService implements Groups {
     return Math.floorMod(group.hashCode(), INTERNAL_TOPIC.partitions());
   }
 
+  /**
+   * Names whom to ask about positions that stay staged. Until then, they wait to be settled however
+   * long it takes.
+   */
+  public void consult(OpenTransactions transactions) {
+    parts.transactions().set(transactions);
+  }
+
   @Override
   public Membership join(String group, MemberSpec spec, Address<MemberEvent> events) {
     var clock = Optional.of(parts.stage().clock()).filter(any -> parts.barrier().isClustered());
-    var handle = new MemberHandle(new Lease(parts.settings(), clock));
+    var handle = new MemberHandle(group, new Lease(parts.settings(), clock));
     handle.start(
         own ->
             parts
@@ -132,6 +143,33 @@ public final class GroupService implements Groups {
                         ? new MemberActor.Started(session)
                         : new MemberActor.Fail(Fault.of(failure))));
     return handle;
+  }
+
+  @Override
+  public CompletionStage<Void> stage(
+      Claim claim, Transactor transactor, Map<PartitionId, LogPosition> positions) {
+    var tenures = ((Tenures) claim).of(positions.keySet());
+    return write(new Petition.Stage(tenures, transactor, new LinkedHashMap<>(positions)));
+  }
+
+  @Override
+  public CompletionStage<Void> settle(
+      String group, long producerId, short epoch, boolean commit, int coordinatorEpoch) {
+    return write(
+        new Petition.Settle(
+            new GroupEvent.Settled(group, producerId, epoch, commit, coordinatorEpoch)));
+  }
+
+  @Override
+  public CompletionStage<Positions> positions(String group) {
+    return ask(new Petition.ReadPositions(group), Retry.ALWAYS)
+        .thenApply(word -> ((Word.Standing) word).positions());
+  }
+
+  @Override
+  public CompletionStage<Map<TaskId, Placement>> placements(String group) {
+    return ask(new Petition.Locate(group), Retry.ALWAYS)
+        .thenApply(word -> ((Word.Located) word).placements());
   }
 
   @Override
@@ -237,17 +275,29 @@ public final class GroupService implements Groups {
         .orElseGet(() -> ask(indexOf(petition.group()), petition, retry));
   }
 
+  /**
+   * For what is safe to repeat and always writes. The journal fences it, so it needs no barrier.
+   */
+  private CompletionStage<Void> write(Petition.OfGroup petition) {
+    return GroupNames.check(petition.group())
+        .map(CompletableFuture::<NodeSession>failedStage)
+        .orElseGet(parts.catalog()::started)
+        .thenCompose(session -> send(indexOf(petition.group()), petition, Retry.ALWAYS))
+        .thenAccept(done -> {});
+  }
+
   /** The barrier keeps the question from a coordinator that has been replaced. */
   private CompletionStage<Word> ask(int index, Petition petition, Retry retry) {
     return parts
         .catalog()
         .started()
         .thenCompose(session -> parts.barrier().pass())
-        .thenCompose(
-            passed -> {
-              var word = new CompletableFuture<Word>();
-              exchange.ask(parts.journal(index), petition, retry, Reply.completing(word));
-              return word;
-            });
+        .thenCompose(passed -> send(index, petition, retry));
+  }
+
+  private CompletionStage<Word> send(int index, Petition petition, Retry retry) {
+    var word = new CompletableFuture<Word>();
+    exchange.ask(parts.journal(index), petition, retry, Reply.completing(word));
+    return word;
   }
 }

@@ -14,16 +14,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** All that is stored about one group. Only events change it. */
-record GroupState(String name, Roster roster, Ownership ownership, Offsets offsets) {
+record GroupState(
+    String name, Roster roster, Ownership ownership, Offsets offsets, Stagings stagings) {
   GroupState(Created created) {
-    this(created.group(), new Roster(), new Ownership(created.epoch()), new Offsets());
+    this(
+        created.group(),
+        new Roster(),
+        new Ownership(created.epoch()),
+        new Offsets(),
+        new Stagings());
   }
 
   void apply(GroupEvent event) {
     if (event instanceof Committed committed) {
-      committed.positions().forEach(offsets::put);
+      commit(Bookmark.bare(committed.positions()));
       committed.positions().keySet().forEach(id -> ownership.committed(id, committed.sequence()));
     } else if (event instanceof Joined joined) {
       roster.add(joined);
@@ -38,17 +45,32 @@ record GroupState(String name, Roster roster, Ownership ownership, Offsets offse
       revoked.partitions().forEach(ownership::revoke);
     } else if (event instanceof Released released) {
       released.partitions().forEach(ownership::release);
+    } else if (event instanceof GroupEvent.Bookmarked bookmarked) {
+      commit(bookmarked.bookmarks());
+    } else if (event instanceof GroupEvent.Staged staged) {
+      stagings.stage(staged);
+    } else if (event instanceof GroupEvent.Settled settled) {
+      stagings.settle(settled).forEach(offsets::put);
+    } else if (event instanceof GroupEvent.Unstaged unstaged) {
+      stagings.unstage(unstaged.transactor(), unstaged.partitions());
+    } else if (event instanceof GroupEvent.Tasked tasked) {
+      roster.add(tasked);
+    } else if (event instanceof GroupEvent.StandingBy standingBy) {
+      roster.add(standingBy);
     } else {
       offsets.drop(((TopicDropped) event).topicId());
     }
   }
 
+  private void commit(Map<PartitionId, Bookmark> bookmarks) {
+    bookmarks.forEach(offsets::put);
+    stagings.supersede(bookmarks.keySet());
+  }
+
   /** Adds the events that rebuild this state. */
   void summarize(List<GroupEvent> events) {
     events.add(new Created(name, ownership.epoch()));
-    events.addAll(roster.members());
-    events.addAll(roster.evictions());
-    events.add(new Committed(name, 0, offsets.copy()));
+    roster.summarize(events);
     ownership
         .tenures()
         .forEach(
@@ -62,6 +84,12 @@ record GroupState(String name, Roster roster, Ownership ownership, Offsets offse
                 events.add(new Committed(name, held.sequence(), Map.of(partition, position)));
               }
             });
+    events.add(new GroupEvent.Bookmarked(name, offsets.copy()));
+    stagings.summarize(events);
+  }
+
+  Optional<String> anyMemberName() {
+    return roster.members().stream().findFirst().map(Joined::name);
   }
 
   Notice.Assignment assignmentOf(MemberId member) {
@@ -72,6 +100,6 @@ record GroupState(String name, Roster roster, Ownership ownership, Offsets offse
       grants.put(
           partition, new Notice.Grant(held.epoch(), held.revoking(), offsets.get(partition)));
     }
-    return new Notice.Assignment(member, grants);
+    return new Notice.Assignment(member, grants, roster.standbysOf(member));
   }
 }

@@ -22,6 +22,32 @@ public interface Groups {
    */
   Membership join(String group, MemberSpec spec, Address<MemberEvent> events);
 
+  /**
+   * Durably sets positions aside until their transaction is {@linkplain #settle settled}. Until
+   * then no other member is given their partitions. A position that is committed or staged later
+   * wins over them, whichever is settled first. Wait for one call before making the next for the
+   * same transaction, since a call is repeated across a failover.
+   *
+   * <p>It stages all or none, and fails with {@code FENCED} if the claim does not hold for one of
+   * the partitions, or if a later epoch of the producer has been settled here.
+   */
+  CompletionStage<Void> stage(
+      Claim claim, Transactor transactor, Map<PartitionId, LogPosition> positions);
+
+  /**
+   * Durably commits or drops what the producer staged in exactly this epoch, and drops what it
+   * staged in earlier ones. Safe to repeat. Fails with {@code FENCED} if a transaction coordinator
+   * with a later epoch has settled for this producer here.
+   */
+  CompletionStage<Void> settle(
+      String group, long producerId, short epoch, boolean commit, int coordinatorEpoch);
+
+  /** The group's positions, of which a group that does not exist has none. */
+  CompletionStage<Positions> positions(String group);
+
+  /** Where each of the group's tasks is. A group without members has none. */
+  CompletionStage<Map<TaskId, Placement>> placements(String group);
+
   /** Fails with {@code NOT_FOUND} if there is no such group. */
   CompletionStage<GroupStatus> describe(String group);
 

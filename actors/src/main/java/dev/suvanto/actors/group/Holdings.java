@@ -82,6 +82,12 @@ final class Holdings {
     return hold == null || hold.released ? OptionalLong.empty() : OptionalLong.of(hold.epoch);
   }
 
+  Map<PartitionId, Long> epochs() {
+    var epochs = new LinkedHashMap<PartitionId, Long>();
+    holds.forEach((partition, hold) -> epochs.put(partition, hold.epoch));
+    return epochs;
+  }
+
   /** The hold stays until an assignment comes without it, so an older one cannot revive it. */
   OptionalLong release(PartitionId partition) {
     var epoch = epochOf(partition);

@@ -49,7 +49,7 @@ final class MemberActor implements Actor<MemberActor.Command> {
   private record Beat() implements Command {}
 
   private final String group;
-  private final MemberSpec spec;
+
   private final GroupService.Parts parts;
   private final Exchange<Petition, Word> exchange;
   private final Address<MemberEvent> events;
@@ -61,6 +61,8 @@ final class MemberActor implements Actor<MemberActor.Command> {
   /** Lost, and not yet released by their handlers. */
   private final Set<PartitionId> lost = new LinkedHashSet<>();
 
+  private MemberSpec spec;
+  private Set<TaskId> standbys = Set.of();
   private @Nullable NodeSession session;
 
   /** Present during a stay in the group. */
@@ -198,7 +200,10 @@ final class MemberActor implements Actor<MemberActor.Command> {
     } else if (word instanceof Word.Stored stored) {
       outbox.stored(stored);
     } else if (word instanceof Word.Assigned assigned) {
-      onAssignment(holdings.follow(assigned.grants()));
+      var change = holdings.follow(assigned.grants());
+      handle.holds(member, holdings.epochs());
+      onAssignment(change);
+      onStandbys(assigned.standbys());
     } else if (word instanceof Word.Refused refused) {
       onRefused(refused.step(), refused.fault());
     } else if (word instanceof Word.Welcome) {
@@ -234,6 +239,13 @@ final class MemberActor implements Actor<MemberActor.Command> {
     }
     if (!change.revoked().isEmpty()) {
       announce(new MemberEvent.Revoke(change.revoked()));
+    }
+  }
+
+  private void onStandbys(Set<TaskId> tasks) {
+    if (!tasks.equals(standbys)) {
+      standbys = tasks;
+      announce(new MemberEvent.Standby(tasks));
     }
   }
 
@@ -298,6 +310,7 @@ final class MemberActor implements Actor<MemberActor.Command> {
     endStay();
     var inUse = holdings.clear();
     lost.addAll(inUse);
+    spec.tasks().ifPresent(tasks -> rememberCopies(tasks, inUse));
     if (!inUse.isEmpty()) {
       announce(new MemberEvent.Lost(inUse, why));
     }
@@ -310,6 +323,15 @@ final class MemberActor implements Actor<MemberActor.Command> {
       end(doubt);
     } else {
       outbox.clear(doubt);
+    }
+  }
+
+  /** The next stay asks for the tasks whose state is still here. */
+  private void rememberCopies(TaskSpec tasks, Set<PartitionId> held) {
+    var warm = new LinkedHashSet<>(standbys);
+    held.forEach(partition -> warm.add(tasks.taskOf(partition)));
+    if (!warm.isEmpty()) {
+      spec = spec.warmedBy(warm);
     }
   }
 

@@ -25,6 +25,12 @@ public sealed interface MemberEvent {
    */
   record Lost(Set<PartitionId> partitions, String why) implements MemberEvent {}
 
+  /**
+   * All the tasks whose state the member should now follow without running them. One that is
+   * promoted is {@link Assigned} before it is left out here.
+   */
+  record Standby(Set<TaskId> tasks) implements MemberEvent {}
+
   /** The membership is over and owns nothing. No event follows. */
   record Failed(Fault fault) implements MemberEvent {}
 }

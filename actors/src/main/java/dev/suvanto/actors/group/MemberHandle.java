@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -20,11 +21,15 @@ final class MemberHandle implements Membership {
   private final Map<PartitionId, PartitionActivity> activities = new ConcurrentHashMap<>();
   private final CompletableFuture<Void> left = new CompletableFuture<>();
   final Lease lease;
+  private final String group;
+  private volatile Claim claim;
   private @Nullable Ref<MemberActor.Command> actor;
   private volatile Fault refusal =
       new Fault(Fault.Kind.FENCED, "The member has left its group, so nothing was committed.");
 
-  MemberHandle(Lease lease) {
+  MemberHandle(String group, Lease lease) {
+    this.group = group;
+    claim = new Tenures(group, Optional.of(MemberId.NOBODY), Map.of());
     this.lease = lease;
   }
 
@@ -39,6 +44,15 @@ final class MemberHandle implements Membership {
       replyTo.completeExceptionally(refusal);
     }
     return replyTo;
+  }
+
+  @Override
+  public Claim claim() {
+    return claim;
+  }
+
+  void holds(MemberId member, Map<PartitionId, Long> epochs) {
+    claim = new Tenures(group, Optional.of(member), epochs);
   }
 
   @Override

@@ -16,11 +16,17 @@ public interface Membership {
    * later call wins over an earlier one, even if it goes backwards.
    *
    * <p>The stage fails with {@code FENCED} if the member does not own one of the partitions; the
-   * others are stored all the same. It fails with {@code DISK_FULL} if there is no room, and with
-   * {@code OUTCOME_UNKNOWN} if the coordinator does not answer in time. After those two the member
-   * still owns its partitions, and goes on trying to store the positions.
+   * others are stored all the same. It fails with {@code OUTCOME_UNKNOWN} if the disk is full or
+   * the coordinator does not answer in time. The member then still owns its partitions, and goes on
+   * trying to store the positions.
    */
   CompletionStage<Void> commit(Map<PartitionId, LogPosition> positions);
+
+  /**
+   * What the member holds now, for {@link Groups#stage}. It covers a partition before {@link
+   * MemberEvent.Assigned} is told, and counts until the partition is released or lost.
+   */
+  Claim claim();
 
   /**
    * Says that no handler is running for these partitions, and that no more commits will follow. It

@@ -3,6 +3,7 @@ package dev.suvanto.actors.group;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.partition.LogPosition;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -14,7 +15,8 @@ sealed interface Notice {
   record Grant(long epoch, boolean revoking, Optional<LogPosition> committed) {}
 
   /** All that the member holds. Any assignment replaces those before it. */
-  record Assignment(MemberId member, Map<PartitionId, Grant> grants) implements Notice {}
+  record Assignment(MemberId member, Map<PartitionId, Grant> grants, Set<TaskId> standbys)
+      implements Notice {}
 
   /** Answers a commit, all of which is stored but for the {@code fenced} partitions. */
   record Stored(MemberId member, long sequence, Set<PartitionId> fenced) implements Notice {}
@@ -24,11 +26,12 @@ sealed interface Notice {
 
   record Gone(MemberId member) implements Notice {}
 
-  record Answer<T>(CompletableFuture<T> replyTo, T value) implements Notice {
-    void deliver() {
-      replyTo.complete(value);
-    }
-  }
+  /** Some positions are staged. */
+  record Undecided() implements Notice {}
 
-  record Denial(CompletableFuture<?> replyTo, Fault fault) implements Notice {}
+  record Surveyed(List<Stagings.Staging> stagings) implements Notice {}
+
+  record Answer(CompletableFuture<Word> replyTo, Word word) implements Notice {}
+
+  record Denial(CompletableFuture<Word> replyTo, Fault fault) implements Notice {}
 }

@@ -10,28 +10,32 @@ import java.util.UUID;
 
 /** A group's committed positions. They last as long as their topic does. */
 final class Offsets {
-  private final Map<UUID, Map<PartitionId, LogPosition>> byTopic = new LinkedHashMap<>();
+  private final Map<UUID, Map<PartitionId, Bookmark>> byTopic = new LinkedHashMap<>();
 
-  void put(PartitionId partition, LogPosition position) {
+  void put(PartitionId partition, Bookmark bookmark) {
     byTopic
         .computeIfAbsent(partition.topicId(), first -> new LinkedHashMap<>())
-        .put(partition, position);
+        .put(partition, bookmark);
   }
 
   void drop(UUID topicId) {
     byTopic.remove(topicId);
   }
 
-  Optional<LogPosition> get(PartitionId partition) {
+  Optional<Bookmark> bookmark(PartitionId partition) {
     return Optional.ofNullable(byTopic.getOrDefault(partition.topicId(), Map.of()).get(partition));
+  }
+
+  Optional<LogPosition> get(PartitionId partition) {
+    return bookmark(partition).map(Bookmark::position);
   }
 
   List<UUID> topicIds() {
     return List.copyOf(byTopic.keySet());
   }
 
-  Map<PartitionId, LogPosition> copy() {
-    var all = new LinkedHashMap<PartitionId, LogPosition>();
+  Map<PartitionId, Bookmark> copy() {
+    var all = new LinkedHashMap<PartitionId, Bookmark>();
     byTopic.values().forEach(all::putAll);
     return all;
   }

@@ -145,9 +145,18 @@ final class Outbox {
             .formatted(group, settings.commitTimeout().toMillis()));
   }
 
+  /** A full disk is no refusal here: an earlier or a later try may store the same positions. */
   private void failWaiters(Fault fault) {
+    var told =
+        fault.kind() == Fault.Kind.DISK_FULL
+            ? new Fault(
+                Fault.Kind.OUTCOME_UNKNOWN,
+                "Group '%s' cannot store a position now, and may store it once there is room. %s"
+                    .formatted(group, fault.getMessage()),
+                fault)
+            : fault;
     for (var waiters : List.of(sent, unsent)) {
-      waiters.forEach(waiter -> waiter.replyTo.completeExceptionally(fault));
+      waiters.forEach(waiter -> waiter.replyTo.completeExceptionally(told));
       waiters.clear();
     }
   }

@@ -32,11 +32,33 @@ sealed interface Petition {
     }
   }
 
-  record Describe(String group) implements OfGroup {}
+  /** Changes nothing, so it is answered even on a full disk. */
+  sealed interface Reading extends Petition {}
+
+  record Describe(String group) implements OfGroup, Reading {}
+
+  record ReadPositions(String group) implements OfGroup, Reading {}
+
+  record Locate(String group) implements OfGroup, Reading {}
+
+  record Stage(Tenures claim, Transactor transactor, Map<PartitionId, LogPosition> positions)
+      implements OfGroup {
+    @Override
+    public String group() {
+      return claim.group();
+    }
+  }
+
+  record Settle(GroupEvent.Settled verdict) implements OfGroup {
+    @Override
+    public String group() {
+      return verdict.group();
+    }
+  }
 
   record Reset(String group, Map<PartitionId, LogPosition> positions) implements OfGroup {}
 
   record Delete(String group) implements OfGroup {}
 
-  record ListGroups() implements Petition {}
+  record ListGroups() implements Reading {}
 }

@@ -18,6 +18,7 @@ final class PetitionWire implements Wire<Petition> {
       GroupFields.member(out.int8(0), attend.member());
       out.text(spec.name()).list(spec.topics(), Encoder::text);
       out.int64(TimeUnit.NANOSECONDS.convert(spec.deadline()));
+      out.optional(spec.tasks(), GroupFields::taskSpec);
     } else if (petition instanceof Petition.Heartbeat beat) {
       GroupFields.member(out.int8(1), beat.member());
       GroupFields.byPartition(out.int64(beat.sentMs()), beat.activities(), GroupFields::activity);
@@ -25,6 +26,17 @@ final class PetitionWire implements Wire<Petition> {
       write(out, submit.command());
     } else if (petition instanceof Petition.Reset reset) {
       GroupFields.byPartition(out.int8(4), reset.positions(), Fields::position);
+    } else if (petition instanceof Petition.Stage stage) {
+      out.int8(8).optional(stage.claim().member(), GroupFields::member);
+      GroupFields.byPartition(out, stage.claim().epochs(), Encoder::int64);
+      GroupFields.transactor(out, stage.transactor());
+      GroupFields.byPartition(out, stage.positions(), Fields::position);
+    } else if (petition instanceof Petition.Settle settle) {
+      GroupFields.settled(out.int8(9), settle.verdict());
+    } else if (petition instanceof Petition.ReadPositions) {
+      out.int8(10);
+    } else if (petition instanceof Petition.Locate) {
+      out.int8(11);
     } else if (petition instanceof Petition.Describe) {
       out.int8(5);
     } else {
@@ -66,13 +78,27 @@ final class PetitionWire implements Wire<Petition> {
       case 5 -> new Petition.Describe(group);
       case 6 -> new Petition.Delete(group);
       case 7 -> new Petition.ListGroups();
+      case 8 ->
+          new Petition.Stage(
+              new Tenures(
+                  group,
+                  in.optional(GroupFields::member),
+                  GroupFields.byPartition(in, Decoder::int64)),
+              GroupFields.transactor(in),
+              GroupFields.byPartition(in, Fields::position));
+      case 9 -> new Petition.Settle(GroupFields.settled(group, in));
+      case 10 -> new Petition.ReadPositions(group);
+      case 11 -> new Petition.Locate(group);
       default -> throw Fields.unknown("petition", type);
     };
   }
 
   private static MemberSpec spec(Decoder in) {
     return new MemberSpec(
-        in.text(), new TreeSet<>(in.list(Decoder::text)), Duration.ofNanos(in.int64()));
+        in.text(),
+        new TreeSet<>(in.list(Decoder::text)),
+        Duration.ofNanos(in.int64()),
+        in.optional(GroupFields::taskSpec));
   }
 
   private static GroupCommand.Commit commit(String group, Decoder in) {

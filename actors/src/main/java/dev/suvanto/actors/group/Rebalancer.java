@@ -1,9 +1,10 @@
 package dev.suvanto.actors.group;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.PartitionId;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -18,6 +19,9 @@ import java.util.function.Consumer;
  * Steers a group towards the assignor's plan, with no rounds. A free partition is granted at once.
  * A held one is revoked, and granted in the write that stores its release. The plan is not stored:
  * it is made again whenever members or topics change, and after a recovery.
+ *
+ * <p>A task is granted only when all its partitions are free, and none of them has a staged
+ * position.
  */
 final class Rebalancer {
   private record Layout(UUID topicId, int partitions) {
@@ -26,11 +30,18 @@ final class Rebalancer {
     }
   }
 
+  private record Seat(Tasks.Task task, MemberId owner) {}
+
   private final GroupState group;
   private final Map<String, Optional<Layout>> plannedFor = new HashMap<>();
-  private final List<PartitionId> released = new ArrayList<>();
+
+  /** Released, or held back by a transaction. */
+  private final Set<PartitionId> waiting = new LinkedHashSet<>();
+
   private final Set<MemberId> uninformed = new LinkedHashSet<>();
-  private Map<PartitionId, MemberId> plan = Map.of();
+  private final Map<PartitionId, Seat> plan = new LinkedHashMap<>();
+  private Map<MemberId, Set<TaskId>> standbys = Map.of();
+  private Map<TaskId, Seat> seats = Map.of();
   private boolean outdated = true;
 
   Rebalancer(GroupState group) {
@@ -47,7 +58,7 @@ final class Rebalancer {
   }
 
   void released(MemberId member, List<PartitionId> partitions) {
-    released.addAll(partitions);
+    waiting.addAll(partitions);
     inform(member);
   }
 
@@ -61,11 +72,14 @@ final class Rebalancer {
       outdated = false;
       replan(catalog);
       takeBack(catalog, record);
-      grant(plan.keySet(), record);
-    } else {
-      grant(released, record);
+      waiting.addAll(plan.keySet());
+    } else if (waiting.isEmpty() && uninformed.isEmpty()) {
+      return List.of();
     }
-    released.clear();
+    grant(record);
+    if (group.roster().runsTasks()) {
+      group.roster().members().forEach(member -> moveStandbys(member.member(), record));
+    }
     var assignments =
         uninformed.stream()
             .filter(member -> group.roster().find(member).isPresent())
@@ -76,25 +90,36 @@ final class Rebalancer {
   }
 
   private void replan(CatalogState catalog) {
-    var subscriptions = new LinkedHashMap<MemberId, List<String>>();
-    group.roster().members().forEach(member -> subscriptions.put(member.member(), member.topics()));
-    var topics = new HashMap<String, List<PartitionId>>();
     plannedFor.clear();
-    for (var name : group.roster().topics()) {
-      plannedFor.put(name, Layout.of(name, catalog));
-      catalog.topic(name).ifPresent(topic -> topics.put(name, topic.partitionIds()));
+    group.roster().topics().forEach(name -> plannedFor.put(name, Layout.of(name, catalog)));
+    var tasks = new Tasks(group, catalog);
+    var owners = tasks.plan();
+    plan.clear();
+    seats = new HashMap<>();
+    for (var task : tasks.all()) {
+      var seat = new Seat(task, requireNonNull(owners.get(task.key())));
+      seats.put(task.id(), seat);
+      task.partitions().forEach(partition -> plan.put(partition, seat));
     }
-    var holders = new HashMap<PartitionId, MemberId>();
-    group
-        .ownership()
-        .tenures()
-        .forEach(
-            (partition, held) -> {
-              if (!held.revoking()) {
-                holders.put(partition, held.member());
-              }
-            });
-    plan = Assignor.assign(subscriptions, topics, holders);
+    standbys = Standbys.plan(tasks, owners);
+  }
+
+  /** Whether the holder keeps the partition. None of a task stays if part of it is on its way. */
+  private boolean stays(PartitionId partition, MemberId holder) {
+    var seat = plan.get(partition);
+    return seat != null && seat.owner.equals(holder) && isOpenTo(seat);
+  }
+
+  /** Whether each of the task's partitions is free, or settled with its planned owner. */
+  private boolean isOpenTo(Seat seat) {
+    var tenures = group.ownership().tenures();
+    for (var partition : seat.task.partitions()) {
+      var held = tenures.get(partition);
+      if (held != null && (held.revoking() || !held.member().equals(seat.owner))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void takeBack(CatalogState catalog, Consumer<GroupEvent> record) {
@@ -108,7 +133,7 @@ final class Rebalancer {
               if (catalog.topic(partition.topicId()).isEmpty()) {
                 deleted.add(partition);
                 inform(held.member());
-              } else if (!held.revoking() && !held.member().equals(plan.get(partition))) {
+              } else if (!held.revoking() && !stays(partition, held.member())) {
                 moving.add(partition);
                 inform(held.member());
               }
@@ -121,20 +146,50 @@ final class Rebalancer {
     }
   }
 
-  private void grant(Collection<PartitionId> candidates, Consumer<GroupEvent> record) {
+  private void grant(Consumer<GroupEvent> record) {
     var tenures = group.ownership().tenures();
-    var grants = new LinkedHashMap<MemberId, List<PartitionId>>();
+    var undecided = group.stagings().undecided();
+    var grants = new LinkedHashMap<MemberId, Set<PartitionId>>();
+    var candidates = List.copyOf(waiting);
+    waiting.clear();
     for (var partition : candidates) {
-      var member = plan.get(partition);
-      if (member != null && !tenures.containsKey(partition)) {
-        grants.computeIfAbsent(member, first -> new ArrayList<>()).add(partition);
+      var seat = plan.get(partition);
+      if (seat == null || tenures.containsKey(partition) || !isOpenTo(seat)) {
+        continue;
+      }
+      var free =
+          seat.task.partitions().stream().filter(each -> !tenures.containsKey(each)).toList();
+      if (free.stream().anyMatch(undecided::contains)) {
+        waiting.add(partition);
+      } else {
+        grants.computeIfAbsent(seat.owner, first -> new LinkedHashSet<>()).addAll(free);
       }
     }
     long epoch = group.ownership().epoch() + 1;
     grants.forEach(
         (member, partitions) -> {
-          record.accept(new GroupEvent.Granted(group.name(), member, epoch, partitions));
+          record.accept(
+              new GroupEvent.Granted(group.name(), member, epoch, List.copyOf(partitions)));
           inform(member);
         });
+  }
+
+  /** A standby that is to be promoted follows until its grant, and an owner from its release. */
+  private void moveStandbys(MemberId member, Consumer<GroupEvent> record) {
+    var before = group.roster().standbysOf(member);
+    var tasks = new LinkedHashSet<>(standbys.getOrDefault(member, Set.of()));
+    for (var id : before) {
+      var seat = seats.get(id);
+      if (seat != null && seat.owner.equals(member)) {
+        tasks.add(id);
+      }
+    }
+    var held = group.ownership().heldBy(member);
+    tasks.removeIf(
+        id -> requireNonNull(seats.get(id)).task.partitions().stream().anyMatch(held::contains));
+    if (!tasks.equals(before)) {
+      record.accept(new GroupEvent.StandingBy(group.name(), member, tasks));
+      inform(member);
+    }
   }
 }

@@ -15,7 +15,7 @@ sealed interface Word {
   record Alive(long sentMs) implements Word {}
 
   /** All that the member holds. Any assignment replaces those before it. */
-  record Assigned(Map<PartitionId, Notice.Grant> grants) implements Word {}
+  record Assigned(Map<PartitionId, Notice.Grant> grants, Set<TaskId> standbys) implements Word {}
 
   /** A commit is stored, but for the {@code fenced} partitions. */
   record Stored(long sequence, Set<PartitionId> fenced) implements Word {}
@@ -35,6 +35,10 @@ sealed interface Word {
   record Described(GroupView view, List<PartitionActivity> activities) implements Word {}
 
   record Listed(List<String> groups) implements Word {}
+
+  record Standing(Positions positions) implements Word {}
+
+  record Located(Map<TaskId, Placement> placements) implements Word {}
 
   record Done() implements Word {}
 }

@@ -4,7 +4,9 @@ import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import dev.suvanto.actors.network.Wire;
 import dev.suvanto.actors.routing.Fields;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 
 /** How a desk's words pass between nodes. */
 final class WordWire implements Wire<Word> {
@@ -14,6 +16,7 @@ final class WordWire implements Wire<Word> {
       out.int8(0).int64(alive.sentMs());
     } else if (word instanceof Word.Assigned assigned) {
       GroupFields.byPartition(out.int8(1), assigned.grants(), WordWire::grant);
+      out.list(assigned.standbys(), GroupFields::task);
     } else if (word instanceof Word.Stored stored) {
       out.int8(2).int64(stored.sequence()).list(stored.fenced(), Fields::partition);
     } else if (word instanceof Word.Refused refused) {
@@ -28,6 +31,11 @@ final class WordWire implements Wire<Word> {
           .list(described.activities(), GroupFields::activity);
     } else if (word instanceof Word.Listed listed) {
       out.int8(5).list(listed.groups(), Encoder::text);
+    } else if (word instanceof Word.Standing standing) {
+      GroupFields.byPartition(out.int8(9), standing.positions().committed(), GroupFields::bookmark);
+      out.list(standing.positions().undecided(), Fields::partition);
+    } else if (word instanceof Word.Located located) {
+      out.int8(10).list(located.placements().entrySet(), WordWire::placement);
     } else if (word instanceof Word.Welcome) {
       out.int8(6);
     } else {
@@ -40,7 +48,8 @@ final class WordWire implements Wire<Word> {
     int type = in.int8();
     return switch (type) {
       case 0 -> new Word.Alive(in.int64());
-      case 1 -> new Word.Assigned(GroupFields.byPartition(in, WordWire::grant));
+      case 1 ->
+          new Word.Assigned(GroupFields.byPartition(in, WordWire::grant), GroupFields.tasks(in));
       case 2 -> new Word.Stored(in.int64(), new LinkedHashSet<>(in.list(Fields::partition)));
       case 3 -> new Word.Refused(in.constant(Word.Step.class), in.fault());
       case 4 ->
@@ -55,8 +64,38 @@ final class WordWire implements Wire<Word> {
       case 6 -> new Word.Welcome();
       case 7 -> new Word.Gone();
       case 8 -> new Word.Done();
+      case 9 ->
+          new Word.Standing(
+              new Positions(
+                  GroupFields.byPartition(in, GroupFields::bookmark),
+                  new LinkedHashSet<>(in.list(Fields::partition))));
+      case 10 -> new Word.Located(placements(in));
       default -> throw Fields.unknown("word", type);
     };
+  }
+
+  private static void placement(Encoder out, Map.Entry<TaskId, Placement> placed) {
+    GroupFields.task(out, placed.getKey());
+    out.optional(placed.getValue().owner(), WordWire::host)
+        .list(placed.getValue().standbys(), WordWire::host);
+  }
+
+  private static Map<TaskId, Placement> placements(Decoder in) {
+    var placements = new LinkedHashMap<TaskId, Placement>();
+    for (int left = in.count(); left > 0; left--) {
+      placements.put(
+          GroupFields.task(in),
+          new Placement(in.optional(WordWire::host), in.list(WordWire::host)));
+    }
+    return placements;
+  }
+
+  private static void host(Encoder out, Placement.Host host) {
+    out.int32(host.nodeId()).text(host.memberName());
+  }
+
+  private static Placement.Host host(Decoder in) {
+    return new Placement.Host(in.int32(), in.text());
   }
 
   private static void grant(Encoder out, Notice.Grant grant) {

@@ -87,7 +87,7 @@ class AssignorTest {
   }
 
   private Map<PartitionId, MemberId> check() {
-    var plan = Assignor.assign(members, topics, holders);
+    var plan = Assignor.assign(members, topics, holders, List.of());
     var read = new HashSet<PartitionId>();
     members
         .values()
@@ -100,7 +100,7 @@ class AssignorTest {
         (partition, owner) ->
             owned.computeIfAbsent(owner, first -> new ArrayList<>()).add(partition.topic()));
     members.keySet().forEach(member -> checkNoChainFrom(member, owned));
-    assertThat(Assignor.assign(members, topics, plan)).isEqualTo(plan);
+    assertThat(Assignor.assign(members, topics, plan, List.of())).isEqualTo(plan);
     return plan;
   }
 

@@ -18,6 +18,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +41,9 @@ class GroupEventsTest {
             new PartitionId(new UUID(6, 7), "refunds", 1));
     var positions = new LinkedHashMap<PartitionId, LogPosition>();
     partitions.forEach(id -> positions.put(id, new LogPosition(100L + id.index(), 3)));
+    var bookmarks = Map.of(FIRST, new Bookmark(new LogPosition(100, 3), "m"));
+    var transactor = new Transactor("tx", 5, (short) 6);
+    var tasks = Set.of(new TaskId("j", 2));
     List<GroupEvent> events =
         List.of(
             new GroupEvent.Created(GROUP, 8),
@@ -51,7 +55,14 @@ class GroupEventsTest {
             new GroupEvent.Revoked(GROUP, partitions),
             new GroupEvent.Released(GROUP, partitions),
             new GroupEvent.Committed(GROUP, 10, positions),
-            new GroupEvent.TopicDropped(GROUP, ORDERS));
+            new GroupEvent.TopicDropped(GROUP, ORDERS),
+            new GroupEvent.Bookmarked(GROUP, bookmarks),
+            new GroupEvent.Staged(GROUP, transactor, bookmarks),
+            new GroupEvent.Settled(GROUP, 5, (short) 6, true, 7),
+            new GroupEvent.Unstaged(GROUP, transactor, List.of(FIRST)),
+            new GroupEvent.Tasked(
+                GROUP, X, new TaskSpec(List.of(new TaskSet("j", List.of("a", "b"), 1)), tasks)),
+            new GroupEvent.StandingBy(GROUP, X, tasks));
     assertThat(events).hasSameSizeAs(GroupEvent.class.getPermittedSubclasses());
 
     try (var file = requireNonNull(getClass().getResourceAsStream("events-v1.hex"))) {

@@ -193,7 +193,8 @@ class GroupFaultsTest {
   void membersSitOutAFullDisk() {
     x.events.clear();
     node.storage.capacity(0);
-    assertThat(node.refusal(x.commit(ofX, 3))).isEqualTo(Fault.Kind.DISK_FULL);
+    // The position is stored further down, so this must not be told as a refusal.
+    assertThat(node.refusal(x.commit(ofX, 3))).isEqualTo(Fault.Kind.OUTCOME_UNKNOWN);
     var z = node.join("z", "orders");
     y.die();
     node.advanceSeconds(120);

@@ -21,6 +21,7 @@ class GroupWireTest {
   private static final PartitionId FIRST = new PartitionId(new UUID(1, 2), "orders", 0);
   private static final PartitionId SECOND = new PartitionId(new UUID(3, 4), "refunds", 7);
   private static final MemberId MEMBER = new MemberId(new NodeSession(3, 5), 8);
+  private static final TaskId TASK = new TaskId("joins", 3);
   private static final LogPosition POSITION = new LogPosition(120, 6);
 
   @Test
@@ -45,6 +46,20 @@ class GroupWireTest {
             new Petition.Describe("billing"),
             new Petition.Reset("billing", Map.of(FIRST, POSITION, SECOND, LogPosition.OLDEST)),
             new Petition.Delete("billing"),
+            new Petition.Attend(
+                "billing",
+                MEMBER,
+                new MemberSpec(
+                    "job",
+                    new TaskSpec(List.of(new TaskSet("joins", List.of("b", "a"), 2)), Set.of(TASK)),
+                    Duration.ofSeconds(1))),
+            new Petition.Stage(
+                new Tenures("billing", Optional.of(MEMBER), Map.of(FIRST, 4L)),
+                new Transactor("tx", 5, (short) 6),
+                Map.of(FIRST, POSITION)),
+            new Petition.Settle(new GroupEvent.Settled("billing", 5, (short) 6, true, 7)),
+            new Petition.ReadPositions("billing"),
+            new Petition.Locate("billing"),
             new Petition.ListGroups());
     assertThat(petitions.stream().map(each -> trip(new PetitionWire(), each))).isEqualTo(petitions);
   }
@@ -66,12 +81,21 @@ class GroupWireTest {
         List.of(
             new Word.Welcome(),
             new Word.Alive(77),
-            new Word.Assigned(Map.of(FIRST, new Notice.Grant(4, true, Optional.of(POSITION)))),
+            new Word.Assigned(
+                Map.of(FIRST, new Notice.Grant(4, true, Optional.of(POSITION))), Set.of(TASK)),
             new Word.Stored(11, Set.of(SECOND)),
             new Word.Gone(),
             new Word.Described(
                 view, List.of(new PartitionActivity.Stopped(5, "bad"), PartitionActivity.IDLE)),
             new Word.Listed(List.of("a", "b")),
+            new Word.Standing(
+                new Positions(Map.of(FIRST, new Bookmark(POSITION, "nöte")), Set.of(SECOND))),
+            new Word.Located(
+                Map.of(
+                    TASK,
+                    new Placement(
+                        Optional.of(new Placement.Host(1, "a")),
+                        List.of(new Placement.Host(2, "b"))))),
             new Word.Done());
     assertThat(words.stream().map(each -> trip(new WordWire(), each))).isEqualTo(words);
 
