@@ -49,6 +49,9 @@ public interface Catalog {
    */
   CompletionStage<TopicInfo> ensureTopic(String name, int partitions, Map<String, String> settings);
 
+  /** Creates one of the engine's own topics if it is missing. An existing one is left as it is. */
+  CompletionStage<TopicInfo> ensureInternal(InternalTopic topic);
+
   /** Sets some settings and returns others to their defaults, all or none. */
   CompletionStage<TopicInfo> alterTopic(String name, Map<String, String> set, Set<String> reset);
 

@@ -2,7 +2,7 @@ package dev.suvanto.actors.catalog;
 
 import java.util.Map;
 
-/** A topic that the engine needs, made at the first start that finds it missing. */
+/** A topic that the engine needs, made at a start or on first use. */
 public record InternalTopic(String name, int partitions, Map<String, String> settings) {
   public InternalTopic {
     if (!TopicNames.internal(name)) {

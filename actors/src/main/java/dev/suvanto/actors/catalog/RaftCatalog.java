@@ -73,8 +73,7 @@ public final class RaftCatalog implements Catalog {
     var settings = CatalogSettings.of(config);
     var creations = new ArrayList<CreateTopic>();
     for (var topic : internalTopics) {
-      creations.add(
-          creation(stage, topic.name(), topic.partitions(), topic.settings(), IfPresent.KEEP));
+      creations.add(creation(stage, topic));
     }
     var desk = new Desk(settings.maxWaiting(), creations, logFolders);
     Ref<Command> actor =
@@ -168,6 +167,11 @@ public final class RaftCatalog implements Catalog {
     return create(name, partitions, settings, IfPresent.COMPARE);
   }
 
+  @Override
+  public CompletionStage<TopicInfo> ensureInternal(InternalTopic topic) {
+    return changeTopic(topic.name(), () -> creation(stage, topic));
+  }
+
   private CompletionStage<TopicInfo> create(
       String name, int partitions, Map<String, String> settings, IfPresent ifPresent) {
     return changeTopic(
@@ -176,6 +180,10 @@ public final class RaftCatalog implements Catalog {
           TopicNames.check(name);
           return creation(stage, name, partitions, settings, ifPresent);
         });
+  }
+
+  private static CreateTopic creation(Stage stage, InternalTopic topic) {
+    return creation(stage, topic.name(), topic.partitions(), topic.settings(), IfPresent.KEEP);
   }
 
   private static CreateTopic creation(

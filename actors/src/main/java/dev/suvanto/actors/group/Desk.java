@@ -3,6 +3,7 @@ package dev.suvanto.actors.group;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.journal.Coordinator;
 import dev.suvanto.actors.journal.Outcome;
+import dev.suvanto.actors.journal.Term;
 import dev.suvanto.actors.routing.Reply;
 import dev.suvanto.actors.stage.Actor;
 import dev.suvanto.actors.stage.Address;

@@ -5,5 +5,6 @@ public enum Service {
   CATALOG,
   REPLICATION,
   PARTITIONS,
-  GROUPS
+  GROUPS,
+  TRANSACTIONS
 }
