@@ -5,7 +5,6 @@ import com.typesafe.config.ConfigFactory;
 import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
 import dev.suvanto.actors.cluster.ClusterSettings;
-import dev.suvanto.actors.cluster.LoneSystem;
 import dev.suvanto.actors.cluster.OwnCluster;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.journal.Coordinators;
@@ -40,6 +39,15 @@ public final class Hosting {
       pekko.coordinated-shutdown.default-phase-timeout = 1h
       """;
 
+  /**
+   * Whatever it is given, it opens no port, and loads serializers and streams when they are used.
+   */
+  private static final String LONE_SYSTEM =
+      """
+      pekko.actor.provider = local
+      pekko.library-extensions = []
+      """;
+
   private static final String SYSTEM_NAME = "suvanto";
 
   private Hosting() {}
@@ -70,7 +78,8 @@ public final class Hosting {
       system =
           own.isPresent()
               ? translating(() -> own.get().start(SYSTEM_NAME, base))
-              : ActorSystem.create(SYSTEM_NAME, LoneSystem.settings(base));
+              : ActorSystem.create(
+                  SYSTEM_NAME, ConfigFactory.parseString(LONE_SYSTEM).withFallback(base));
     } catch (RuntimeException e) {
       Directories.close(storage);
       throw e;
