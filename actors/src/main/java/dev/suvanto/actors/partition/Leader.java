@@ -109,7 +109,7 @@ final class Leader {
       append.refuse(fault(Kind.TOO_LARGE, "takes no batch over " + Batch.MAX_BYTES + " bytes"));
       return;
     }
-    if (batch.isTransactional() && (batch.isControl() || !batch.hasProducer())) {
+    if (batch.hasProducer() ? batch.isControl() : batch.isTransactional()) {
       append.refuse(
           fault(
               Kind.INVALID,

@@ -43,6 +43,7 @@ final class ReplicaCluster {
 
   final CatalogCluster cluster;
   final SeededScheduler scheduler;
+  final ScriptedAuthority authority = new ScriptedAuthority();
   private final Map<CatalogCluster.Host, Peer> peers = new LinkedHashMap<>();
   private final Config config;
   PartitionId id = new PartitionId(new UUID(0, 0), "none", 0);
@@ -70,7 +71,10 @@ final class ReplicaCluster {
     private LocalPartitions wire(Stage on, Network over) {
       var logs = new ArrayList<>(host.storage.folders());
       logs.remove(RaftCatalog.FOLDER);
-      return new LocalPartitions(on, host.storage, host.catalog, config, logs, Optional.of(over));
+      var wired =
+          new LocalPartitions(on, host.storage, host.catalog, config, logs, Optional.of(over));
+      wired.consult(authority);
+      return wired;
     }
 
     int node() {
@@ -127,8 +131,12 @@ final class ReplicaCluster {
     }
 
     CompletableFuture<FetchResult> fetch(LogPosition from, boolean waits) {
+      return fetch(from, Isolation.UNCOMMITTED, waits);
+    }
+
+    CompletableFuture<FetchResult> fetch(LogPosition from, Isolation isolation, boolean waits) {
       var answer = new CompletableFuture<FetchResult>();
-      var request = new FetchRequest(from, 1 << 20, Isolation.UNCOMMITTED, waits);
+      var request = new FetchRequest(from, 1 << 20, isolation, waits);
       partitions.fetch(id, request, answer::complete);
       return answer;
     }
@@ -139,15 +147,19 @@ final class ReplicaCluster {
 
     /** What a reader gets from this node, which must lead. */
     List<String> read() {
+      return read(Isolation.UNCOMMITTED);
+    }
+
+    List<String> read(Isolation isolation) {
       var records = new ArrayList<String>();
       var from = LogPosition.OLDEST;
       while (true) {
-        var result = cluster.await(fetch(from, false));
+        var result = cluster.await(fetch(from, isolation, false));
         assertThat(result).isInstanceOf(Fetched.class);
         var fetched = (Fetched) result;
         records.addAll(records(fetched.batches(), fetched.fromOffset()));
         from = fetched.next();
-        if (from.offset() >= fetched.status().highWatermark()) {
+        if (from.offset() >= fetched.status().newest(isolation).offset()) {
           return records;
         }
       }

@@ -22,7 +22,7 @@ public final class CommittedFilter {
   }
 
   public boolean hides(Batch batch) {
-    return batch.isTransactional() && (batch.isControl() || isAborted(batch));
+    return batch.isControl() || (batch.isTransactional() && isAborted(batch));
   }
 
   private boolean isAborted(Batch batch) {

@@ -93,13 +93,12 @@ class KafkaCompatibilityTest {
             0, 77, 0, 7, (short) 3, new EndTransactionMarker(ControlRecordType.COMMIT, 2));
     var marker = Samples.checked(Utils.toArray(theirs.buffer()));
 
-    var ours =
-        Samples.append(new BatchBuilder(0).control(), Samples.read(marker))
-            .build(new Origin(7, (short) 3, -1), Compression.NONE);
+    var ours = new Marker(7, (short) 3, true, 2);
 
+    assertThat(Marker.in(marker)).isEqualTo(ours);
     assertThat(marker.isControl()).isTrue();
     assertThat(marker.isTransactional()).isTrue();
-    assertThat(Samples.stored(ours)).isEqualTo(Samples.stored(marker));
+    assertThat(Samples.stored(ours.toBatch(77))).isEqualTo(Samples.stored(marker));
   }
 
   private static Batch ours(

@@ -62,8 +62,12 @@ final class SimulatedLog {
 
   /** Compacts the whole log, and returns the bytes that this read and wrote. */
   long compact(MergeRules rules, int keyMemoryBytes) throws IOException {
+    return compact(rules, keyMemoryBytes, log.endOffset());
+  }
+
+  long compact(MergeRules rules, int keyMemoryBytes, long upToOffset) throws IOException {
     long bytes = 0;
-    try (var rewrite = log.beginRewrite(log.endOffset());
+    try (var rewrite = log.beginRewrite(upToOffset);
         var merge = new Merge(rewrite, rules, keyMemoryBytes, 1)) {
       while (!merge.isDone()) {
         bytes += merge.step();
