@@ -14,6 +14,7 @@
     <module>actors</module>
     <module>engine/core</module>
     <module>engine/streams</module>
+    <module>engine/kafka</module>
     <module>engine/testkit</module>
     <module>engine/server</module>
     <module>engine/tests</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>dev.suvanto</groupId>
         <artifactId>suvanto-streams</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.suvanto</groupId>
+        <artifactId>suvanto-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -190,6 +196,11 @@
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-streams</artifactId>
         <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-transport</artifactId>
+        <version>4.2.17.Final</version>
       </dependency>
       <dependency>
         <groupId>org.hdrhistogram</groupId>

@@ -1,10 +1,12 @@
 package dev.suvanto.actors.catalog;
 
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.network.NodeAddress;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 
@@ -90,6 +92,12 @@ public interface Catalog {
 
   /** Answers {@link PartitionInfo#awaitsLogOf}, as it was seen in this leader epoch. */
   CompletionStage<Void> reportLog(PartitionId partition, int leaderEpoch, LogSummary log);
+
+  /**
+   * Tells the other nodes where this one serves Kafka's clients, or that it no longer does. It
+   * holds until this node starts again. A lone node has nobody to tell.
+   */
+  CompletionStage<Void> advertise(Optional<NodeAddress> kafkaAddress);
 
   /** Starts moving a node's replicas and its vote to other nodes, or lets it have them again. */
   CompletionStage<Void> drain(int nodeId, boolean draining);

@@ -132,7 +132,7 @@ public final class CatalogState {
     return new UUID(content.clusterId.getMostSignificantBits() + content.topicsCreated, random);
   }
 
-  UUID clusterId() {
+  public UUID clusterId() {
     return content.clusterId;
   }
 
@@ -175,7 +175,7 @@ public final class CatalogState {
   }
 
   /** The nodes that replicas belong on, reachable or not. */
-  List<NodeInfo> storageNodes() {
+  public List<NodeInfo> storageNodes() {
     return nodes().stream().filter(NodeInfo::keepsReplicas).toList();
   }
 

@@ -42,6 +42,18 @@ sealed interface NodeChange extends Change {
     }
   }
 
+  /** Where one run of a node serves Kafka's clients. */
+  record Advertise(NodeSession session, Optional<NodeAddress> address) implements NodeChange {
+    @Override
+    public CatalogState applyTo(CatalogState state) {
+      return state
+          .node(session.nodeId())
+          .filter(node -> node.session().equals(session))
+          .map(node -> new Revision(state).put(node.advertising(address)).done())
+          .orElse(state);
+    }
+  }
+
   record Drain(int node, boolean draining) implements NodeChange {
     @Override
     public CatalogState applyTo(CatalogState state) {

@@ -15,6 +15,7 @@ import java.util.UUID;
  * @param stores whether it takes replicas
  * @param draining whether its replicas are to move to other nodes
  * @param voter whether it has a vote on the catalog
+ * @param kafkaAddress where its present run serves Kafka's clients, in a cluster
  */
 public record NodeInfo(
     int id,
@@ -25,7 +26,8 @@ public record NodeInfo(
     boolean stores,
     State state,
     boolean draining,
-    boolean voter) {
+    boolean voter,
+    Optional<NodeAddress> kafkaAddress) {
 
   /** What the controller knows of a node's process. */
   public enum State {
@@ -49,15 +51,23 @@ public record NodeInfo(
   }
 
   NodeInfo in(State next) {
-    return new NodeInfo(id, identity, incarnation, address, rack, stores, next, draining, voter);
+    return new NodeInfo(
+        id, identity, incarnation, address, rack, stores, next, draining, voter, kafkaAddress);
   }
 
   NodeInfo draining(boolean next) {
-    return new NodeInfo(id, identity, incarnation, address, rack, stores, state, next, voter);
+    return new NodeInfo(
+        id, identity, incarnation, address, rack, stores, state, next, voter, kafkaAddress);
   }
 
   NodeInfo voting(boolean next) {
-    return new NodeInfo(id, identity, incarnation, address, rack, stores, state, draining, next);
+    return new NodeInfo(
+        id, identity, incarnation, address, rack, stores, state, draining, next, kafkaAddress);
+  }
+
+  NodeInfo advertising(Optional<NodeAddress> next) {
+    return new NodeInfo(
+        id, identity, incarnation, address, rack, stores, state, draining, voter, next);
   }
 
   NodeInfo displaced() {
@@ -70,6 +80,7 @@ public record NodeInfo(
         stores,
         State.UNREACHABLE,
         draining,
-        voter);
+        voter,
+        Optional.empty());
   }
 }

@@ -32,7 +32,8 @@ final class NodeRules {
             register.stores(),
             State.UP,
             known != null && known.draining(),
-            known == null ? first : known.voter());
+            known == null ? first : known.voter(),
+            Optional.empty());
     var revision =
         new Revision(first ? state.foundedAs(register.clusterIdIfFirst()) : state).put(node);
     if (known != null) {

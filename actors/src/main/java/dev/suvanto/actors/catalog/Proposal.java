@@ -7,6 +7,7 @@ import dev.suvanto.actors.catalog.Change.DeleteTopic;
 import dev.suvanto.actors.catalog.Change.IfPresent;
 import dev.suvanto.actors.catalog.Change.RegisterShape;
 import dev.suvanto.actors.catalog.Change.TakeProducerIds;
+import dev.suvanto.actors.catalog.NodeChange.Advertise;
 import dev.suvanto.actors.catalog.NodeChange.Drain;
 import dev.suvanto.actors.catalog.NodeChange.Mark;
 import dev.suvanto.actors.catalog.NodeChange.NoteVoters;
@@ -49,6 +50,7 @@ import java.util.UUID;
  * 14 report lost       int32 node | uuid topic | int32 index
  * 15 report log        session | uuid topic | int32 index | int32 leader epoch | log
  * 16 reassign          list of (uuid topic | int32 index | int32 partition epoch | ids)
+ * 17 advertise         session | address
  * session              int32 node | int64 incarnation
  * settings             list of (text name, text value)
  * </pre>
@@ -133,6 +135,9 @@ record Proposal(Id id, List<Change> changes) {
           .int32(raise.fromEpoch());
     } else if (change instanceof Mark mark) {
       writeSession(out.int8(9), mark.session()).int8(StateFormat.STATES.indexOf(mark.to()));
+    } else if (change instanceof Advertise advertise) {
+      writeSession(out.int8(17), advertise.session())
+          .optional(advertise.address(), Encoder::address);
     } else if (change instanceof Drain drain) {
       out.int8(10).int32(drain.node()).flag(drain.draining());
     } else if (change instanceof Remove remove) {
@@ -189,6 +194,7 @@ record Proposal(Id id, List<Change> changes) {
           new ReportLog(
               readSession(in), in.uuid(), in.int32(), in.int32(), StateFormat.readLog(in));
       case 16 -> new Reassign(in.list(Proposal::readMove));
+      case 17 -> new Advertise(readSession(in), in.optional(Decoder::address));
       default -> throw new IllegalArgumentException("No change of the catalog has tag " + tag);
     };
   }

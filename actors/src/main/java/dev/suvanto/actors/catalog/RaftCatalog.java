@@ -7,6 +7,7 @@ import dev.suvanto.actors.catalog.Change.CreateTopic;
 import dev.suvanto.actors.catalog.Change.DeleteTopic;
 import dev.suvanto.actors.catalog.Change.IfPresent;
 import dev.suvanto.actors.catalog.Change.RegisterShape;
+import dev.suvanto.actors.catalog.NodeChange.Advertise;
 import dev.suvanto.actors.catalog.NodeChange.Drain;
 import dev.suvanto.actors.catalog.NodeChange.Mark;
 import dev.suvanto.actors.catalog.NodeChange.Remove;
@@ -16,6 +17,7 @@ import dev.suvanto.actors.catalog.ReplicaChange.ReportLog;
 import dev.suvanto.actors.catalog.ReplicaChange.ReportLost;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.network.Network;
+import dev.suvanto.actors.network.NodeAddress;
 import dev.suvanto.actors.network.Service;
 import dev.suvanto.actors.network.Wire;
 import dev.suvanto.actors.stage.Address;
@@ -198,7 +200,7 @@ public final class RaftCatalog implements Catalog {
     return changeTopic(name, () -> alteration(name, set, new TreeSet<>(reset)));
   }
 
-  private static AlterTopic alteration(String name, Map<String, String> set, Set<String> reset) {
+  static AlterTopic alteration(String name, Map<String, String> set, Set<String> reset) {
     for (var key : reset) {
       if (set.containsKey(Setting.named(key).key)) {
         throw new Fault(
@@ -260,6 +262,11 @@ public final class RaftCatalog implements Catalog {
   public CompletionStage<Void> reportLog(PartitionId partition, int leaderEpoch, LogSummary log) {
     return asThisNode(
         self -> new ReportLog(self, partition.topicId(), partition.index(), leaderEpoch, log));
+  }
+
+  @Override
+  public CompletionStage<Void> advertise(Optional<NodeAddress> kafkaAddress) {
+    return alone ? sync() : asThisNode(self -> new Advertise(self, kafkaAddress));
   }
 
   @Override

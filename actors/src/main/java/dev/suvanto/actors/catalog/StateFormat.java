@@ -4,6 +4,7 @@ import dev.suvanto.actors.catalog.NodeInfo.State;
 import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A whole state as bytes. The fields have fixed widths, so that restarts never make it larger.
@@ -13,7 +14,8 @@ import java.util.List;
  *            int32 last node id | list of node | list of topic
  *            list of (int64 hash, text description)
  * node       int32 id | uuid identity | int64 incarnation | address | text rack | flag stores
- *            int8 state (0 up, 1 unreachable, 2 stopping) | flag draining | flag voter
+ *            int8 state (0 up, 1 unreachable, 2 stopping) | flag draining | int8 roles
+ * roles      1 if it votes, plus 2 if the host and port of its Kafka listener follow
  * address    flag, (text host | int32 port)
  * topic      uuid id | text name | settings | list of partition | flag keys moved
  * partition  int32 leader | int32 leader epoch | int32 partition epoch | int8 minimum in sync
@@ -25,6 +27,9 @@ import java.util.List;
 final class StateFormat {
   /** By their stored codes. */
   static final List<State> STATES = List.of(State.UP, State.UNREACHABLE, State.STOPPING);
+
+  private static final int VOTES = 1;
+  private static final int SERVES_KAFKA = 2;
 
   private StateFormat() {}
 
@@ -43,7 +48,9 @@ final class StateFormat {
     for (var node : state.nodes()) {
       out.int32(node.id()).uuid(node.identity()).int64(node.incarnation());
       out.optional(node.address(), Encoder::address).text(node.rack()).flag(node.stores());
-      out.int8(STATES.indexOf(node.state())).flag(node.draining()).flag(node.voter());
+      out.int8(STATES.indexOf(node.state())).flag(node.draining());
+      out.int8((node.voter() ? VOTES : 0) | (node.kafkaAddress().isPresent() ? SERVES_KAFKA : 0));
+      node.kafkaAddress().ifPresent(out::address);
     }
     out.int32(state.topics().size());
     for (var topic : state.topics()) {
@@ -127,15 +134,20 @@ final class StateFormat {
   }
 
   private static NodeInfo readNode(Decoder in) {
-    return new NodeInfo(
-        in.int32(),
-        in.uuid(),
-        in.int64(),
-        in.optional(Decoder::address),
-        in.text(),
-        in.flag(),
-        STATES.get(in.int8()),
-        in.flag(),
-        in.flag());
+    var node =
+        new NodeInfo(
+            in.int32(),
+            in.uuid(),
+            in.int64(),
+            in.optional(Decoder::address),
+            in.text(),
+            in.flag(),
+            STATES.get(in.int8()),
+            in.flag(),
+            false,
+            Optional.empty());
+    int roles = in.int8();
+    return node.voting((roles & VOTES) != 0)
+        .advertising((roles & SERVES_KAFKA) != 0 ? Optional.of(in.address()) : Optional.empty());
   }
 }

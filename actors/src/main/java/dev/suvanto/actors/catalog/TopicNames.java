@@ -4,7 +4,7 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Spelling;
 
 /** What a topic may be called. The rules are Kafka's, with one prefix kept for the engine. */
-final class TopicNames {
+public final class TopicNames {
   static final int MAX_LENGTH = 249;
 
   private static final String INTERNAL_PREFIX = "__";
@@ -16,7 +16,7 @@ final class TopicNames {
   }
 
   /** Refuses a name that a user's topic cannot have. */
-  static void check(String name) {
+  public static void check(String name) {
     if (name.isEmpty()) {
       throw refused(name, "it is empty");
     }

@@ -16,6 +16,7 @@ import dev.suvanto.persistence.storage.MemoryStorage;
 import dev.suvanto.persistence.storage.Storage;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -141,6 +142,7 @@ public final class Hosting {
       Supplier<CompletionStage<?>> afterClose) {
     var typed = Adapter.toTyped(system);
     PekkoStage stage = null;
+    Engine engine;
     try {
       stage = new PekkoStage(typed, clock);
       Optional<Network> network =
@@ -148,10 +150,9 @@ public final class Hosting {
               ? Optional.of(PekkoNetwork.of(system, stage, cluster.seeds(), config))
               : Optional.empty();
       var coordinators = Coordinators.onPekko(typed, stage);
-      var engine = Engine.start(stage, storage, config, coordinators, network, afterClose);
+      engine = Engine.start(stage, storage, config, coordinators, network, afterClose);
       stage.whenEnded().thenRun(engine::crash);
       Shutdown.tie(system, engine, cluster);
-      return engine;
     } catch (RuntimeException e) {
       if (stage != null) {
         stage.stop();
@@ -159,6 +160,21 @@ public final class Hosting {
       Directories.close(storage);
       var unused = afterClose.get();
       throw e instanceof Fault ? Failures.translate(e) : e;
+    }
+    attach(engine, config);
+    return engine;
+  }
+
+  private static void attach(Engine engine, Config config) {
+    try {
+      for (var attachment : ServiceLoader.load(Attachment.class, Hosting.class.getClassLoader())) {
+        attachment.attach(engine, config);
+      }
+    } catch (RuntimeException e) {
+      // The directory is free by the time the caller hears of it, and can be opened again.
+      engine.closeAsync();
+      engine.whenStopped().toCompletableFuture().join();
+      throw e;
     }
   }
 

@@ -25,6 +25,7 @@ class LayeringTest {
   private static final String PERSISTENCE = "dev.suvanto.persistence..";
   private static final String ACTORS = "dev.suvanto.actors..";
   private static final String ENGINE = "dev.suvanto.engine..";
+  private static final String KAFKA = "dev.suvanto.kafka..";
   private static final String TESTKIT = "dev.suvanto.testkit..";
   private static final String[] API = {"dev.suvanto", "dev.suvanto.codec", "dev.suvanto.admin"};
   private static final String[] ABOVE_CORE = {
@@ -34,6 +35,7 @@ class LayeringTest {
   private static final JavaClasses CODE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("/dev/suvanto/shaded/"))
           .importPackages("dev.suvanto");
 
   @Test
@@ -98,7 +100,7 @@ class LayeringTest {
         .check(CODE);
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.suvanto.bench..")
+        .resideOutsideOfPackages("dev.suvanto.bench..", KAFKA)
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.kafka..")

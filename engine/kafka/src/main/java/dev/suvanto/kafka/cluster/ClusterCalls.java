@@ -1,0 +1,212 @@
+package dev.suvanto.kafka.cluster;
+
+import static org.apache.kafka.common.acl.AclOperation.DESCRIBE;
+
+import dev.suvanto.actors.catalog.Catalog;
+import dev.suvanto.actors.catalog.CatalogState;
+import dev.suvanto.actors.catalog.NodeInfo;
+import dev.suvanto.actors.catalog.TopicInfo;
+import dev.suvanto.actors.stage.Results;
+import dev.suvanto.kafka.call.Attempt;
+import dev.suvanto.kafka.call.Call;
+import dev.suvanto.kafka.call.Need;
+import dev.suvanto.kafka.call.Refusal;
+import dev.suvanto.kafka.call.Request;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.DescribeClusterRequestData;
+import org.apache.kafka.common.message.DescribeClusterResponseData;
+import org.apache.kafka.common.message.DescribeClusterResponseData.DescribeClusterBroker;
+import org.apache.kafka.common.message.MetadataRequestData;
+import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
+import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseBroker;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponsePartition;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseTopic;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
+
+/**
+ * Metadata and DescribeCluster. Any node can change the catalog, so each names itself controller.
+ */
+public final class ClusterCalls {
+  private static final byte BROKER_ENDPOINTS = 1;
+  private static final int FIRST_WITH_IDS = 12;
+
+  private final Catalog catalog;
+  private final Brokers brokers;
+  private final TopicDefaults defaults;
+
+  public ClusterCalls(Catalog catalog, Brokers brokers, TopicDefaults defaults) {
+    this.catalog = catalog;
+    this.brokers = brokers;
+    this.defaults = defaults;
+  }
+
+  public List<Call<?>> rows() {
+    return List.of(
+        Call.of(
+            ApiKeys.METADATA,
+            MetadataRequestData.class,
+            0,
+            12,
+            this::metadata,
+            Need.topics(DESCRIBE, ClusterCalls::namesIn)),
+        Call.of(ApiKeys.DESCRIBE_CLUSTER, DescribeClusterRequestData.class, 0, 1, this::describe));
+  }
+
+  private static Stream<String> namesIn(MetadataRequestData body) {
+    return Stream.ofNullable(body.topics())
+        .flatMap(List::stream)
+        .map(MetadataRequestTopic::name)
+        .filter(Objects::nonNull);
+  }
+
+  private CompletionStage<MetadataResponseData> metadata(Request<MetadataRequestData> request) {
+    var thread = request.session().thread();
+    return brokers
+        .freshState()
+        .thenComposeAsync(state -> topics(state, request), thread)
+        .thenApply(this::withBrokers);
+  }
+
+  private CompletionStage<List<MetadataResponseTopic>> topics(
+      CatalogState state, Request<MetadataRequestData> request) {
+    var asked = request.body().topics();
+    if (asked == null || (asked.isEmpty() && request.version() == 0)) {
+      return CompletableFuture.completedFuture(
+          state.topics().stream()
+              .filter(topic -> !topic.internal())
+              .map(topic -> describe(state, topic))
+              .toList());
+    }
+    var byId = asked.stream().filter(topic -> isById(topic, request.version()));
+    var byName = asked.stream().filter(topic -> !isById(topic, request.version()));
+    boolean create = defaults.autoCreate() && request.body().allowAutoTopicCreation();
+    return Results.all(
+        Stream.concat(
+            byId.map(MetadataRequestTopic::topicId)
+                .distinct()
+                .map(id -> CompletableFuture.completedFuture(withId(state, id))),
+            byName
+                .map(topic -> Objects.requireNonNullElse(topic.name(), ""))
+                .distinct()
+                .map(name -> named(state, name, create))));
+  }
+
+  private static boolean isById(MetadataRequestTopic topic, short version) {
+    return version >= FIRST_WITH_IDS && !topic.topicId().equals(Uuid.ZERO_UUID);
+  }
+
+  private MetadataResponseTopic withId(CatalogState state, Uuid id) {
+    return Brokers.topic(state, id)
+        .map(topic -> describe(state, topic))
+        .orElseGet(
+            () ->
+                new MetadataResponseTopic()
+                    .setName(null)
+                    .setTopicId(id)
+                    .setErrorCode(Errors.UNKNOWN_TOPIC_ID.code()));
+  }
+
+  private CompletionStage<MetadataResponseTopic> named(
+      CatalogState state, String name, boolean create) {
+    return Attempt.of(
+        () -> {
+          Brokers.checkName(name);
+          if (!create || state.topic(name).isPresent()) {
+            return CompletableFuture.completedFuture(describe(state, Brokers.topic(state, name)));
+          }
+          return catalog
+              .createTopic(name, defaults.partitions(), Map.of())
+              .handle(
+                  (topic, failure) -> {
+                    if (failure != null) {
+                      throw Refusal.of(failure).as(Errors.LEADER_NOT_AVAILABLE);
+                    }
+                    return describe(brokers.state(), topic);
+                  });
+        },
+        refusal -> new MetadataResponseTopic().setName(name).setErrorCode(refusal.code()));
+  }
+
+  private MetadataResponseTopic describe(CatalogState state, TopicInfo topic) {
+    return new MetadataResponseTopic()
+        .setName(topic.name())
+        .setTopicId(Brokers.uuid(topic.id()))
+        .setPartitions(
+            IntStream.range(0, topic.partitions().size())
+                .mapToObj(index -> describe(state, topic, index))
+                .toList());
+  }
+
+  private MetadataResponsePartition describe(CatalogState state, TopicInfo topic, int index) {
+    var info = topic.partitions().get(index);
+    var leader = brokers.serving(state, info);
+    return new MetadataResponsePartition()
+        .setPartitionIndex(index)
+        .setErrorCode((leader.isPresent() ? Errors.NONE : Errors.LEADER_NOT_AVAILABLE).code())
+        .setLeaderId(leader.map(Broker::id).orElse(-1))
+        .setLeaderEpoch(info.leaderEpoch())
+        .setReplicaNodes(info.replicas())
+        .setIsrNodes(info.inSync())
+        .setOfflineReplicas(
+            info.replicas().stream()
+                .filter(id -> state.node(id).filter(NodeInfo::up).isEmpty())
+                .toList());
+  }
+
+  private MetadataResponseData withBrokers(List<MetadataResponseTopic> topics) {
+    var state = brokers.state();
+    var reply =
+        new MetadataResponseData()
+            .setClusterId(Brokers.uuid(state.clusterId()).toString())
+            .setControllerId(brokers.selfId());
+    reply.topics().addAll(topics);
+    for (var broker : brokers.all(state)) {
+      reply
+          .brokers()
+          .add(
+              new MetadataResponseBroker()
+                  .setNodeId(broker.id())
+                  .setHost(broker.host())
+                  .setPort(broker.port())
+                  .setRack(broker.rack()));
+    }
+    return reply;
+  }
+
+  private CompletionStage<DescribeClusterResponseData> describe(
+      Request<DescribeClusterRequestData> request) {
+    if (request.body().endpointType() != BROKER_ENDPOINTS) {
+      throw new Refusal(
+          Errors.MISMATCHED_ENDPOINT_TYPE,
+          "Suvanto has no separate controllers. Use bootstrap.servers.");
+    }
+    return brokers.freshState().thenApply(this::cluster);
+  }
+
+  private DescribeClusterResponseData cluster(CatalogState state) {
+    var reply =
+        new DescribeClusterResponseData()
+            .setClusterId(Brokers.uuid(state.clusterId()).toString())
+            .setControllerId(brokers.selfId());
+    for (var broker : brokers.all(state)) {
+      reply
+          .brokers()
+          .add(
+              new DescribeClusterBroker()
+                  .setBrokerId(broker.id())
+                  .setHost(broker.host())
+                  .setPort(broker.port())
+                  .setRack(broker.rack()));
+    }
+    return reply;
+  }
+}

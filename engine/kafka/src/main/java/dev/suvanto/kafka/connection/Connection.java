@@ -1,0 +1,212 @@
+package dev.suvanto.kafka.connection;
+
+import dev.suvanto.kafka.call.CallTable;
+import dev.suvanto.kafka.call.Session;
+import dev.suvanto.kafka.connection.Frames.Frame;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.SocketChannel;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Serves one client's requests in order, all on the connection's thread. A request is in hand until
+ * its reply has left for the socket, and the next one waits for that, so a client that stops
+ * reading stops being read. Only Produce requests overlap, to share a force of the disk.
+ */
+final class Connection extends ChannelInboundHandlerAdapter {
+  private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+  private static final int MAX_OVERLAPPING = 16;
+
+  /** What all connections of a listener have in common. */
+  record Shared(CallTable table, Limits limits, Budget requests, Budget replies) {}
+
+  private record InHand(Exchange exchange, int chargedBytes) {}
+
+  private final SocketChannel channel;
+  private final Shared shared;
+  private final Session session;
+  private final Frames frames;
+  private final Queue<InHand> inHand = new ArrayDeque<>();
+  private @Nullable Frame waiting;
+  private boolean producing;
+  private boolean writing;
+  private boolean advancing;
+
+  /** When the reply that is being written was begun, or else when the last request was done. */
+  private long sinceNanos = System.nanoTime();
+
+  private @Nullable Future<?> watch;
+
+  Connection(SocketChannel channel, Shared shared) {
+    this.channel = channel;
+    this.shared = shared;
+    session = new Session(channel.remoteAddress(), channel.eventLoop());
+    frames =
+        new Frames(channel, shared.requests(), shared.limits().maxRequestBytes(), this::advance);
+  }
+
+  @Override
+  public void channelActive(ChannelHandlerContext context) {
+    checkTime();
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object bytes) {
+    frames.add((ByteBuf) bytes);
+    advance();
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    fail(cause);
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    if (watch != null) {
+      watch.cancel(false);
+    }
+    frames.close();
+    if (waiting != null) {
+      waiting.bytes().release();
+      shared.requests().release(waiting.chargedBytes());
+    }
+    // The engine holds a request's batches until it has answered, whether or not anyone listens.
+    for (var each : inHand) {
+      each.exchange().request().abandon();
+      each.exchange()
+          .reply()
+          .whenComplete((reply, failure) -> shared.requests().release(each.chargedBytes()));
+    }
+    inHand.clear();
+  }
+
+  /** Does all that can be done now. */
+  private void advance() {
+    if (advancing) {
+      return;
+    }
+    advancing = true;
+    try {
+      boolean moved = true;
+      while (moved && channel.isActive()) {
+        moved = sendReply() || beginRequest();
+      }
+      channel.config().setAutoRead(frames.wantsBytes());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      fail(e);
+    } finally {
+      advancing = false;
+    }
+  }
+
+  private boolean beginRequest() {
+    var frame = waiting != null ? waiting : frames.next(inHand.isEmpty());
+    waiting = frame;
+    if (frame == null) {
+      return false;
+    }
+    boolean produce = Exchange.isProduce(frame.bytes());
+    if (!inHand.isEmpty() && !(produce && producing && inHand.size() < MAX_OVERLAPPING)) {
+      return false;
+    }
+    var exchange = Exchange.begin(frame.bytes(), shared.table(), shared.limits(), session);
+    waiting = null;
+    frame.bytes().release();
+    producing = produce;
+    inHand.add(new InHand(exchange, frame.chargedBytes()));
+    exchange.reply().whenComplete((reply, failure) -> wake());
+    return true;
+  }
+
+  private void wake() {
+    if (channel.eventLoop().inEventLoop()) {
+      advance();
+    } else {
+      channel.eventLoop().execute(this::advance);
+    }
+  }
+
+  private boolean sendReply() {
+    var first = inHand.peek();
+    if (writing || first == null || !first.exchange().reply().isDone()) {
+      return false;
+    }
+    var exchange = first.exchange();
+    if (exchange.request().isSilent()) {
+      finish();
+      return true;
+    }
+    var frame =
+        ReplyFrame.encode(
+            channel.alloc(),
+            exchange.correlationId(),
+            exchange.reply().join(),
+            exchange.request().version());
+    int size = frame.readableBytes();
+    shared.replies().charge(size);
+    writing = true;
+    sinceNanos = System.nanoTime();
+    channel.writeAndFlush(frame).addListener(written -> onWritten(size, written.isSuccess()));
+    return true;
+  }
+
+  private void onWritten(int size, boolean whole) {
+    shared.replies().release(size);
+    if (whole && channel.isActive()) {
+      writing = false;
+      finish();
+      advance();
+    } else {
+      channel.close();
+    }
+  }
+
+  private void finish() {
+    var done = inHand.remove();
+    sinceNanos = System.nanoTime();
+    if (done.chargedBytes() > 0) {
+      shared.requests().release(done.chargedBytes());
+    }
+    if (done.exchange().request().isLast()) {
+      channel.close();
+    }
+  }
+
+  /** One timer serves both limits, and is not moved by each request. */
+  private void checkTime() {
+    var limits = shared.limits();
+    long now = System.nanoTime();
+    long transferring = Math.max(frames.arrivingNanos(now), writing ? now - sinceNanos : 0);
+    boolean idle = inHand.isEmpty() && transferring == 0 && !frames.waitsForMemory();
+    long idleLeft = limits.idleNanos() - (idle ? now - sinceNanos : 0);
+    long transferLeft = limits.transferNanos() - transferring;
+    if (transferLeft <= 0) {
+      fail(
+          new BadFrameException(
+              "it took too long to send a request or read a reply (suvanto.kafka.transfer-timeout)"));
+    } else if (idleLeft <= 0) {
+      channel.close();
+    } else {
+      long delay = Math.min(idleLeft, transferLeft);
+      watch = channel.eventLoop().schedule(this::checkTime, delay, TimeUnit.NANOSECONDS);
+    }
+  }
+
+  private void fail(Throwable cause) {
+    if (cause instanceof BadFrameException) {
+      LOG.warn("The Kafka client at {} is disconnected: {}", session.client(), cause.getMessage());
+    } else if (!(cause instanceof IOException)) {
+      LOG.warn("The Kafka client at {} is disconnected by a failure", session.client(), cause);
+    }
+    channel.close();
+  }
+}
