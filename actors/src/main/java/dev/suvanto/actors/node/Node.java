@@ -8,6 +8,7 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.group.GroupService;
 import dev.suvanto.actors.group.Groups;
 import dev.suvanto.actors.journal.Coordinators;
+import dev.suvanto.actors.network.Inquiries;
 import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.partition.LocalPartitions;
 import dev.suvanto.actors.routing.Barrier;
@@ -24,7 +25,12 @@ import java.util.concurrent.CompletionStage;
  * up.
  */
 public final class Node {
+  /** The folder with local copies of pipelines' state, all of which can be made again. */
+  public static final String STATE_FOLDER = "state";
+
   private final Stage stage;
+  private final Storage storage;
+  private final Inquiries inquiries;
   private final RaftCatalog catalog;
   private final LocalPartitions partitions;
   private final Barrier barrier;
@@ -33,12 +39,15 @@ public final class Node {
 
   private Node(
       Stage stage,
+      Storage storage,
       RaftCatalog catalog,
       LocalPartitions partitions,
       Config config,
       Coordinators coordinators,
       Optional<Network> network) {
     this.stage = stage;
+    this.storage = storage;
+    inquiries = new Inquiries(stage, network);
     this.catalog = catalog;
     this.partitions = partitions;
     barrier = new Barrier(catalog, network.isPresent());
@@ -65,7 +74,7 @@ public final class Node {
             logFolders,
             network);
     var partitions = new LocalPartitions(stage, storage, catalog, config, logFolders, network);
-    var node = new Node(stage, catalog, partitions, config, coordinators, network);
+    var node = new Node(stage, storage, catalog, partitions, config, coordinators, network);
     // Last, so that every channel is open before the first message arrives.
     network.ifPresent(Network::start);
     return node;
@@ -73,7 +82,9 @@ public final class Node {
 
   private static List<String> logFoldersOf(Storage storage) {
     try {
-      return storage.folders().stream().filter(name -> !name.equals(RaftCatalog.FOLDER)).toList();
+      return storage.folders().stream()
+          .filter(name -> !name.equals(RaftCatalog.FOLDER) && !name.equals(STATE_FOLDER))
+          .toList();
     } catch (IOException e) {
       throw new Fault(Fault.Kind.UNAVAILABLE, "The data directory cannot be listed: " + e, e);
     }
@@ -85,6 +96,14 @@ public final class Node {
 
   public Stage stage() {
     return stage;
+  }
+
+  public Storage storage() {
+    return storage;
+  }
+
+  public Inquiries inquiries() {
+    return inquiries;
   }
 
   public Catalog catalog() {

@@ -11,11 +11,14 @@ import dev.suvanto.codec.Shape;
 import dev.suvanto.codec.Shapes;
 import dev.suvanto.engine.consumer.Consumers;
 import dev.suvanto.engine.producer.Producer;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,7 @@ public final class EngineContext {
   private final UserStages userStages;
   private final Consumers consumers;
   private final Map<Object, Supplier<? extends CompletionStage<?>>> drains = new LinkedHashMap<>();
+  private final Map<Class<?>, Object> parts = new HashMap<>();
   private boolean draining;
 
   EngineContext(Node node, Config config) {
@@ -48,6 +52,16 @@ public final class EngineContext {
   /** The whole configuration, in which Suvanto's part lies under {@code suvanto}. */
   public Config config() {
     return config;
+  }
+
+  /** This engine's one instance of a class of a module above core, made when first asked for. */
+  public <T> T part(Class<T> type, Function<EngineContext, T> create) {
+    synchronized (parts) {
+      if (!parts.containsKey(type)) {
+        parts.put(type, create.apply(this));
+      }
+      return type.cast(Objects.requireNonNull(parts.get(type)));
+    }
   }
 
   /** The shapes that the catalog holds. */

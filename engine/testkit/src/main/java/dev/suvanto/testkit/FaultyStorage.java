@@ -18,6 +18,11 @@ record FaultyStorage(Storage real, FaultyDisk disk) implements Storage {
   }
 
   @Override
+  public Optional<Path> directoryOf(String name) {
+    return real.directoryOf(name);
+  }
+
+  @Override
   public List<String> folders() throws IOException {
     return real.folders();
   }

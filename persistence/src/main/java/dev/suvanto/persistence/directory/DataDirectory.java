@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,7 +20,7 @@ import org.slf4j.LoggerFactory;
  * format    the version of all that is here
  * lock      empty; locked by the process that has the directory open
  * reserve   zeros, given up when the disk is full
- * NAME/     a folder for the catalog and for each partition
+ * NAME/     a folder for the catalog, for each partition, and for pipelines' state
  * </pre>
  */
 public final class DataDirectory implements Storage {
@@ -125,6 +126,11 @@ public final class DataDirectory implements Storage {
   @Override
   public Folder folder(String name) {
     return new DiskFolder(DiskFolder.child(path, name), false, space, openFiles);
+  }
+
+  @Override
+  public Optional<Path> directoryOf(String name) {
+    return Optional.of(DiskFolder.child(path, name));
   }
 
   @Override

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** The calls on the file system that every kind of file here is made of. */
-final class Disk {
+public final class Disk {
   /**
    * The JDK passes heap arrays through a native buffer per thread, as large as its largest call.
    */
@@ -81,7 +81,7 @@ final class Disk {
   }
 
   /** Deletes a file or a tree, if it exists, beside any other thread that does. Follows no link. */
-  static void delete(Path path) throws IOException {
+  public static void delete(Path path) throws IOException {
     if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
       for (String name : list(path)) {
         delete(path.resolve(name));

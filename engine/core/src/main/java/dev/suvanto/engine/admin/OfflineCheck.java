@@ -7,6 +7,7 @@ import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.RaftCatalog;
 import dev.suvanto.actors.catalog.StoredCatalog;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.node.Node;
 import dev.suvanto.admin.Verification;
 import dev.suvanto.admin.Verification.Problem;
 import dev.suvanto.engine.Directories;
@@ -53,6 +54,7 @@ public final class OfflineCheck {
   private Verification run() throws IOException {
     var folders = new ArrayList<>(storage.folders());
     folders.remove(RaftCatalog.FOLDER);
+    folders.remove(Node.STATE_FOLDER);
     var state = checkCatalog(!folders.isEmpty());
     long records = 0;
     int partitions = 0;

@@ -9,8 +9,8 @@ import java.util.SplittableRandom;
  * A hash made of 128-bit products. Both factors of each product are masked by a secret, so whoever
  * chooses keys without knowing the seed cannot make them collide.
  */
-final class KeyHash {
-  static final int BITS = 28;
+public final class KeyHash {
+  public static final int BITS = 28;
 
   private static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -22,7 +22,7 @@ final class KeyHash {
   private final long third;
   private final long fourth;
 
-  KeyHash(long seed) {
+  public KeyHash(long seed) {
     var secrets = new SplittableRandom(seed);
     first = secrets.nextLong();
     second = secrets.nextLong();
@@ -31,7 +31,7 @@ final class KeyHash {
   }
 
   /** A number of {@link #BITS} bits that is never zero. */
-  int of(byte[] data, int start, int length) {
+  public int of(byte[] data, int start, int length) {
     int end = start + length;
     long state = second;
     long head = 0;

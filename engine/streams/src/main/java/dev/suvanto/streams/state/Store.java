@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
 public interface Store<S, V> {
   /**
    * Visits each slot that was set since the last drain, once, in the order of their first changes.
-   * A deleted one is empty, and its timestamp is that of the deletion. Expiry is no change, and
-   * does not hide one. A commit forgets the changes that nobody has drained.
+   * A deleted one is empty, and its timestamp is that of the deletion. A window that came and went
+   * since the last drain is left out; one that has expired is not. A commit forgets the changes
+   * that nobody has drained.
    */
   void drainChanges(Consumer<? super S> visitor);
 

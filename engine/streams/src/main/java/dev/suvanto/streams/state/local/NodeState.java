@@ -1,0 +1,47 @@
+package dev.suvanto.streams.state.local;
+
+import dev.suvanto.TopicSpec;
+import dev.suvanto.codec.Codec;
+import dev.suvanto.engine.EngineContext;
+import dev.suvanto.streams.state.StoreSpec;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+
+/** One pipeline's stores on one node. Thread-safe, and no call blocks. */
+public final class NodeState {
+  private final Copies copies;
+  private final String pipeline;
+
+  private NodeState(Copies copies, String pipeline) {
+    this.copies = copies;
+    this.pipeline = pipeline;
+  }
+
+  public static NodeState of(EngineContext context, String pipeline) {
+    return new NodeState(Copies.of(context), pipeline);
+  }
+
+  /** The topic that a store needs, with a partition for each task, before any task opens it. */
+  public static TopicSpec<byte[], byte[]> changelog(
+      String pipeline, StoreSpec<?> store, int partitions) {
+    return TopicSpec.of(StorePart.changelogOf(pipeline, store.name()), Codec.bytes(), Codec.bytes())
+        .partitions(partitions)
+        .compacted();
+  }
+
+  /** The stores of one task. Nothing is read until they are followed or restored. */
+  public TaskState task(int partition, List<StoreSpec<?>> stores) {
+    return new TaskState(copies, pipeline, partition, stores);
+  }
+
+  /** The partitions of a store of which this node has files, which may yet prove stale. */
+  public CompletionStage<Set<Integer>> warmPartitions(StoreSpec<?> store) {
+    return copies.partitionsWithFiles(StorePart.filePrefixOf(pipeline, store.name()));
+  }
+
+  /** Deletes the pipeline's files on this node, but for those of stores that are open. */
+  public CompletionStage<Void> deleteFiles() {
+    return copies.deleteUnused(StorePart.filePrefixOf(pipeline));
+  }
+}

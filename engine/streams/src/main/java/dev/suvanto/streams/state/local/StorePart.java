@@ -1,0 +1,33 @@
+package dev.suvanto.streams.state.local;
+
+/** One partition of a pipeline's store. */
+public record StorePart(String pipeline, String store, int partition) {
+  private static final String SUFFIX = ".changelog";
+
+  /** The topic that holds all of a store's partitions. */
+  public static String changelogOf(String pipeline, String store) {
+    return pipeline + "." + store + SUFFIX;
+  }
+
+  public String changelog() {
+    return changelogOf(pipeline, store);
+  }
+
+  /** What the names of its local files start with. */
+  String filePrefix() {
+    return filePrefixOf(pipeline, store) + partition + "@";
+  }
+
+  static String filePrefixOf(String pipeline, String store) {
+    return filePrefixOf(pipeline) + store + "@";
+  }
+
+  static String filePrefixOf(String pipeline) {
+    return pipeline + "@";
+  }
+
+  @Override
+  public String toString() {
+    return "Partition %d of store '%s' in pipeline '%s'".formatted(partition, store, pipeline);
+  }
+}
