@@ -22,6 +22,11 @@ sealed interface Command {
     default boolean isPatient() {
       return false;
     }
+
+    /** Whether the answer tells what the log holds. */
+    default boolean reads() {
+      return true;
+    }
   }
 
   record Append(Batch batch, OptionalInt leaderEpoch, AppendListener listener) implements Request {
@@ -61,7 +66,8 @@ sealed interface Command {
   }
 
   /** Any of the rarer requests to a leader: a step to take, which answers through a stage. */
-  record Ask<T>(Step<Leader, T> step, CompletableFuture<T> replyTo) implements Request {
+  record Ask<T>(Step<Leader, T> step, boolean reads, CompletableFuture<T> replyTo)
+      implements Request {
     void takeOn(Leader leader) throws IOException {
       step.take(leader, replyTo);
     }

@@ -64,6 +64,10 @@ final class Followers {
             replica.log().endOffset(),
             host.replication().maxLagMs());
     alarm = new Alarm(clock, () -> later(this::onAlarm));
+    if (replica.log().transactions().haveOccurred()) {
+      // An earlier leader may have promised that every in-sync replica keeps this on disk.
+      force(replica.log().durableOffset());
+    }
   }
 
   void assign(Assignment assignment) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * the end of what is as durable as the topic asks on every in-sync replica. Nothing is acknowledged
  * or readable before the watermark has passed it.
  */
-final class Leader {
+final class Leader implements TransactionGate.Owner {
   /** How long a request that cannot wait for ever waits for other replicas. */
   private static final long PATIENCE_MS = 5_000;
 
@@ -46,16 +46,20 @@ final class Leader {
   private final Followers followers;
   private final TransactionGate gate;
   private final Address<Command.Request> again;
-  private final long epochStartOffset;
   private final Queue<Unacknowledged> unacknowledged = new ArrayDeque<>();
   private final Promises promises = new Promises();
 
-  /** Reads that wait for the watermark to reach the epoch's start, and writes for a hand-over. */
+  /** Reads that wait for a new leader to be readable, and writes that wait for a hand-over. */
   private final List<Command.Request> held = new ArrayList<>();
 
   private final Alarm patience;
   private final Alarm handOver;
   private @Nullable CompletableFuture<Void> quiet;
+
+  /** Reads are held until the watermark is here. */
+  private long readableOffset;
+
+  private boolean readable;
   private boolean resigned;
 
   /** {@code again} serves, there and then, a request that has had to wait. */
@@ -66,12 +70,12 @@ final class Leader {
     epoch = assignment.info().leaderEpoch();
     log = replica.log();
     clock = replica.host().stage().clock();
-    epochStartOffset = log.endOffset();
+    readableOffset = log.endOffset();
     readers = new Readers(replica);
     followers = new Followers(replica, assignment, readers, this::advance);
     patience = new Alarm(clock, () -> replica.later(this::onPatienceOver));
     handOver = new Alarm(clock, () -> replica.later(this::onHandOverDue));
-    gate = new TransactionGate(replica, this::settle, again);
+    gate = new TransactionGate(replica, this, again);
   }
 
   int epoch() {
@@ -88,10 +92,11 @@ final class Leader {
 
   /**
    * Appends wait during a hand-over. Reads wait at first: the last leader may have shown anything
-   * up to this epoch's start, and no answer may say less.
+   * up to this epoch's start, and no answer may say less. Nor should one lack a transaction that
+   * was committed, only because its marker had not arrived.
    */
   boolean mustHold(Command.Request request) {
-    return request instanceof Command.Append ? handOver.isSet() : !isReadable();
+    return request instanceof Command.Append ? handOver.isSet() : !readable && request.reads();
   }
 
   void hold(Command.Request request) {
@@ -151,6 +156,17 @@ final class Leader {
     write(marker);
     promise(log.endOffset(), forced, replyTo);
     gate.marked(marker.producerId());
+  }
+
+  @Override
+  public void settle(Marker marker) throws IOException {
+    mark(marker, false, new CompletableFuture<>());
+  }
+
+  @Override
+  public void recovered() {
+    readableOffset = log.endOffset();
+    advance();
   }
 
   void force(Optional<LogPosition> written, CompletableFuture<Void> replyTo) {
@@ -249,7 +265,6 @@ final class Leader {
   /** Moves the watermark as far as it may go, and answers whoever waited for that. */
   void advance() {
     replica.keepForcing();
-    boolean wasReadable = isReadable();
     if (replica.raiseWatermark(followers.watermark())) {
       readers.advanced(this::status, replica.highWatermark());
     }
@@ -268,13 +283,10 @@ final class Leader {
     if (!followers.areEnough() && !(unacknowledged.isEmpty() && promises.isEmpty())) {
       patience.ringWithin(PATIENCE_MS);
     }
-    if (!wasReadable && isReadable()) {
+    if (!readable && replica.highWatermark() >= readableOffset && !gate.isRecovering()) {
+      readable = true;
       serveHeld();
     }
-  }
-
-  private boolean isReadable() {
-    return replica.highWatermark() >= epochStartOffset;
   }
 
   private void write(Command.Append append) throws IOException {
@@ -305,10 +317,6 @@ final class Leader {
     replica.append(batch, clock.nowMs());
     readers.appended(batch);
     followers.appended(batch);
-  }
-
-  private void settle(Marker marker) throws IOException {
-    mark(marker, false, new CompletableFuture<>());
   }
 
   private void promise(long offset, boolean forced, CompletableFuture<Void> replyTo) {

@@ -87,12 +87,12 @@ public final class LocalPartitions implements Partitions, Compactable {
 
   @Override
   public CompletionStage<Void> mark(PartitionId partition, Marker marker, boolean forced) {
-    return ask(partition, (leader, replyTo) -> leader.mark(marker, forced, replyTo));
+    return ask(partition, false, (leader, replyTo) -> leader.mark(marker, forced, replyTo));
   }
 
   @Override
   public CompletionStage<Void> force(PartitionId partition, Optional<LogPosition> written) {
-    return ask(partition, (leader, replyTo) -> leader.force(written, replyTo));
+    return ask(partition, false, (leader, replyTo) -> leader.force(written, replyTo));
   }
 
   @Override
@@ -164,8 +164,13 @@ public final class LocalPartitions implements Partitions, Compactable {
   }
 
   private <T> CompletionStage<T> ask(PartitionId partition, Command.Step<Leader, T> step) {
+    return ask(partition, true, step);
+  }
+
+  private <T> CompletionStage<T> ask(
+      PartitionId partition, boolean reads, Command.Step<Leader, T> step) {
     var replyTo = new CompletableFuture<T>();
-    roster.tell(partition, new Command.Ask<>(step, replyTo));
+    roster.tell(partition, new Command.Ask<>(step, reads, replyTo));
     return replyTo;
   }
 

@@ -3,16 +3,12 @@ package dev.suvanto.actors.partition;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Fault.Kind;
-import dev.suvanto.actors.partition.Command.Append;
-import dev.suvanto.actors.partition.Command.Ask;
 import dev.suvanto.actors.partition.Command.Assign;
 import dev.suvanto.actors.partition.Command.CancelFetch;
 import dev.suvanto.actors.partition.Command.Close;
-import dev.suvanto.actors.partition.Command.Fetch;
 import dev.suvanto.actors.partition.Command.FlushDue;
 import dev.suvanto.actors.partition.Command.FlushFailed;
 import dev.suvanto.actors.partition.Command.Flushed;
-import dev.suvanto.actors.partition.Command.Follow;
 import dev.suvanto.actors.partition.Command.Invited;
 import dev.suvanto.actors.partition.Command.OpenFailed;
 import dev.suvanto.actors.partition.Command.Opened;
@@ -27,7 +23,6 @@ import dev.suvanto.actors.stage.Actor;
 import dev.suvanto.actors.stage.Ref;
 import dev.suvanto.persistence.log.DamagedLogException;
 import dev.suvanto.persistence.log.Log;
-import dev.suvanto.persistence.storage.DiskFullException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -154,7 +149,7 @@ final class PartitionActor implements Actor<Command> {
     } else if (!(request instanceof Tend) && !mayLead()) {
       request.refuse(Assignment.notLeader(id));
     } else if (roles != null) {
-      serve(roles, request);
+      roles.serve(request);
     } else if (refusal != null && !(request.isPatient() && refusal.kind() != Kind.DAMAGED)) {
       request.refuse(refusal);
     } else if (request instanceof Tend && (files.isDistrusted() || healing != null)) {
@@ -168,35 +163,6 @@ final class PartitionActor implements Actor<Command> {
 
   private boolean mayLead() {
     return assignment.leads() && (healing == null || assignment.isOnlyCopy());
-  }
-
-  private void serve(Roles open, Request request) throws IOException {
-    var leader = open.leader();
-    if (request instanceof Tend<?> tend) {
-      answer(open, tend, () -> tend.takeOn(open));
-    } else if (leader == null) {
-      request.refuse(Assignment.notLeader(id));
-    } else if (request instanceof Follow follow) {
-      leader.followers().follow(follow);
-    } else if (leader.mustHold(request)) {
-      leader.hold(request);
-    } else if (request instanceof Append append) {
-      leader.append(append);
-    } else if (request instanceof Fetch fetch) {
-      leader.fetch(fetch);
-    } else if (request instanceof Ask<?> ask) {
-      answer(open, ask, () -> ask.takeOn(leader));
-    }
-  }
-
-  private static void answer(Roles open, Request request, Turn step) throws IOException {
-    try {
-      step.take();
-    } catch (Fault fault) {
-      request.refuse(fault);
-    } catch (DiskFullException | DamagedLogException e) {
-      open.replica().unreadable(e, request::refuse);
-    }
   }
 
   private void onAssign(Assignment next) throws IOException {

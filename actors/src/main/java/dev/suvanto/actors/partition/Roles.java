@@ -4,8 +4,11 @@ import dev.suvanto.actors.compactor.Job;
 import dev.suvanto.actors.compactor.Outcome;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Fault.Kind;
+import dev.suvanto.actors.replication.Turn;
 import dev.suvanto.actors.stage.Address;
+import dev.suvanto.persistence.log.DamagedLogException;
 import dev.suvanto.persistence.log.Flush;
+import dev.suvanto.persistence.storage.DiskFullException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -60,6 +63,25 @@ final class Roles {
     waiting.forEach(again::tell);
   }
 
+  void serve(Command.Request request) throws IOException {
+    var leading = leader;
+    if (request instanceof Command.Tend<?> tend) {
+      answer(tend, () -> tend.takeOn(this));
+    } else if (leading == null) {
+      request.refuse(Assignment.notLeader(replica.id()));
+    } else if (request instanceof Command.Follow follow) {
+      leading.followers().follow(follow);
+    } else if (leading.mustHold(request)) {
+      leading.hold(request);
+    } else if (request instanceof Command.Append append) {
+      leading.append(append);
+    } else if (request instanceof Command.Fetch fetch) {
+      leading.fetch(fetch);
+    } else if (request instanceof Command.Ask<?> ask) {
+      answer(ask, () -> ask.takeOn(leading));
+    }
+  }
+
   void onInvited() {
     if (follower != null) {
       follower.follow();
@@ -110,6 +132,16 @@ final class Roles {
     stopFollowing();
     replica.stop();
     return resign(why);
+  }
+
+  private void answer(Command.Request request, Turn step) throws IOException {
+    try {
+      step.take();
+    } catch (Fault fault) {
+      request.refuse(fault);
+    } catch (DiskFullException | DamagedLogException e) {
+      replica.unreadable(e, request::refuse);
+    }
   }
 
   private List<Command.Request> resign(Fault why) {

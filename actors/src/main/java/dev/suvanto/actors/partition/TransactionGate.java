@@ -36,13 +36,20 @@ final class TransactionGate {
   /** A transaction that two reviews in a row find open is asked about. */
   private static final long REVIEW_MS = 2_500;
 
-  /** Writes a marker that nobody waits for. */
-  interface Markers {
-    void write(Marker marker) throws IOException;
+  /** How long a new leader's readers wait to hear of the transactions that it found open. */
+  private static final long RECOVERY_MS = 1_000;
+
+  /** The leader, as its gate sees it. */
+  interface Owner {
+    /** Writes a marker that nobody waits for. */
+    void settle(Marker marker) throws IOException;
+
+    /** Readers need wait for the coordinators no longer. */
+    void recovered();
   }
 
   private final Replica replica;
-  private final Markers markers;
+  private final Owner owner;
   private final Address<Command.Request> again;
   private final Alarm alarm;
 
@@ -50,18 +57,28 @@ final class TransactionGate {
   private final Map<Long, List<Append>> waiting = new LinkedHashMap<>();
 
   private final Set<OpenTransaction> askedAbout = new HashSet<>();
+  private final Set<OpenTransaction> recovering;
   private long reviewedOffset;
   private @Nullable Append admitted;
   private boolean dismissed;
 
   /** {@code again} serves, there and then, an append that has had to wait. */
-  TransactionGate(Replica replica, Markers markers, Address<Command.Request> again) {
+  TransactionGate(Replica replica, Owner owner, Address<Command.Request> again) {
     this.replica = replica;
-    this.markers = markers;
+    this.owner = owner;
     this.again = again;
     alarm = new Alarm(replica.host().stage().clock(), () -> later(this::review));
     reviewedOffset = replica.log().endOffset();
-    review();
+    recovering = new HashSet<>(replica.log().transactions().open());
+    if (isRecovering()) {
+      replica.log().transactions().open().forEach(this::settle);
+      alarm.ringWithin(RECOVERY_MS);
+    }
+  }
+
+  /** Whether a transaction that was open when this leader took over may be about to end. */
+  boolean isRecovering() {
+    return !recovering.isEmpty();
   }
 
   /** Keeps the append if an earlier one of its producer is waiting. */
@@ -149,7 +166,7 @@ final class TransactionGate {
     askedAbout.remove(asked);
     if (outcome.isPresent() && isOpen(asked)) {
       try {
-        markers.write(outcome.get());
+        owner.settle(outcome.get());
       } catch (Fault | DiskFullException e) {
         LOG.debug("Partition {} will try again to end {}", replica.id(), asked, e);
       }
@@ -157,6 +174,9 @@ final class TransactionGate {
     var queue = isOpen(asked) ? waiting.remove(asked.producerId()) : null;
     if (queue != null) {
       refuse(queue, unfinished(asked));
+    }
+    if (recovering.remove(asked) && recovering.isEmpty()) {
+      owner.recovered();
     }
   }
 
@@ -174,6 +194,10 @@ final class TransactionGate {
 
   private void review() {
     alarm.clear();
+    if (isRecovering()) {
+      recovering.clear();
+      owner.recovered();
+    }
     for (var open : replica.log().transactions().open()) {
       alarm.ringWithin(REVIEW_MS);
       if (open.firstOffset() < reviewedOffset) {

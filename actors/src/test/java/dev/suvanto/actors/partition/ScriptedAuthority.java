@@ -14,6 +14,7 @@ final class ScriptedAuthority implements TransactionAuthority {
   final Map<Long, Marker> decisions = new HashMap<>();
 
   CompletableFuture<Void> admission = CompletableFuture.completedFuture(null);
+  CompletableFuture<Void> reachable = CompletableFuture.completedFuture(null);
   int questions;
 
   @Override
@@ -26,6 +27,6 @@ final class ScriptedAuthority implements TransactionAuthority {
   public CompletionStage<Optional<Marker>> outcome(
       PartitionId partition, long producerId, short producerEpoch) {
     questions++;
-    return CompletableFuture.completedStage(Optional.ofNullable(decisions.get(producerId)));
+    return reachable.thenApply(reached -> Optional.ofNullable(decisions.get(producerId)));
   }
 }

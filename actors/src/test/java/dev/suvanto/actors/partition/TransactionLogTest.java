@@ -1,6 +1,7 @@
 package dev.suvanto.actors.partition;
 
 import static dev.suvanto.actors.partition.ReplicaCluster.batch;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -151,6 +152,27 @@ class TransactionLogTest {
     nodes.write("after");
 
     assertThat(committed()).containsExactly("committed", "after");
+  }
+
+  @Test
+  void aNewLeadersFirstReaderWaitsBrieflyForTheCoordinator() {
+    nodes.create();
+    send(1, 0, 0, "a");
+    authority.decisions.put(1L, commit(1, 0));
+    authority.reachable = new CompletableFuture<>();
+    nodes.leader().stopCleanly();
+
+    var first = nodes.leader().fetch(LogPosition.OLDEST, Isolation.COMMITTED, false);
+    nodes.pass(ofMillis(200));
+    authority.reachable.complete(null);
+    assertThat(((Fetched) nodes.cluster.await(first)).batches()).hasSize(1);
+
+    send(2, 0, 0, "undecided");
+    authority.reachable = new CompletableFuture<>();
+    nodes.all().stream().filter(peer -> !peer.host.running).forEach(Peer::launch);
+    nodes.awaitInSync(3);
+    nodes.leader().stopCleanly();
+    assertThat(committed()).containsExactly("a");
   }
 
   @Test

@@ -68,6 +68,11 @@ public final class Transactions {
     aborted.writeTo(out.putLong(acknowledgedMarkerOffset));
   }
 
+  /** Whether the log has held any, but for those that it got inside another log's snapshot. */
+  public boolean haveOccurred() {
+    return acknowledgedMarkerOffset >= 0 || !open.isEmpty() || !ended.isEmpty();
+  }
+
   /** The oldest first. */
   public List<OpenTransaction> open() {
     return List.copyOf(open.values());
