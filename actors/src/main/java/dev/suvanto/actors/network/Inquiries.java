@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inquiries {
   private final @Nullable Calls<byte[], byte[]> calls;
+  private final Optional<NodeAddress> self;
   private volatile @Nullable Function<byte[], CompletionStage<byte[]>> answers;
 
   public Inquiries(Stage stage, Optional<Network> network) {
+    self = network.map(Network::self);
     calls = network.isEmpty() ? null : open(stage, network.get());
   }
 
@@ -28,6 +30,11 @@ public final class Inquiries {
   /** The function must not block. Until there is one, other nodes are told NOT_FOUND. */
   public void answerWith(Function<byte[], CompletionStage<byte[]>> function) {
     answers = function;
+  }
+
+  /** Whether an address is that of a node that this one can ask. */
+  public boolean isOther(NodeAddress address) {
+    return self.filter(own -> !own.equals(address)).isPresent();
   }
 
   /** See {@link Calls#call}. */

@@ -27,6 +27,7 @@ public interface ByteStore extends Closeable {
   /**
    * The first rows with {@code from <= key < to}, by unsigned bytes: the least of them in rising
    * order, or the greatest in falling order. Fewer than the limit means that there are no more.
+   * {@code from} is less than {@code to}.
    */
   List<Row> scan(byte[] from, byte[] to, boolean ascending, int limit) throws IOException;
 

@@ -3,7 +3,6 @@ package dev.suvanto.streams.state;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
@@ -86,9 +85,6 @@ final class RocksStore implements ByteStore {
   @Override
   public List<Row> scan(byte[] from, byte[] to, boolean ascending, int limit) throws IOException {
     var rows = new ArrayList<Row>();
-    if (Arrays.compareUnsigned(from, to) >= 0) {
-      return rows;
-    }
     try (var lower = new Slice(from);
         var upper = new Slice(to);
         var bounds = new ReadOptions().setIterateLowerBound(lower).setIterateUpperBound(upper);

@@ -9,6 +9,7 @@ import dev.suvanto.engine.EngineContext;
 import dev.suvanto.persistence.storage.Folder;
 import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.state.rows.Layout;
+import dev.suvanto.streams.state.rows.StorePart;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;

@@ -16,6 +16,7 @@ import dev.suvanto.streams.state.StateFailedException;
 import dev.suvanto.streams.state.rows.Checkpoint;
 import dev.suvanto.streams.state.rows.Layout;
 import dev.suvanto.streams.state.rows.Rows;
+import dev.suvanto.streams.state.rows.StorePart;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -4,6 +4,7 @@ import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.streams.state.StoreSpec;
+import dev.suvanto.streams.state.rows.StorePart;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;

@@ -3,6 +3,8 @@ package dev.suvanto.streams.state.local;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.streams.state.StoreSpec;
+import dev.suvanto.streams.state.rows.StorePart;
+import dev.suvanto.streams.state.serving.Owners;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,6 +88,7 @@ public final class TaskState {
       var each = opened.get(i);
       var store = HeldStore.of(engine(), each.spec(), each.copy(), restored.get(i));
       byName.put(each.spec().name(), store);
+      offers.add(Owners.of(engine()).offer(each.part(), each.spec(), store.rows));
       replayedRecords += restored.get(i).replayedRecords();
     }
     stores = byName.values().toArray(HeldStore[]::new);

@@ -6,6 +6,7 @@ import dev.suvanto.streams.state.StateFailedException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,11 @@ public final class Rows {
 
   /** See {@link ByteStore#scan}. */
   public List<Row> scan(byte[] from, byte[] to, boolean ascending, int limit) {
-    return guarded(() -> bytes.scan(from, to, ascending, limit));
+    return guarded(
+        () ->
+            Arrays.compareUnsigned(from, to) < 0
+                ? bytes.scan(from, to, ascending, limit)
+                : List.of());
   }
 
   /** Whether there is no value. */

@@ -1,4 +1,4 @@
-package dev.suvanto.streams.state.local;
+package dev.suvanto.streams.state.rows;
 
 /** One partition of a pipeline's store. */
 public record StorePart(String pipeline, String store, int partition) {
@@ -14,15 +14,15 @@ public record StorePart(String pipeline, String store, int partition) {
   }
 
   /** What the names of its local files start with. */
-  String filePrefix() {
+  public String filePrefix() {
     return filePrefixOf(pipeline, store) + partition + "@";
   }
 
-  static String filePrefixOf(String pipeline, String store) {
+  public static String filePrefixOf(String pipeline, String store) {
     return filePrefixOf(pipeline) + store + "@";
   }
 
-  static String filePrefixOf(String pipeline) {
+  public static String filePrefixOf(String pipeline) {
     return pipeline + "@";
   }
 
