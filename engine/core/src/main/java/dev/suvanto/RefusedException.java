@@ -24,6 +24,10 @@ public final class RefusedException extends SuvantoException {
     DAMAGED,
     /** A successor has taken over from the caller. */
     FENCED,
+    /** A listener's caller has not shown who it is. */
+    UNAUTHENTICATED,
+    /** The access rules do not let a listener's caller do this. */
+    DENIED,
     /** Not now; the same request may succeed later. */
     UNAVAILABLE,
     /** The engine has been closed. */

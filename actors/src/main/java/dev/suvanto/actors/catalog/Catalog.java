@@ -66,6 +66,9 @@ public interface Catalog {
   /** Fails with {@code CONFLICT} if the hash already stands for another description. */
   CompletionStage<Void> registerShape(long hash, String description);
 
+  /** Writes the {@link Documents} that are present and removes the others, all or none. */
+  CompletionStage<Void> putDocuments(Map<String, Optional<String>> texts);
+
   /** An id that has never been given out. Works on a full disk. */
   CompletionStage<Long> newProducerId();
 

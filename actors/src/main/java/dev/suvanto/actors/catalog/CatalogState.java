@@ -33,6 +33,7 @@ public final class CatalogState {
     int partitionCount;
     TreePMap<Long, String> shapes = TreePMap.empty();
     long shapeCharacters;
+    Documents documents = Documents.NONE;
     TreePMap<Integer, NodeInfo> nodes = TreePMap.empty();
     int lastNodeId;
     TreePMap<Integer, NodeLoad> loads = TreePMap.empty();
@@ -84,6 +85,10 @@ public final class CatalogState {
 
   public Optional<String> shape(long hash) {
     return Optional.ofNullable(content.shapes.get(hash));
+  }
+
+  public Documents documents() {
+    return content.documents;
   }
 
   /**
@@ -231,6 +236,12 @@ public final class CatalogState {
     return new CatalogState(next);
   }
 
+  CatalogState withDocuments(Documents documents) {
+    var next = next();
+    next.documents = documents;
+    return new CatalogState(next);
+  }
+
   CatalogState withNextProducerId(long id) {
     var next = next();
     next.nextProducerId = id;
@@ -306,6 +317,7 @@ public final class CatalogState {
     next.partitionCount = content.partitionCount;
     next.shapes = content.shapes;
     next.shapeCharacters = content.shapeCharacters;
+    next.documents = content.documents;
     next.nodes = content.nodes;
     next.lastNodeId = content.lastNodeId;
     next.loads = content.loads;

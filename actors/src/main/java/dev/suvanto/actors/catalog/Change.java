@@ -12,6 +12,7 @@ sealed interface Change
         Change.AddPartitions,
         Change.DeleteTopic,
         Change.RegisterShape,
+        Documents.Put,
         NodeChange,
         ReplicaChange {
   /**

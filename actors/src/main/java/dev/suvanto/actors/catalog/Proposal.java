@@ -23,6 +23,7 @@ import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -51,6 +52,7 @@ import java.util.UUID;
  * 15 report log        session | uuid topic | int32 index | int32 leader epoch | log
  * 16 reassign          list of (uuid topic | int32 index | int32 partition epoch | ids)
  * 17 advertise         session | address
+ * 18 put documents     list of (text name | flag, text)
  * session              int32 node | int64 incarnation
  * settings             list of (text name, text value)
  * </pre>
@@ -151,6 +153,11 @@ record Proposal(Id id, List<Change> changes) {
     } else if (change instanceof ReportLog report) {
       writeSession(out.int8(15), report.by()).uuid(report.topicId()).int32(report.index());
       StateFormat.writeLog(out.int32(report.leaderEpoch()), report.log());
+    } else if (change instanceof Documents.Put put) {
+      out.int8(18)
+          .list(
+              List.copyOf(put.texts().entrySet()),
+              (to, text) -> to.text(text.getKey()).optional(text.getValue(), Encoder::text));
     } else if (change instanceof Reassign reassign) {
       out.int8(16).list(reassign.moves(), Proposal::writeMove);
     } else {
@@ -195,8 +202,17 @@ record Proposal(Id id, List<Change> changes) {
               readSession(in), in.uuid(), in.int32(), in.int32(), StateFormat.readLog(in));
       case 16 -> new Reassign(in.list(Proposal::readMove));
       case 17 -> new Advertise(readSession(in), in.optional(Decoder::address));
+      case 18 -> new Documents.Put(readTexts(in));
       default -> throw new IllegalArgumentException("No change of the catalog has tag " + tag);
     };
+  }
+
+  private static Map<String, Optional<String>> readTexts(Decoder in) {
+    var texts = new TreeMap<String, Optional<String>>();
+    for (int left = in.count(); left > 0; left--) {
+      texts.put(in.text(), in.optional(Decoder::text));
+    }
+    return texts;
   }
 
   private static Encoder writeSession(Encoder out, NodeSession session) {

@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -219,6 +220,11 @@ public final class RaftCatalog implements Catalog {
   @Override
   public CompletionStage<Void> deleteTopic(String name) {
     return change(new DeleteTopic(name));
+  }
+
+  @Override
+  public CompletionStage<Void> putDocuments(Map<String, Optional<String>> texts) {
+    return change(new Documents.Put(new TreeMap<>(texts)));
   }
 
   @Override

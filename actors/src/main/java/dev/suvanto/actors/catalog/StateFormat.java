@@ -12,7 +12,7 @@ import java.util.Optional;
  * <pre>
  * state      int64 version | uuid cluster id | int64 topics created | int64 next producer id
  *            int32 last node id | list of node | list of topic
- *            list of (int64 hash, text description)
+ *            list of (int64 hash, text description) | list of (text name, text document)
  * node       int32 id | uuid identity | int64 incarnation | address | text rack | flag stores
  *            int8 state (0 up, 1 unreachable, 2 stopping) | flag draining | int8 roles
  * roles      1 if it votes, plus 2 if the host and port of its Kafka listener follow
@@ -65,6 +65,7 @@ final class StateFormat {
     for (var shape : state.shapes().entrySet()) {
       out.int64(shape.getKey()).text(shape.getValue());
     }
+    Proposal.writeSettings(out, state.documents().all());
   }
 
   private static void writePartition(Encoder out, PartitionInfo partition) {
@@ -116,7 +117,11 @@ final class StateFormat {
     for (int left = in.count(); left > 0; left--) {
       state = state.withShape(in.int64(), in.text());
     }
-    return state.restoredAt(version, topicsCreated, lastNodeId);
+    var documents = Documents.NONE;
+    for (var document : Proposal.readSettings(in).entrySet()) {
+      documents = documents.with(document.getKey(), Optional.of(document.getValue()));
+    }
+    return state.withDocuments(documents).restoredAt(version, topicsCreated, lastNodeId);
   }
 
   private static PartitionInfo readPartition(Decoder in) {

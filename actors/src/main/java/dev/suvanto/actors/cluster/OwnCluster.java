@@ -50,7 +50,11 @@ public final class OwnCluster {
     config = root.getConfig(ClusterSettings.PATH);
     address = settings.address().orElseThrow();
     bind = ClusterSettings.address(root, "bind").orElse(address);
-    tls = TlsFiles.load(config.getConfig("tls")).map(context -> NodeTls.checked(context, address));
+    var files = new TlsFiles(config.getConfig("tls"), ClusterSettings.PATH + ".tls.");
+    if (files.hasKey() != files.hasAuthorities()) {
+      throw files.incomplete();
+    }
+    tls = files.load().map(context -> NodeTls.checked(context, address));
     if (tls.isEmpty() && !config.getBoolean("insecure")) {
       Stream.concat(Stream.of(address, bind), settings.seeds().stream())
           .forEach(OwnCluster::requireLoopback);

@@ -23,17 +23,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.apache.pekko.pki.pem.DERPrivateKeyLoader;
 import org.apache.pekko.pki.pem.PEMDecoder;
 
 /**
- * Reads a node's key and the authorities that it trusts. An error names the setting, never its
+ * Reads one's own key and the authorities that one trusts. An error names the setting, never its
  * value or a parser's words: either could hold a key that was pasted in the wrong place.
  */
-final class TlsFiles {
+public final class TlsFiles {
   private static final int MAX_FILE_BYTES = 1 << 20;
   private static final List<String> PEM = List.of("certificate", "key", "ca");
   private static final List<String> PKCS12 = List.of("key-store", "trust-store");
@@ -46,36 +48,72 @@ final class TlsFiles {
   }
 
   private final Config config;
+  private final String prefix;
 
-  private TlsFiles(Config config) {
+  /**
+   * Takes settings like those of {@code suvanto.cluster.tls}, of which any may be missing.
+   *
+   * @param prefix what the user writes before each name
+   */
+  public TlsFiles(Config config, String prefix) {
     this.config = config;
+    this.prefix = prefix;
   }
 
-  /** Empty if no file is set. */
-  static Optional<SSLContext> load(Config tls) {
-    var given =
-        Stream.concat(PEM.stream(), PKCS12.stream())
-            .filter(name -> !tls.getString(name).isEmpty())
-            .toList();
+  public boolean hasKey() {
+    return has("key") || has("key-store");
+  }
+
+  public boolean hasAuthorities() {
+    return has("ca") || has("trust-store");
+  }
+
+  /**
+   * Empty if no file is set. Without authorities of its own it trusts the JDK's.
+   *
+   * @throws Fault INVALID
+   */
+  public Optional<SSLContext> load() {
+    var given = Stream.concat(PEM.stream(), PKCS12.stream()).filter(this::has).toList();
     if (given.isEmpty()) {
       return Optional.empty();
     }
-    if (!given.equals(PEM) && !given.equals(PKCS12)) {
-      throw ClusterSettings.invalid(
-          "suvanto.cluster.tls has %s, but needs either %s as PEM files or %s as PKCS12 files."
-              .formatted(given, PEM, PKCS12));
+    if (!(PEM.containsAll(given) || PKCS12.containsAll(given))
+        || has("certificate") != has("key")) {
+      throw incomplete();
     }
-    var files = new TlsFiles(tls);
     try {
-      return Optional.of(given.equals(PEM) ? files.fromPem() : files.fromPkcs12());
+      var context = SSLContext.getInstance("TLSv1.3");
+      context.init(hasKey() ? keys() : null, hasAuthorities() ? authorities() : null, null);
+      return Optional.of(context);
     } catch (GeneralSecurityException | IOException e) {
       throw ClusterSettings.invalid(
-          "The files of suvanto.cluster.tls do not make a key with its chain of certificates (%s), so the engine has not started."
-              .formatted(e.getClass().getSimpleName()));
+          "The files of %s* do not make a key with its chain of certificates (%s)."
+              .formatted(prefix, e.getClass().getSimpleName()));
     }
   }
 
-  private SSLContext fromPem() throws GeneralSecurityException, IOException {
+  /** For files that do not go together. */
+  public Fault incomplete() {
+    return ClusterSettings.invalid(
+        "%s* has %s, but needs either %s as PEM files or %s as PKCS12 files."
+            .formatted(
+                prefix,
+                Stream.concat(PEM.stream(), PKCS12.stream()).filter(this::has).toList(),
+                PEM,
+                PKCS12));
+  }
+
+  private boolean has(String name) {
+    return config.hasPath(name) && !config.getString(name).isEmpty();
+  }
+
+  private KeyManager[] keys() throws GeneralSecurityException, IOException {
+    var keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    if (has("key-store")) {
+      keys.init(store("key-store"), password("key-store"));
+      return keys.getKeyManagers();
+    }
     var chain = read("certificate", "hold PEM certificates", TlsFiles::certificates);
     var key =
         read(
@@ -84,16 +122,21 @@ final class TlsFiles {
             bytes -> privateKey(bytes, chain[0].getPublicKey().getAlgorithm()));
     var noPassword = new char[0];
     var own = emptyStore();
-    own.setKeyEntry("node", key, noPassword, chain);
-    var trusted = emptyStore();
-    for (var authority : read("ca", "hold PEM certificates", TlsFiles::certificates)) {
-      trusted.setCertificateEntry("ca-" + trusted.size(), authority);
-    }
-    return context(own, noPassword, trusted);
+    own.setKeyEntry("own", key, noPassword, chain);
+    keys.init(own, noPassword);
+    return keys.getKeyManagers();
   }
 
-  private SSLContext fromPkcs12() throws GeneralSecurityException {
-    return context(store("key-store"), password("key-store"), store("trust-store"));
+  private TrustManager[] authorities() throws GeneralSecurityException, IOException {
+    var trusted = has("ca") ? emptyStore() : store("trust-store");
+    if (has("ca")) {
+      for (var authority : read("ca", "hold PEM certificates", TlsFiles::certificates)) {
+        trusted.setCertificateEntry("ca-" + trusted.size(), authority);
+      }
+    }
+    var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    trust.init(trusted);
+    return trust.getTrustManagers();
   }
 
   private KeyStore store(String name) {
@@ -112,17 +155,6 @@ final class TlsFiles {
 
   private char[] password(String store) {
     return config.getString(store + "-password").toCharArray();
-  }
-
-  private static SSLContext context(KeyStore own, char[] password, KeyStore trusted)
-      throws GeneralSecurityException {
-    var keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(own, password);
-    var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    trust.init(trusted);
-    var context = SSLContext.getInstance("TLSv1.3");
-    context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-    return context;
   }
 
   private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
@@ -170,9 +202,8 @@ final class TlsFiles {
     }
   }
 
-  private static Fault unfit(String name, String requirement) {
+  private Fault unfit(String name, String requirement) {
     return ClusterSettings.invalid(
-        "The file that suvanto.cluster.tls.%s names must %s. The engine has not started."
-            .formatted(name, requirement));
+        "The file that %s%s names must %s.".formatted(prefix, name, requirement));
   }
 }

@@ -64,6 +64,7 @@ class CatalogFormatTest {
         .isEqualTo(List.of(4, 3, 1));
     assertThat(node.topic("users").settings().compact()).isTrue();
     assertThat(node.catalog.state().shapes()).isEqualTo(Map.of(1L, "P", -2L, "Q"));
+    assertThat(node.catalog.state().documents().all()).isEqualTo(Map.of("note/a", "x"));
     assertThat(node.await(node.catalog.newProducerId())).isEqualTo(3_000);
   }
 

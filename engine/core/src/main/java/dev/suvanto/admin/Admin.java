@@ -2,6 +2,7 @@ package dev.suvanto.admin;
 
 import dev.suvanto.RefusedException;
 import dev.suvanto.Start;
+import dev.suvanto.access.Access;
 import dev.suvanto.codec.Shapes;
 import java.util.List;
 import java.util.Map;
@@ -94,4 +95,7 @@ public interface Admin {
    * class. A live view, which is empty until the engine is ready.
    */
   Shapes shapes();
+
+  /** The users and rules of the Kafka listener and the HTTP API. */
+  Access access();
 }

@@ -9,6 +9,7 @@ import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.codec.Shape;
 import dev.suvanto.codec.Shapes;
+import dev.suvanto.engine.access.EngineAccess;
 import dev.suvanto.engine.consumer.Consumers;
 import dev.suvanto.engine.producer.Producer;
 import java.util.HashMap;
@@ -32,6 +33,7 @@ public final class EngineContext {
   private final Map<Object, Supplier<? extends CompletionStage<?>>> drains = new LinkedHashMap<>();
   private final Map<Class<?>, Object> parts = new HashMap<>();
   private boolean draining;
+  private @Nullable EngineAccess access;
 
   EngineContext(Node node, Config config) {
     this.node = node;
@@ -52,6 +54,13 @@ public final class EngineContext {
   /** The whole configuration, in which Suvanto's part lies under {@code suvanto}. */
   public Config config() {
     return config;
+  }
+
+  public synchronized EngineAccess access() {
+    if (access == null) {
+      access = new EngineAccess(this);
+    }
+    return access;
   }
 
   /** This engine's one instance of a class of a module above core, made when first asked for. */

@@ -27,7 +27,9 @@ class LayeringTest {
   private static final String ENGINE = "dev.suvanto.engine..";
   private static final String KAFKA = "dev.suvanto.kafka..";
   private static final String TESTKIT = "dev.suvanto.testkit..";
-  private static final String[] API = {"dev.suvanto", "dev.suvanto.codec", "dev.suvanto.admin"};
+  private static final String[] API = {
+    "dev.suvanto", "dev.suvanto.codec", "dev.suvanto.admin", "dev.suvanto.access"
+  };
   private static final String[] ABOVE_CORE = {
     "dev.suvanto.server..", "dev.suvanto.samples..", "dev.suvanto.bench.."
   };

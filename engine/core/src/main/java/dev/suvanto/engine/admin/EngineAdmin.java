@@ -1,6 +1,7 @@
 package dev.suvanto.engine.admin;
 
 import dev.suvanto.Start;
+import dev.suvanto.access.Access;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicInfo;
@@ -31,6 +32,11 @@ public final class EngineAdmin implements Admin {
     this.engine = engine;
     node = engine.node();
     catalog = node.catalog();
+  }
+
+  @Override
+  public Access access() {
+    return engine.access();
   }
 
   @Override

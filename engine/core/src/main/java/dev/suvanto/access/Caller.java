@@ -1,0 +1,32 @@
+package dev.suvanto.access;
+
+import dev.suvanto.RefusedException;
+
+/**
+ * Somebody at the other end of a connection. Each answer goes by the rules as this node knows them
+ * at that moment, and takes no lock. Thread-safe.
+ */
+public interface Caller {
+  /** The principal of all callers while authentication is off. */
+  String ANONYMOUS = "ANONYMOUS";
+
+  String principal();
+
+  /** False once its user has been deleted or given another password. It may then do nothing. */
+  boolean isSignedIn();
+
+  boolean may(Operation operation, Resource resource);
+
+  /** Whether there is any resource of this kind, existing or not, on which it may do this. */
+  boolean mayAny(Operation operation, Resource.Kind kind);
+
+  /** Throws a {@link RefusedException}, as {@code DENIED}, unless it {@link #may}. */
+  default void require(Operation operation, Resource resource) {
+    if (!may(operation, resource)) {
+      throw new RefusedException(
+          RefusedException.Reason.DENIED,
+          "'%s' has no right to %s on %s, so nothing was done. 'suvanto acl' lists and changes the rules."
+              .formatted(principal(), operation, resource));
+    }
+  }
+}

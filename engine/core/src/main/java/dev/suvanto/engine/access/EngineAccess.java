@@ -1,0 +1,259 @@
+package dev.suvanto.engine.access;
+
+import static java.util.concurrent.CompletableFuture.completedStage;
+
+import dev.suvanto.RefusedException;
+import dev.suvanto.access.Access;
+import dev.suvanto.access.Caller;
+import dev.suvanto.access.Operation;
+import dev.suvanto.access.Resource;
+import dev.suvanto.access.Rule;
+import dev.suvanto.actors.catalog.Catalog;
+import dev.suvanto.actors.catalog.Documents;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.fault.Spelling;
+import dev.suvanto.actors.stage.Lane;
+import dev.suvanto.engine.EngineContext;
+import java.net.InetAddress;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Access control on the catalog's documents: {@code user/NAME}, and those of {@link RuleFormat}.
+ */
+public final class EngineAccess implements Access {
+  private static final String USERS = "user/";
+  private static final Pattern USER_NAME =
+      Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}._@+-]{0,254}");
+  private static final int MAX_RULES_AT_ONCE = 10_000;
+
+  /**
+   * One user's side of a SCRAM exchange. A name that is not known gets one that nobody can pass.
+   */
+  public record Challenge(Credential credential, Function<InetAddress, Caller> onceProven) {}
+
+  private record Compiled(Documents source, Policy policy) {}
+
+  private final EngineContext engine;
+  private final Catalog catalog;
+  private final boolean authenticates;
+  private final Set<String> superusers;
+  private final Passwords passwords;
+  private volatile @Nullable Compiled compiled;
+
+  public EngineAccess(EngineContext engine) {
+    this.engine = engine;
+    catalog = engine.node().catalog();
+    var settings = engine.config().getConfig("suvanto.access");
+    authenticates = settings.getBoolean("authentication");
+    superusers =
+        settings.getStringList("superusers").stream()
+            .map(RuleFormat::principal)
+            .collect(Collectors.toUnmodifiableSet());
+    passwords = new Passwords(engine.stage().executor(Lane.HANDLER));
+  }
+
+  @Override
+  public CompletionStage<Void> putUser(String name, String password) {
+    return whenCurrent(
+        documents -> {
+          checkUser(name, password);
+          return passwords
+              .inTurn(() -> Credential.userFor(password))
+              .thenCompose(user -> catalog.putDocuments(Map.of(USERS + name, Optional.of(user))));
+        });
+  }
+
+  private static void checkUser(String name, String password) {
+    if (!USER_NAME.matcher(name).matches() || name.equals(Caller.ANONYMOUS)) {
+      throw new Fault(
+          Fault.Kind.INVALID,
+          "%s cannot be a user's name. Use up to 255 letters, digits and . _ @ + -, but not %s."
+              .formatted(Spelling.quote(name), Caller.ANONYMOUS));
+    }
+    if (password.isEmpty()
+        || password.length() > Passwords.MAX_CHARACTERS
+        || password.chars().anyMatch(Character::isISOControl)) {
+      throw new Fault(
+          Fault.Kind.INVALID,
+          "A password has from 1 to %d characters, and no control character. User '%s' is unchanged."
+              .formatted(Passwords.MAX_CHARACTERS, name));
+    }
+  }
+
+  @Override
+  public CompletionStage<Void> deleteUser(String name) {
+    return whenCurrent(
+        documents -> {
+          if (documents.get(USERS + name).isEmpty()) {
+            throw new Fault(Fault.Kind.NOT_FOUND, "There is no user " + Spelling.quote(name) + ".");
+          }
+          passwords.forget(name);
+          return catalog.putDocuments(Map.of(USERS + name, Optional.empty()));
+        });
+  }
+
+  @Override
+  public CompletionStage<List<String>> listUsers() {
+    return whenCurrent(
+        documents ->
+            completedStage(
+                documents.under(USERS).keySet().stream()
+                    .map(key -> key.substring(USERS.length()))
+                    .toList()));
+  }
+
+  @Override
+  public CompletionStage<Void> addRules(Collection<Rule> rules) {
+    var given = List.copyOf(rules);
+    return whenCurrent(documents -> put(spell(given), Optional.of("")));
+  }
+
+  @Override
+  public CompletionStage<List<Rule>> removeRules(Collection<Rule> rules) {
+    var given = List.copyOf(rules);
+    return whenCurrent(
+        documents -> {
+          var present =
+              spell(given).stream().filter(name -> documents.get(name).isPresent()).toList();
+          return put(present, Optional.empty())
+              .thenApply(done -> present.stream().map(RuleFormat::read).toList());
+        });
+  }
+
+  /** Throws the {@link Fault} with which adding this rule would fail. */
+  public static void check(Rule rule) {
+    RuleFormat.write(rule);
+  }
+
+  private static List<String> spell(List<Rule> rules) {
+    if (rules.size() > MAX_RULES_AT_ONCE) {
+      throw new Fault(
+          Fault.Kind.TOO_LARGE,
+          "One call may change " + MAX_RULES_AT_ONCE + " rules. Nothing was changed.");
+    }
+    return rules.stream().map(RuleFormat::write).distinct().toList();
+  }
+
+  private CompletionStage<Void> put(List<String> names, Optional<String> text) {
+    return catalog.putDocuments(
+        names.stream().collect(Collectors.toMap(name -> name, name -> text)));
+  }
+
+  @Override
+  public CompletionStage<List<Rule>> listRules() {
+    return whenCurrent(documents -> completedStage(rulesIn(documents)));
+  }
+
+  private static List<Rule> rulesIn(Documents documents) {
+    return documents.under(RuleFormat.FOLDER).keySet().stream().map(RuleFormat::read).toList();
+  }
+
+  private <T extends @Nullable Object> CompletionStage<T> whenCurrent(
+      Function<Documents, CompletionStage<T>> step) {
+    return engine.toUser(engine.node().upToDate().thenCompose(current -> step.apply(documents())));
+  }
+
+  @Override
+  public CompletionStage<Caller> signIn(String name, String password, InetAddress from) {
+    String user = userOrDecoy(name);
+    return engine
+        .toUser(passwords.check(name, user, password))
+        .thenApply(
+            right -> {
+              if (!right) {
+                throw new RefusedException(
+                    RefusedException.Reason.UNAUTHENTICATED,
+                    "The user's name or the password is wrong.");
+              }
+              return new Known(name, from, Optional.of(user));
+            });
+  }
+
+  public Challenge challenge(String name, Credential.Hash hash) {
+    String user = userOrDecoy(name);
+    return new Challenge(
+        Credential.of(user, hash), from -> new Known(name, from, Optional.of(user)));
+  }
+
+  private String userOrDecoy(String name) {
+    return documents().get(USERS + name).orElseGet(() -> passwords.decoyFor(name));
+  }
+
+  @Override
+  public Optional<Caller> recognize(Optional<SSLSession> session, InetAddress from) {
+    return session
+        .flatMap(EngineAccess::subjectOf)
+        .or(() -> authenticates ? Optional.empty() : Optional.of(Caller.ANONYMOUS))
+        .map(principal -> new Known(principal, from, Optional.empty()));
+  }
+
+  private static Optional<String> subjectOf(SSLSession session) {
+    try {
+      return Optional.of(session.getPeerPrincipal().getName())
+          .filter(subject -> !subject.isEmpty());
+    } catch (SSLPeerUnverifiedException showedNone) {
+      return Optional.empty();
+    }
+  }
+
+  private Documents documents() {
+    return catalog.state().documents();
+  }
+
+  private Policy policy() {
+    var documents = documents();
+    var known = compiled;
+    if (known == null || known.source() != documents) {
+      known = new Compiled(documents, new Policy(rulesIn(documents), !authenticates));
+      compiled = known;
+    }
+    return known.policy();
+  }
+
+  private final class Known implements Caller {
+    private final String principal;
+    private final String host;
+    private final Optional<String> signedInAs;
+
+    Known(String principal, InetAddress from, Optional<String> signedInAs) {
+      this.principal = principal;
+      this.signedInAs = signedInAs;
+      host = RuleFormat.spell(from);
+    }
+
+    @Override
+    public String principal() {
+      return principal;
+    }
+
+    @Override
+    public boolean isSignedIn() {
+      return signedInAs.isEmpty() || signedInAs.equals(documents().get(USERS + principal));
+    }
+
+    @Override
+    public boolean may(Operation operation, Resource resource) {
+      return isSignedIn()
+          && (superusers.contains(principal)
+              || policy().allows(principal, host, operation, resource));
+    }
+
+    @Override
+    public boolean mayAny(Operation operation, Resource.Kind kind) {
+      return isSignedIn()
+          && (superusers.contains(principal)
+              || policy().allowsAny(principal, host, operation, kind));
+    }
+  }
+}
