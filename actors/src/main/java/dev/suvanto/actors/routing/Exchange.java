@@ -34,6 +34,13 @@ public final class Exchange<Q, A> {
   private final Map<PartitionId, Integer> detours = new ConcurrentHashMap<>();
 
   private volatile @Nullable View view;
+
+  /**
+   * Never older than the dispatcher's view, so what follows an answer is not dropped for a stale
+   * one.
+   */
+  private volatile @Nullable View latest;
+
   private volatile @Nullable Fault ended;
   private volatile Optional<Post<Q, A>> post = Optional.empty();
 
@@ -84,7 +91,7 @@ public final class Exchange<Q, A> {
 
   /** Tells a partition's leader something, or drops it if no leader can be reached now. */
   public void tell(PartitionId partition, Q question) {
-    var known = view;
+    var known = latest;
     if (known == null || ended != null) {
       return;
     }
@@ -187,6 +194,7 @@ public final class Exchange<Q, A> {
   }
 
   private void follow(View next) {
+    latest = next;
     // The dispatcher is told first, so that it never has a request from a later view than its own.
     actor.tell(dispatcher -> dispatcher.onView(next));
     view = next;
