@@ -21,7 +21,6 @@
     <dependency>
       <groupId>org.rocksdb</groupId>
       <artifactId>rocksdbjni</artifactId>
-      <version>10.1.3</version>
       <optional>true</optional>
     </dependency>
     <dependency>

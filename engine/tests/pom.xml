@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-streams</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.suvanto</groupId>
       <artifactId>suvanto-server</artifactId>
       <scope>test</scope>
     </dependency>
@@ -37,6 +42,11 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.rocksdb</groupId>
+      <artifactId>rocksdbjni</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

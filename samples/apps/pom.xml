@@ -19,6 +19,10 @@
       <artifactId>suvanto-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-streams</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>

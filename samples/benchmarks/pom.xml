@@ -19,6 +19,10 @@
       <artifactId>suvanto-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-streams</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
     </dependency>
