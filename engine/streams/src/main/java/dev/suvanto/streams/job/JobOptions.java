@@ -1,8 +1,11 @@
 package dev.suvanto.streams.job;
 
 import dev.suvanto.OnError;
+import dev.suvanto.Start;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * How a pipeline is run. An immutable value.
@@ -20,9 +23,12 @@ public record JobOptions(
     Duration idleDelay,
     Optional<Duration> wallTimeAfter,
     int standbyCount,
-    OnError errorPolicy) {
+    OnError errorPolicy,
+    Start start,
+    Set<String> droppedStores) {
 
   public JobOptions {
+    droppedStores = Set.copyOf(droppedStores);
     if (commitInterval.isNegative()
         || idleDelay.isNegative()
         || wallTimeAfter.filter(Duration::isNegative).isPresent()
@@ -41,32 +47,66 @@ public record JobOptions(
         Duration.ofMillis(500),
         Optional.empty(),
         0,
-        OnError.stopPartition());
+        OnError.stopPartition(),
+        Start.oldest(),
+        Set.of());
   }
 
   /**
-   * Results are readable before their commit, and after a crash some may be written again and
-   * counted again.
+   * Results are readable before their commit, and after a crash some may be written again. State
+   * stays exact.
    */
   public JobOptions atLeastOnce() {
     return new JobOptions(
-        false, bounded, commitInterval, idleDelay, wallTimeAfter, standbyCount, errorPolicy);
+        false,
+        bounded,
+        commitInterval,
+        idleDelay,
+        wallTimeAfter,
+        standbyCount,
+        errorPolicy,
+        start,
+        droppedStores);
   }
 
   /** Reads to where the inputs end at the start, closes every window, commits and stops. */
   public JobOptions untilEnd() {
     return new JobOptions(
-        exactlyOnce, true, commitInterval, idleDelay, wallTimeAfter, standbyCount, errorPolicy);
+        exactlyOnce,
+        true,
+        commitInterval,
+        idleDelay,
+        wallTimeAfter,
+        standbyCount,
+        errorPolicy,
+        start,
+        droppedStores);
   }
 
   public JobOptions commitEvery(Duration interval) {
     return new JobOptions(
-        exactlyOnce, bounded, interval, idleDelay, wallTimeAfter, standbyCount, errorPolicy);
+        exactlyOnce,
+        bounded,
+        interval,
+        idleDelay,
+        wallTimeAfter,
+        standbyCount,
+        errorPolicy,
+        start,
+        droppedStores);
   }
 
   public JobOptions idleAfter(Duration delay) {
     return new JobOptions(
-        exactlyOnce, bounded, commitInterval, delay, wallTimeAfter, standbyCount, errorPolicy);
+        exactlyOnce,
+        bounded,
+        commitInterval,
+        delay,
+        wallTimeAfter,
+        standbyCount,
+        errorPolicy,
+        start,
+        droppedStores);
   }
 
   /**
@@ -81,18 +121,72 @@ public record JobOptions(
         idleDelay,
         Optional.of(quiet),
         standbyCount,
-        errorPolicy);
+        errorPolicy,
+        start,
+        droppedStores);
   }
 
   /** Keeps this many warm copies of each task's state on other nodes that run the pipeline. */
   public JobOptions standbys(int count) {
     return new JobOptions(
-        exactlyOnce, bounded, commitInterval, idleDelay, wallTimeAfter, count, errorPolicy);
+        exactlyOnce,
+        bounded,
+        commitInterval,
+        idleDelay,
+        wallTimeAfter,
+        count,
+        errorPolicy,
+        start,
+        droppedStores);
   }
 
   /** What becomes of a record that cannot be decoded, or on which a step fails. */
   public JobOptions onError(OnError policy) {
     return new JobOptions(
-        exactlyOnce, bounded, commitInterval, idleDelay, wallTimeAfter, standbyCount, policy);
+        exactlyOnce,
+        bounded,
+        commitInterval,
+        idleDelay,
+        wallTimeAfter,
+        standbyCount,
+        policy,
+        start,
+        droppedStores);
+  }
+
+  /**
+   * Where a stream is read from when the job has no position in it: at first, after a reset, or
+   * when an edit adds it. Tables are always read whole.
+   */
+  public JobOptions startAt(Start place) {
+    return new JobOptions(
+        exactlyOnce,
+        bounded,
+        commitInterval,
+        idleDelay,
+        wallTimeAfter,
+        standbyCount,
+        errorPolicy,
+        place,
+        droppedStores);
+  }
+
+  /**
+   * Deletes a store's state at the start if the pipeline no longer has that store, or has changed
+   * it beyond use. Without this, such an edit is refused.
+   */
+  public JobOptions dropState(String store) {
+    var dropped = new HashSet<>(droppedStores);
+    dropped.add(store);
+    return new JobOptions(
+        exactlyOnce,
+        bounded,
+        commitInterval,
+        idleDelay,
+        wallTimeAfter,
+        standbyCount,
+        errorPolicy,
+        start,
+        dropped);
   }
 }

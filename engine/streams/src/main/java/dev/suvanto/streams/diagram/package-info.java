@@ -1,0 +1,5 @@
+/** A pipeline drawn as text and as a flowchart. */
+@NullMarked
+package dev.suvanto.streams.diagram;
+
+import org.jspecify.annotations.NullMarked;

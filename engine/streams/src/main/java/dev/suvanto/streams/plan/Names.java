@@ -1,0 +1,40 @@
+package dev.suvanto.streams.plan;
+
+import java.util.Optional;
+
+/** What a pipeline's group, topics and producers are called. */
+public final class Names {
+  private static final String PREFIX = "pipeline.";
+  private static final String PROGRESS = ".progress";
+
+  private Names() {}
+
+  public static String group(String pipeline) {
+    return PREFIX + pipeline;
+  }
+
+  public static String progress(String pipeline) {
+    return PREFIX + pipeline + PROGRESS;
+  }
+
+  public static String late(String pipeline) {
+    return PREFIX + pipeline + ".late";
+  }
+
+  public static String repartition(String pipeline, String step) {
+    return PREFIX + pipeline + "." + step + ".repartition";
+  }
+
+  /** The transactional id of a task. */
+  public static String producer(String pipeline, String section, int partition) {
+    return PREFIX + pipeline + "/" + section + "/" + partition;
+  }
+
+  /** The pipeline whose progress a topic holds, if it is such a topic. */
+  public static Optional<String> pipelineOf(String topic) {
+    int end = topic.length() - PROGRESS.length();
+    return topic.startsWith(PREFIX) && topic.endsWith(PROGRESS) && end > PREFIX.length()
+        ? Optional.of(topic.substring(PREFIX.length(), end))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,133 @@
+package dev.suvanto.streams.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.suvanto.TopicSpec;
+import dev.suvanto.streams.topology.Step;
+import dev.suvanto.streams.topology.Topology;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/** A topology cut into sections, for sources with known numbers of partitions. Immutable. */
+public final class Plan {
+  private final Topology topology;
+  private final List<Vertex> vertices;
+  private final List<Section> sections = new ArrayList<>();
+  private final Map<Vertex, Section> homes = new HashMap<>();
+
+  public Plan(Topology topology, ToIntFunction<String> partitionsOf) {
+    this.topology = topology;
+    var cut = Cut.of(topology, partitionsOf);
+    vertices = List.copyOf(cut.vertices());
+    var together = new LinkedHashMap<Vertex, List<Vertex>>();
+    vertices.forEach(v -> together.computeIfAbsent(cut.leader(v), l -> new ArrayList<>()).add(v));
+    together.forEach(
+        (leader, members) -> {
+          var entries = members.stream().filter(Vertex::isEntry).toList();
+          var section =
+              new Section(
+                  entries.stream().map(this::topicOf).sorted().findFirst().orElseThrow(),
+                  cut.partitions(leader),
+                  entries,
+                  vertices.stream()
+                      .filter(v -> !v.inputs().isEmpty())
+                      .filter(v -> cut.leader(v.inputs().get(0).from()).equals(leader))
+                      .toList());
+          sections.add(section);
+          members.forEach(member -> homes.put(member, section));
+        });
+  }
+
+  public String name() {
+    return topology.name();
+  }
+
+  public List<TopicSpec<?, ?>> globals() {
+    return topology.globals();
+  }
+
+  public List<Vertex> vertices() {
+    return vertices;
+  }
+
+  public List<Section> sections() {
+    return List.copyOf(sections);
+  }
+
+  /** The section that runs a vertex, or reads a repartition. */
+  public Section sectionOf(Vertex vertex) {
+    return requireNonNull(homes.get(vertex));
+  }
+
+  /** The section that writes a repartition. */
+  public Section writerOf(Vertex repartition) {
+    return sectionOf(repartition.inputs().get(0).from());
+  }
+
+  /** Where the records of a task's entry come from: its own partition, or each writing task. */
+  public List<Integer> origins(Vertex entry, int partition) {
+    return entry.isRepartition()
+        ? IntStream.range(0, writerOf(entry).partitions()).boxed().toList()
+        : List.of(partition);
+  }
+
+  /** The topic that an entry reads. */
+  public String topicOf(Vertex entry) {
+    return entry.step() instanceof Step.Source<?, ?> source
+        ? source.topic().name()
+        : Names.repartition(name(), entry.step().name());
+  }
+
+  /** What an entry's position is stored under: its topic, numbered if an earlier entry reads it. */
+  public String keyOf(Vertex entry) {
+    String topic = topicOf(entry);
+    long earlier =
+        sectionOf(entry).entries().stream()
+            .takeWhile(other -> !other.equals(entry))
+            .filter(other -> topicOf(other).equals(topic))
+            .count();
+    return earlier == 0 ? topic : topic + "#" + (earlier + 1);
+  }
+
+  /** Whether what an entry brings can depend on the progress of the section that reads it. */
+  public boolean loopsBack(Vertex entry) {
+    var upstream = new HashSet<String>();
+    if (entry.isRepartition()) {
+      collectUpstream(writerOf(entry), upstream);
+    }
+    return upstream.contains(sectionOf(entry).name());
+  }
+
+  /** The sections that repartitions connect with this one, either way, and itself. */
+  public List<Section> family(Section section) {
+    var found = new ArrayList<>(List.of(section));
+    for (int i = 0; i < found.size(); i++) {
+      var member = found.get(i);
+      for (var vertex : vertices) {
+        var ends =
+            vertex.isRepartition()
+                ? List.of(writerOf(vertex), sectionOf(vertex))
+                : List.<Section>of();
+        if (ends.contains(member)) {
+          ends.stream().filter(end -> !found.contains(end)).forEachOrdered(found::add);
+        }
+      }
+    }
+    return found;
+  }
+
+  private void collectUpstream(Section section, Set<String> found) {
+    if (found.add(section.name())) {
+      section.entries().stream()
+          .filter(Vertex::isRepartition)
+          .forEach(entry -> collectUpstream(writerOf(entry), found));
+    }
+  }
+}

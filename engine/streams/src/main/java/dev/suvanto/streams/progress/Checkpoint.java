@@ -1,0 +1,51 @@
+package dev.suvanto.streams.progress;
+
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * Where a task stood at a commit. It is part of that commit's transaction, and so always agrees
+ * with the task's stores and output. Stored as JSON; see {@link Progress}.
+ *
+ * @param generation that of the manifest under which it was written
+ * @param watermarks of each operator with state, by the name of its first store
+ * @param recordsPerSecond how fast it read in about the second before
+ * @param ended whether it has finished a bounded run at these positions
+ */
+public record Checkpoint(
+    int version,
+    long generation,
+    String section,
+    int partition,
+    long committedAtMs,
+    List<Lane> lanes,
+    Map<String, Long> watermarks,
+    Counts counts,
+    double recordsPerSecond,
+    boolean ended) {
+
+  /**
+   * One input partition or, of a repartition, what one upstream task has written to it.
+   *
+   * @param input the topic's name, numbered after a '#' if the task reads it more than once
+   * @param offset the next to read, or -1 for the oldest
+   * @param seenMs the greatest event time of a source's own records
+   * @param consumed see the marks of a repartition topic
+   */
+  public record Lane(
+      String input,
+      UUID topicId,
+      int origin,
+      long offset,
+      int leaderEpoch,
+      long seenMs,
+      long watermarkMs,
+      long consumed,
+      boolean ended) {}
+
+  /** Records since the job was first started or last reset. */
+  public record Counts(long read, long written, long late, long failed) {
+    public static final Counts NONE = new Counts(0, 0, 0, 0);
+  }
+}

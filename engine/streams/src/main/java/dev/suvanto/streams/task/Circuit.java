@@ -1,0 +1,108 @@
+package dev.suvanto.streams.task;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.suvanto.streams.plan.Section;
+import dev.suvanto.streams.plan.Vertex;
+import dev.suvanto.streams.topology.Step;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * A section's operators, wired together for one task. Records go through as plain calls; time goes
+ * through in the order of the topology, so each operator has seen what was emitted upstream before
+ * it hears of the watermark that caused it.
+ */
+final class Circuit {
+  private final Section section;
+  private final InHand inHand;
+  private final Map<Vertex, Station> upstream = new HashMap<>();
+  private final Map<Vertex, Station> exits = new HashMap<>();
+  private final Timers wallTimers = new Timers();
+  private final Station[] stateful;
+
+  Circuit(Section section, Surroundings surroundings, InHand inHand) {
+    this.section = section;
+    this.inHand = inHand;
+    section.entries().forEach(v -> upstream.put(v, new Station(v, this, surroundings, inHand)));
+    var readers = new ArrayList<Station>();
+    for (var vertex : section.order()) {
+      var station = new Station(vertex, this, surroundings, inHand);
+      (vertex.step() instanceof Step.Apply ? upstream : exits).put(vertex, station);
+      readers.add(station);
+    }
+    for (int i = readers.size() - 1; i >= 0; i--) {
+      var station = readers.get(i);
+      station.open();
+      var inputs = station.vertex.inputs();
+      for (int input = inputs.size() - 1; input >= 0; input--) {
+        var edge = inputs.get(input);
+        station(edge.from()).addReader(edge.port(), station.input(input));
+      }
+    }
+    for (var station : readers) {
+      station.follow(station.vertex.inputs().stream().map(edge -> station(edge.from())).toList());
+    }
+    stateful = readers.stream().filter(Station::keepsTime).toArray(Station[]::new);
+  }
+
+  /** The station of an entry or an operator. */
+  Station station(Vertex vertex) {
+    return requireNonNull(upstream.get(vertex));
+  }
+
+  int partitions() {
+    return section.partitions();
+  }
+
+  Timers wallTimers() {
+    return wallTimers;
+  }
+
+  /** Passes on what {@link Station#raise} has set at the entries. */
+  void advance() {
+    for (var station : stateful) {
+      station.advance();
+    }
+  }
+
+  /** Says whether there was a callback to run. */
+  boolean fireWallTimer(long nowMs) {
+    boolean fired = wallTimers.fireOne(nowMs);
+    inHand.drop();
+    return fired;
+  }
+
+  /** Prepares a commit, and ends each operator all of whose entries have ended. */
+  void flush(Predicate<Vertex> hasEnded) {
+    for (var station : stateful) {
+      station.flush(station.vertex.entries().stream().allMatch(hasEnded));
+    }
+  }
+
+  long watermarkAt(Vertex exit) {
+    return requireNonNull(exits.get(exit)).watermarkMs();
+  }
+
+  /** Where each operator with state stands, by the name of its first store. */
+  Map<String, Long> watermarks() {
+    var all = new TreeMap<String, Long>();
+    for (var station : stateful) {
+      station.firstStore().ifPresent(name -> all.merge(name, station.watermarkMs(), Math::min));
+    }
+    return all;
+  }
+
+  /** The time that every operator with state has reached, and so by which stores may expire. */
+  long storesMs() {
+    return watermarks().values().stream().min(Long::compare).orElse(Long.MIN_VALUE);
+  }
+
+  void close() {
+    List.of(stateful).forEach(Station::close);
+  }
+}
