@@ -14,12 +14,10 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A replica that leads, for one epoch: what is appended, and when it counts. The high watermark is
@@ -29,11 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class Leader implements TransactionGate.Owner {
   /** How long a request that cannot wait for ever waits for other replicas. */
   private static final long PATIENCE_MS = 5_000;
-
-  private static final long QUIESCE_MS = 1_000;
-
-  /** How long appends are held for a hand-over that does not come. */
-  private static final long HAND_OVER_MS = 3_000;
 
   private record Unacknowledged(long baseOffset, long nextOffset, Command.Append append) {}
 
@@ -53,8 +46,7 @@ final class Leader implements TransactionGate.Owner {
   private final List<Command.Request> held = new ArrayList<>();
 
   private final Alarm patience;
-  private final Alarm handOver;
-  private @Nullable CompletableFuture<Void> quiet;
+  private final HandOver handOver;
 
   /** Reads are held until the watermark is here. */
   private long readableOffset;
@@ -74,7 +66,7 @@ final class Leader implements TransactionGate.Owner {
     readers = new Readers(replica);
     followers = new Followers(replica, assignment, readers, this::advance);
     patience = new Alarm(clock, () -> replica.later(this::onPatienceOver));
-    handOver = new Alarm(clock, () -> replica.later(this::onHandOverDue));
+    handOver = new HandOver(replica, this::serveHeld);
     gate = new TransactionGate(replica, this, again);
   }
 
@@ -96,7 +88,7 @@ final class Leader implements TransactionGate.Owner {
    * was committed, only because its marker had not arrived.
    */
   boolean mustHold(Command.Request request) {
-    return request instanceof Command.Append ? handOver.isSet() : !readable && request.reads();
+    return request instanceof Command.Append ? handOver.isUnderWay() : !readable && request.reads();
   }
 
   void hold(Command.Request request) {
@@ -222,12 +214,11 @@ final class Leader implements TransactionGate.Owner {
 
   /** Holds further appends for a while, and answers when those under way are done. */
   void quiesce(CompletableFuture<Void> replyTo) {
-    if (handOver.isSet() || !followers.haveSuccessor()) {
+    if (handOver.isUnderWay() || !followers.haveSuccessor()) {
       replyTo.complete(null);
       return;
     }
-    quiet = replyTo;
-    handOver.ringWithin(QUIESCE_MS);
+    handOver.begin(replyTo);
     advance();
   }
 
@@ -249,14 +240,11 @@ final class Leader implements TransactionGate.Owner {
   List<Command.Request> resign(Fault why) {
     resigned = true;
     patience.clear();
-    handOver.clear();
     followers.dismiss();
     unacknowledged.forEach(waiting -> waiting.append().refuse(why));
     unacknowledged.clear();
     promises.failAll(why);
-    if (quiet != null) {
-      quiet.complete(null);
-    }
+    handOver.end();
     held.addAll(0, gate.dismiss());
     held.addAll(readers.dismiss());
     return held;
@@ -277,8 +265,8 @@ final class Leader implements TransactionGate.Owner {
     if (!promises.isEmpty()) {
       promises.answerThoseKept();
     }
-    if (unacknowledged.isEmpty() && quiet != null) {
-      endQuiescing();
+    if (unacknowledged.isEmpty()) {
+      handOver.quiet();
     }
     if (!followers.areEnough() && !(unacknowledged.isEmpty() && promises.isEmpty())) {
       patience.ringWithin(PATIENCE_MS);
@@ -363,26 +351,6 @@ final class Leader implements TransactionGate.Owner {
         request -> !(request instanceof Command.Append) && !request.isPatient();
     held.stream().filter(hurried).forEach(request -> request.refuse(unsure));
     held.removeIf(hurried);
-  }
-
-  private void endQuiescing() {
-    var replyTo = Objects.requireNonNull(quiet);
-    quiet = null;
-    handOver.clear();
-    handOver.ringWithin(HAND_OVER_MS);
-    replyTo.complete(null);
-  }
-
-  private void onHandOverDue() {
-    if (resigned) {
-      return;
-    }
-    if (quiet != null) {
-      endQuiescing();
-    } else {
-      handOver.clear();
-      serveHeld();
-    }
   }
 
   private void serveHeld() {

@@ -34,10 +34,16 @@ public record TopicDescription(TopicSummary topic, List<Partition> partitions) {
    * The extent of a partition's records.
    *
    * @param startOffset retention has deleted everything before this
+   * @param stableOffset committed readers get no further, because a transaction is open here
    * @param endOffset everything before this is acknowledged
    * @param snapshotEndOffset everything before this has been compacted
    */
-  public record Log(long startOffset, long endOffset, long sizeBytes, long snapshotEndOffset) {}
+  public record Log(
+      long startOffset,
+      long stableOffset,
+      long endOffset,
+      long sizeBytes,
+      long snapshotEndOffset) {}
 
   /** The size of all the partitions that answered. */
   public long sizeBytes() {

@@ -3,6 +3,7 @@ package dev.suvanto.testkit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.persistence.log.CommittedFilter;
 import dev.suvanto.persistence.log.Log;
 import dev.suvanto.persistence.log.LogSettings;
 import dev.suvanto.persistence.log.SegmentCache;
@@ -30,8 +31,17 @@ record StoredReplica(
   private static final LogSettings SETTINGS =
       new LogSettings(Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
 
-  /** A record, with its bytes as text. */
-  record Row(int leaderEpoch, long timestampMs, Optional<String> key, Optional<String> value) {}
+  /**
+   * A record, with its bytes as text.
+   *
+   * @param counts false for a marker and for aborted data
+   */
+  record Row(
+      int leaderEpoch,
+      long timestampMs,
+      Optional<String> key,
+      Optional<String> value,
+      boolean counts) {}
 
   /** Opens a copy, since opening a log writes to it. Empty if the test's own damage is found. */
   static Optional<StoredReplica> read(ClusterNode node, PartitionId id) {
@@ -69,7 +79,12 @@ record StoredReplica(
 
   private Optional<String> missedBy(StoredReplica other) {
     var lastOffsets = new HashMap<Optional<String>, Long>();
-    rows.forEach((offset, row) -> lastOffsets.put(row.key(), offset));
+    rows.forEach(
+        (offset, row) -> {
+          if (row.counts()) {
+            lastOffsets.put(row.key(), offset);
+          }
+        });
     for (var entry : rows.tailMap(other.startOffset).entrySet()) {
       long offset = entry.getKey();
       var row = entry.getValue();
@@ -89,6 +104,7 @@ record StoredReplica(
 
   private static NavigableMap<Long, Row> rowsOf(Log log) throws IOException {
     var rows = new TreeMap<Long, Row>();
+    var filter = new CommittedFilter(log.transactions().aborted().overlapping(0, log.endOffset()));
     for (long offset = log.startOffset(); offset < log.endOffset(); ) {
       var loaded = log.read(offset, log.endOffset(), Integer.MAX_VALUE).load();
       for (var batch : loaded.batches()) {
@@ -99,7 +115,8 @@ record StoredReplica(
                   batch.leaderEpoch(),
                   records.timestampMs(),
                   text(records.copyKey()),
-                  text(records.copyValue())));
+                  text(records.copyValue()),
+                  !filter.hides(batch)));
         }
       }
       offset = loaded.nextOffset();

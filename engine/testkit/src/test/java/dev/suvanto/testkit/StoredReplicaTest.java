@@ -39,7 +39,8 @@ class StoredReplicaTest {
       if (!text.isEmpty()) {
         var value = Optional.of(text.substring(2)).filter(rest -> !rest.isEmpty());
         rows.put(
-            (long) offset, new StoredReplica.Row(0, 0, Optional.of(text.substring(0, 1)), value));
+            (long) offset,
+            new StoredReplica.Row(0, 0, Optional.of(text.substring(0, 1)), value, true));
       }
     }
     return new StoredReplica("replica", start, cleaned, records.length, rows);

@@ -38,6 +38,7 @@ final class Descriptions {
     var log =
         new TopicDescription.Log(
             status.startOffset(),
+            status.stableOffset(),
             status.highWatermark(),
             status.sizeBytes(),
             status.snapshotEndOffset());

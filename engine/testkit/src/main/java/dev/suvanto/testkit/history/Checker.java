@@ -21,6 +21,7 @@ public final class Checker {
     new WriteChecks(facts, findings).run();
     new ReaderChecks(facts, findings).run();
     new TableChecks(facts, findings).run();
+    new TransactionChecks(facts, findings).run();
     new ProgressChecks(facts, findings).run();
     return findings.shortestFirst();
   }

@@ -33,7 +33,21 @@ sealed interface Event {
       long transaction)
       implements Opening {}
 
-  record Began(long at, long id) implements Opening {}
+  /** The taking of a transactional id. */
+  record Claimed(long at, long id, String name) implements Opening {}
+
+  record Began(long at, long id, long claim) implements Opening {}
+
+  /** The commit of a {@link Began} is asked for. */
+  record Deciding(long at, long id) implements Event {}
+
+  record Deriving(long at, long id, String from, String to) implements Event {}
+
+  /** A {@link Sent} is the output for another write, which was read at this offset. */
+  record Derived(long at, long id, long derivation, long write, long offset) implements Event {}
+
+  record Settled(long at, String topic, int partition, long stableOffset, long endOffset)
+      implements Event {}
 
   /** A read of one key of a table, or without a key of all of it. */
   record Asked(long at, long id, String topic, @Nullable String key) implements Opening {}

@@ -20,6 +20,10 @@ final class Facts {
   final Timeline timeline;
   final Map<String, TopicFacts> topics = new TreeMap<>();
   final List<Attempt> attempts = new ArrayList<>();
+
+  /** By transactional id. */
+  final Map<String, List<Attempt>> claims = new HashMap<>();
+
   private final LongObjectHashMap<Attempt> attemptsById = new LongObjectHashMap<>();
   private final Map<Long, Client> clients = new LinkedHashMap<>();
   private final Map<String, Integer> producersBegunAt = new HashMap<>();
@@ -30,6 +34,11 @@ final class Facts {
     timeline.each(Event.Sent.class, this::file);
     timeline.each(Event.class, this::conclude);
     timeline.each(Event.class, this::place);
+    if (topics.values().stream().anyMatch(topic -> topic.transactedAt != Timeline.NEVER)) {
+      var transactions = new TransactionFacts(this);
+      transactions.spreadCommits();
+      transactions.holdBackBehindTransactions();
+    }
     for (var topic : topics.values()) {
       topic.shelves.values().forEach(Shelf::order);
       topic.keys.values().forEach(key -> key.relate(topic));
@@ -94,6 +103,9 @@ final class Facts {
     if (event instanceof Event.Opening opening) {
       var attempt = new Attempt(opening, now);
       attempts.add(attempt);
+      if (opening instanceof Event.Claimed claimed) {
+        claims.computeIfAbsent(claimed.name(), first -> new ArrayList<>()).add(attempt);
+      }
       if (attemptsById.put(opening.id(), attempt) != null) {
         throw new IllegalArgumentException(
             "Two operations have the id " + opening.id() + ". Give each process its own number.");
@@ -115,7 +127,10 @@ final class Facts {
     var topic = topic(sent.topic());
     int begunAt = producersBegunAt.computeIfAbsent(sent.producer(), first -> now);
     if (sent.transaction() != 0) {
-      write.transaction = attempt(sent.transaction());
+      var transaction = attempt(sent.transaction());
+      transaction.add(write);
+      transaction.forced |= topic.settings.diskDurability();
+      topic.transactedAt = Math.min(topic.transactedAt, now);
     }
     if (!topic.settings.diskDurability()) {
       // Damage to bytes that were never forced looks like a torn write.
@@ -132,6 +147,13 @@ final class Facts {
       end(attempt(acknowledged.id()), Outcome.OK, now);
     } else if (event instanceof Event.Ended ended) {
       end(attempt(ended.id()), ended.outcome(), now);
+    } else if (event instanceof Event.Deciding deciding) {
+      attempt(deciding.id()).decidingAt = now;
+    } else if (event instanceof Event.Derived derived) {
+      var output = attempt(derived.id());
+      var topic = topic(output.sent().topic());
+      output.origin = derived;
+      topic.transactedAt = Math.min(topic.transactedAt, output.begunAt);
     } else if (event instanceof Event.Left left) {
       var client = client(left.reader());
       if (left.cleanly()) {
@@ -161,6 +183,12 @@ final class Facts {
       var write = attempt(acknowledged.id());
       var record = placement(write, acknowledged.partition(), acknowledged.offset(), now);
       record.dueAt = Math.min(record.dueAt, write.promisedAt());
+      write.standing = record;
+    } else if (event instanceof Event.Row row) {
+      var write = attemptsById.get(row.write());
+      if (write != null && write.opening instanceof Event.Sent) {
+        write.seen(now);
+      }
     } else if (event instanceof Event.Read read) {
       var client = client(read.reader());
       client.lastActiveAt = now;
@@ -174,8 +202,13 @@ final class Facts {
   private void seen(Placement record, Client client, int now) {
     record.lastReadAt = now;
     var write = record.write;
+    boolean committedOnly = !client.has(Trait.READS_UNCOMMITTED);
+    if (committedOnly) {
+      write.seen(now);
+      write.standing = write.standing == null ? record : write.standing;
+    }
     if (write.deniedAt() == Timeline.NEVER
-        && (write.transaction == null || !client.has(Trait.READS_UNCOMMITTED))) {
+        && (committedOnly || (write.transaction == null && write.origin == null))) {
       record.dueAt = Math.min(record.dueAt, now);
     }
     // An older reader may have fetched it before the fault.

@@ -60,6 +60,8 @@ final class Findings {
       show(facts.beginning(acknowledged.id()), shown);
     } else if (event instanceof Event.Ended ended) {
       show(facts.beginning(ended.id()), shown);
+    } else if (event instanceof Event.Deciding deciding) {
+      show(facts.beginning(deciding.id()), shown);
     } else if (event instanceof Event.Row row) {
       show(facts.beginning(row.write()), shown);
     }

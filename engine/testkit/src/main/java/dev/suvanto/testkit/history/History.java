@@ -82,17 +82,22 @@ public final class History {
         this, open((at, id) -> new Event.Sent(at, id, producer, topic, key, tombstone, 0)));
   }
 
-  /** A record is about to be sent in a {@link #transaction}. */
-  public Write write(
-      String producer, String topic, @Nullable String key, boolean tombstone, Operation within) {
-    return new Write(
-        this,
-        open((at, id) -> new Event.Sent(at, id, producer, topic, key, tombstone, within.id())));
+  /** A transactor is about to be made for this transactional id. */
+  public Claim claim(String id) {
+    return new Claim(this, open((at, claim) -> new Event.Claimed(at, claim, id)));
   }
 
-  /** Writes that stand or fall together: it ends ok if committed, and refused if aborted. */
-  public Operation transaction() {
-    return new Operation(this, open(Event.Began::new));
+  /** A group is to turn every record of one topic, from the oldest on, into one of another. */
+  public Derivation derivation(String from, String to) {
+    return new Derivation(this, open((at, id) -> new Event.Deriving(at, id, from, to)), to);
+  }
+
+  /** A partition as it was described once every transaction had had time enough to end. */
+  public void settled(TopicPartition partition, long stableOffset, long endOffset) {
+    add(
+        at ->
+            new Event.Settled(
+                at, partition.topic(), partition.partition(), stableOffset, endOffset));
   }
 
   /** A subscription without a group is about to start. */

@@ -4,7 +4,7 @@ import dev.suvanto.RefusedException;
 import java.util.concurrent.CompletionException;
 
 /** Something that a client has asked for, and that is to be ended once. Thread-safe. */
-public sealed class Operation permits Write, Lookup {
+public sealed class Operation permits Write, Lookup, Claim, Unit {
   final History history;
   private final long id;
 

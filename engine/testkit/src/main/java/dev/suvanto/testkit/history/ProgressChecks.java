@@ -37,6 +37,8 @@ record ProgressChecks(Facts facts, Findings findings) {
       if (healthyFrom <= write.begunAt
           && write.endedAt < now
           && write.opening instanceof Event.Sent sent
+          && write.transaction == null
+          && write.origin == null
           && facts.topic(sent.topic()).damaged.isEmpty()) {
         best.merge(
             new Sender(sent.producer(), sent.topic()),

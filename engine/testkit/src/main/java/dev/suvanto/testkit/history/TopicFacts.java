@@ -15,6 +15,10 @@ final class TopicFacts {
   final Set<Integer> damaged = new HashSet<>();
   int declaredAt = Timeline.NONE;
   int damagedAt = Timeline.NEVER;
+
+  /** When the first write of a transaction was sent to it. */
+  int transactedAt = Timeline.NEVER;
+
   TopicSettings settings = TopicSettings.of(Map.of());
   private final Timeline timeline;
 
@@ -29,6 +33,11 @@ final class TopicFacts {
 
   boolean hasRetention() {
     return settings.delete() && (settings.retentionMs() >= 0 || settings.retentionBytes() >= 0);
+  }
+
+  /** Whether only a fault of its durability could keep a record from the last reader. */
+  boolean keepsAll() {
+    return !settings.compact() && !hasRetention() && damaged.isEmpty();
   }
 
   int expiredAt(Attempt write) {

@@ -224,13 +224,21 @@ final class Trail {
 
   private void report(Client client, Placement missed, @Nullable Step from, int now) {
     boolean lost = missed.lastReadAt < now;
+    var transaction = missed.write.transaction;
+    int siblingSeenAt =
+        transaction == null || missed.write.seenAt != Timeline.NEVER
+            ? Timeline.NEVER
+            : transaction.seenAt;
     findings.add(
-        lost ? Kind.LOST_WRITE : Kind.SKIPPED,
+        siblingSeenAt != Timeline.NEVER
+            ? Kind.TORN_TRANSACTION
+            : lost ? Kind.LOST_WRITE : Kind.SKIPPED,
         client + " passed over " + missed + (lost ? ", which nobody has seen since" : ""),
         missed.claimedAt,
         missed.dueAt,
         from == null ? Timeline.NONE : from.at,
         now,
+        siblingSeenAt,
         lost ? Timeline.NONE : missed.lastReadAt);
   }
 

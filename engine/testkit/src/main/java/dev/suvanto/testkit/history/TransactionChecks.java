@@ -70,8 +70,7 @@ record TransactionChecks(Facts facts, Findings findings) {
             && write.placement == null
             && !write.inTable
             && topic.keepsAll()
-            && (write.exposedAt == Timeline.NEVER
-                || transaction.writes.stream().anyMatch(this::isSafe))) {
+            && (write.exposedAt == Timeline.NEVER || transaction.forced)) {
           findings.add(
               Kind.TORN_TRANSACTION,
               transaction + " was committed, but nobody ever read " + write,
@@ -81,10 +80,6 @@ record TransactionChecks(Facts facts, Findings findings) {
         }
       }
     }
-  }
-
-  private boolean isSafe(Attempt write) {
-    return facts.topic(write.sent().topic()).settings.diskDurability();
   }
 
   /**

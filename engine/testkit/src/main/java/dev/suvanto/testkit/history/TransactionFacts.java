@@ -20,12 +20,11 @@ record TransactionFacts(Facts facts) {
     int end = facts.timeline.events.size() - 1;
     for (var attempt : facts.attempts) {
       if (attempt.isCommitted()) {
-        boolean forced = attempt.writes.stream().anyMatch(this::isOnDiskTopic);
         for (var write : attempt.writes) {
           var record = write.standing;
           if (record != null) {
             record.dueAt = Math.min(record.dueAt, end);
-            record.losableAt = forced ? Timeline.NEVER : record.losableAt;
+            record.losableAt = attempt.forced ? Timeline.NEVER : record.losableAt;
           }
         }
       } else if (attempt.origin != null && attempt.standing != null) {
@@ -51,14 +50,15 @@ record TransactionFacts(Facts facts) {
           } else if (event instanceof Event.Read read) {
             var client = facts.client(read.reader());
             var shelf = facts.topic(client.joined.topic()).shelves.get(read.partition());
-            if (hidden.containsKey(shelf)
+            if (shelf != null
+                && hidden.containsKey(shelf)
                 && !client.has(Trait.READS_UNCOMMITTED)
                 && lasts(shelf, client.joinedAt)) {
               show(hidden.get(shelf).headMap(read.offset(), true), dueAt, now);
             }
           } else if (event instanceof Event.Settled settled) {
             var shelf = facts.topic(settled.topic()).shelves.get(settled.partition());
-            if (hidden.containsKey(shelf) && lasts(shelf, now)) {
+            if (shelf != null && hidden.containsKey(shelf) && lasts(shelf, now)) {
               show(hidden.get(shelf).headMap(settled.stableOffset(), false), dueAt, now);
             }
           }
@@ -93,9 +93,5 @@ record TransactionFacts(Facts facts) {
   private boolean lasts(Shelf shelf, int since) {
     return shelf.topic.settings.diskDurability()
         || (since > facts.timeline.losses.lastEnd() && shelf.topic.damagedAt == Timeline.NEVER);
-  }
-
-  private boolean isOnDiskTopic(Attempt write) {
-    return facts.topic(write.sent().topic()).settings.diskDurability();
   }
 }

@@ -36,6 +36,16 @@ public record Violation(Kind kind, String message, List<String> evidence) {
     RESURRECTED,
     /** A table differs from the fold of its topic. */
     WRONG_TABLE,
+    /** Part of a transaction was committed, and another part was not. */
+    TORN_TRANSACTION,
+    /** A committed reader or a table showed a write whose commit nobody had asked for. */
+    UNCOMMITTED_READ,
+    /** A transactor committed after another had taken its id. */
+    ZOMBIE_COMMIT,
+    /** A transaction holds a partition's readers up for good. */
+    HANGING_TRANSACTION,
+    /** A group that transforms a topic committed two outputs for one input, or none. */
+    NOT_EXACTLY_ONCE,
     /** With every fault healed, an operation hangs or keeps failing, or a reader stays behind. */
     NO_PROGRESS
   }

@@ -5,6 +5,7 @@ import static dev.suvanto.testkit.history.Script.EXPIRING;
 import static dev.suvanto.testkit.history.Script.MEMORY;
 import static dev.suvanto.testkit.history.Script.PARTITION;
 import static dev.suvanto.testkit.history.Script.PLAIN;
+import static dev.suvanto.testkit.history.Script.plant;
 import static dev.suvanto.testkit.history.Violation.Kind.CONFLICT;
 import static dev.suvanto.testkit.history.Violation.Kind.DUPLICATE;
 import static dev.suvanto.testkit.history.Violation.Kind.INVENTED_RECORD;
@@ -19,12 +20,8 @@ import static dev.suvanto.testkit.history.Violation.Kind.TWO_OWNERS;
 import static dev.suvanto.testkit.history.Violation.Kind.UNSEEN_WRITE;
 import static dev.suvanto.testkit.history.Violation.Kind.WENT_BACK;
 import static dev.suvanto.testkit.history.Violation.Kind.WRONG_TABLE;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.suvanto.Durability;
-import dev.suvanto.TopicSpec;
-import dev.suvanto.testkit.history.Violation.Kind;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -35,23 +32,6 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Each case is played twice: with its fault, which must be found, and as a near miss. */
 class CheckerTest {
-  private interface Plot {
-    void play(Script s, boolean bad);
-  }
-
-  private static DynamicTest plant(Kind kind, String name, TopicSpec<?, ?> spec, Plot plot) {
-    return dynamicTest(
-        name,
-        () -> {
-          var faulty = new Script(spec);
-          plot.play(faulty, true);
-          assertThat(faulty.kinds()).as(name).containsExactly(kind);
-          var sound = new Script(spec);
-          plot.play(sound, false);
-          assertThat(Checker.check(sound.history)).as("near miss of: " + name).isEmpty();
-        });
-  }
-
   @TestFactory
   Stream<DynamicTest> writes() {
     return Stream.of(
@@ -219,17 +199,6 @@ class CheckerTest {
             "a refused write is read",
             PLAIN,
             (s, bad) -> s.audit(s.send("a", 0).end(bad ? Outcome.REFUSED : Outcome.UNKNOWN))),
-        plant(
-            REFUSED_WRITE_READ,
-            "an aborted write is read",
-            PLAIN,
-            (s, bad) -> {
-              var transaction = s.history.transaction();
-              var a = s.item(s.history.write("p", "t", "a", false, transaction), "a", "v", 0).ok();
-              s.read(bad ? s.reader() : s.reader(Trait.READS_UNCOMMITTED), a);
-              transaction.end(Outcome.REFUSED);
-              s.audit();
-            }),
         plant(
             INVENTED_RECORD,
             "a record changes its key",

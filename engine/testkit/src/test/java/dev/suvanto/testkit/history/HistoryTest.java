@@ -38,7 +38,11 @@ class HistoryTest {
     member.lapsed();
     member.left();
     s.table(a);
-    s.history.transaction().failed(new IllegalStateException());
+    var unit = s.history.claim("id").begin();
+    unit.committing();
+    unit.failed(new IllegalStateException());
+    s.history.derivation("t", "u").output(a.entry(), a.write().id());
+    s.history.settled(Script.PARTITION, 1, 2);
     s.history.damaged("t", 0);
     s.suffer(Trouble.CRASH);
     s.history.finished();

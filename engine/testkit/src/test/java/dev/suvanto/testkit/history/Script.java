@@ -1,5 +1,8 @@
 package dev.suvanto.testkit.history;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
 import dev.suvanto.Durability;
 import dev.suvanto.Entry;
 import dev.suvanto.TopicPartition;
@@ -12,6 +15,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 
 /** Plants a history on partition 0 of one topic. */
 final class Script {
@@ -39,11 +43,29 @@ final class Script {
     }
   }
 
+  interface Plot {
+    void play(Script s, boolean bad);
+  }
+
   private Instant now = Instant.EPOCH;
   final History history = new History(() -> now);
 
   Script(TopicSpec<?, ?> spec) {
     history.topic(spec);
+  }
+
+  /** Plays a plot with its fault, which must be found, and as a near miss. */
+  static DynamicTest plant(Kind kind, String name, TopicSpec<?, ?> spec, Plot plot) {
+    return dynamicTest(
+        name,
+        () -> {
+          var faulty = new Script(spec);
+          plot.play(faulty, true);
+          assertThat(faulty.kinds()).as(name).containsExactly(kind);
+          var sound = new Script(spec);
+          plot.play(sound, false);
+          assertThat(Checker.check(sound.history)).as("near miss of: " + name).isEmpty();
+        });
   }
 
   Item item(Write write, String key, String value, long offset) {
