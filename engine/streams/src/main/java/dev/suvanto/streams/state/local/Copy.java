@@ -266,13 +266,13 @@ final class Copy {
     return bytes;
   }
 
-  /** Saves once the tail would cost more to replay than the rows do to save, or has got old. */
+  /** Saves once the tail is a good part of what a snapshot would hold, or has got old. */
   private void saveIfDue(long moreBytes) {
     unsavedBytes += moreBytes;
     if (rows == null || unsavedBytes == 0) {
       return;
     }
-    if (unsavedBytes >= Math.max(settings.snapshotAfterBytes(), shelf.saveBytes(rows))) {
+    if (unsavedBytes >= Math.max(settings.snapshotAfterBytes(), shelf.sizeBytes(rows) / 4)) {
       save();
     } else if (nextSave == Cancellable.NOTHING) {
       var delay = Duration.ofMillis(settings.snapshotIntervalMs());

@@ -15,8 +15,8 @@ interface Shelf {
   /** Keeps the rows as they are now, if they do not keep themselves. */
   default void save(Rows rows) throws IOException {}
 
-  /** About how many bytes a save writes. */
-  default long saveBytes(Rows rows) {
+  /** The size of what a save would keep. */
+  default long sizeBytes(Rows rows) {
     return 0;
   }
 

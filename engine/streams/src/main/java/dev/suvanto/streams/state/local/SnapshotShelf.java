@@ -71,7 +71,7 @@ final class SnapshotShelf implements Shelf {
   }
 
   @Override
-  public long saveBytes(Rows rows) {
+  public long sizeBytes(Rows rows) {
     return rows.whileStill(store::heldBytes);
   }
 }
