@@ -171,6 +171,11 @@ public final class CatalogState {
     return Optional.ofNullable(content.nodes.get(id));
   }
 
+  /** Whether this run of a node is known to have ended, since the node has started again. */
+  public boolean hasOutlived(NodeSession run) {
+    return node(run.nodeId()).filter(node -> node.incarnation() > run.incarnation()).isPresent();
+  }
+
   public NodeLoad load(int node) {
     return content.loads.getOrDefault(node, NodeLoad.NONE);
   }

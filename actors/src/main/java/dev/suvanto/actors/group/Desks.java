@@ -56,6 +56,6 @@ final class Desks implements Protocol.Server<Petition, Word> {
   }
 
   CompletionStage<Void> close() {
-    return offices.close();
+    return offices.close(parts.barrier().isClustered());
   }
 }

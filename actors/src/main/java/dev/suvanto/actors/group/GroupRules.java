@@ -20,11 +20,7 @@ record GroupRules(Supplier<CatalogState> catalog, Clock clock)
 
   /** Whether the process that the member lived in is known to have ended. */
   static boolean restarted(MemberId member, CatalogState catalog) {
-    var life = member.session();
-    return catalog
-        .node(life.nodeId())
-        .filter(node -> node.incarnation() > life.incarnation())
-        .isPresent();
+    return catalog.hasOutlived(member.session());
   }
 
   @Override

@@ -208,15 +208,7 @@ public final class GroupService implements Groups {
    */
   public CompletionStage<Void> close() {
     exchange.close();
-    var closed = new CompletableFuture<Void>();
-    desks.close().thenRun(() -> closed.complete(null));
-    if (parts.barrier().isClustered()) {
-      // A write may be waiting for replicas that are gone. Closing the log ends it.
-      var limit =
-          parts.stage().clock().schedule(parts.settings().heartbeat(), () -> closed.complete(null));
-      return closed.thenRun(limit::cancel);
-    }
-    return closed;
+    return desks.close();
   }
 
   /** Adds what the logs and this node's members know to what the coordinator knows. */

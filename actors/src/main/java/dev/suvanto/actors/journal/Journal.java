@@ -15,6 +15,7 @@ import dev.suvanto.persistence.batch.Origin;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -42,6 +43,9 @@ final class Journal {
   private long snapshotBytes;
   private long bytesSinceSnapshot;
 
+  /** Just past the last change. It is read while a snapshot may be being written. */
+  private volatile LogPosition changed = LogPosition.OLDEST;
+
   Journal(
       Partitions partitions,
       PartitionId partition,
@@ -65,6 +69,7 @@ final class Journal {
               }
               leaderEpoch = status.leaderEpoch();
               endOffset = status.endOffset();
+              changed = end();
               return read(status.startOffset(), new History())
                   .thenApply(history -> adopt(history, status.startOffset()));
             });
@@ -80,8 +85,14 @@ final class Journal {
         .thenRun(
             () -> {
               sequenceNr++;
+              changed = end();
               bytesSinceSnapshot += cost(change);
             });
+  }
+
+  /** Completes when every change so far is on disk, whatever the topic's durability. */
+  CompletionStage<Void> force() {
+    return partitions.force(partition, Optional.of(changed));
   }
 
   /** Waiting until the changes outweigh the last snapshot keeps the cost of snapshots linear. */
@@ -95,7 +106,8 @@ final class Journal {
     bytesSinceSnapshot = 0;
     snapshotBytes = cost(snapshot);
     return write(snapshot, 0)
-        .thenCompose(written -> partitions.deleteBefore(partition, firstOffset))
+        .thenCompose(written -> partitions.force(partition, Optional.of(end())))
+        .thenCompose(forced -> partitions.deleteBefore(partition, firstOffset))
         .thenAccept(status -> {});
   }
 
@@ -105,6 +117,10 @@ final class Journal {
         "Journal %s cannot be read: %s. Its coordinator is stopped and nothing was changed. Use the release that wrote it, or restore the data directory from a backup."
             .formatted(partition, cause.getMessage()),
         cause);
+  }
+
+  private LogPosition end() {
+    return new LogPosition(endOffset, leaderEpoch);
   }
 
   private CompletionStage<History> read(long offset, History history) {

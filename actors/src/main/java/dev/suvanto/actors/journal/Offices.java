@@ -8,6 +8,7 @@ import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Ref;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.stage.Stage;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,8 @@ public final class Offices<M> {
       BiFunction<Term, Ref<M>, Actor<M>> desk,
       M refresh,
       BiFunction<Fault, CompletableFuture<Void>, M> close) {}
+
+  private static final Duration CLOSING = Duration.ofSeconds(1);
 
   private record Open<M>(Term term, Ref<M> desk) {}
 
@@ -84,12 +87,21 @@ public final class Offices<M> {
     }
   }
 
-  /** Completes when the writes in flight have ended. */
-  public synchronized CompletionStage<Void> close() {
+  /**
+   * Completes when the writes in flight have ended. In a cluster a write may be waiting for
+   * replicas that are gone, so it is waited for only briefly. Closing the log ends it.
+   */
+  public synchronized CompletionStage<Void> close(boolean clustered) {
     closed = true;
     var open = List.copyOf(desks.values());
     desks.clear();
-    return Results.all(open.stream().map(each -> close(each, closedFault()))).thenAccept(all -> {});
+    var ended = new CompletableFuture<Void>();
+    Results.all(open.stream().map(each -> close(each, closedFault())))
+        .thenRun(() -> ended.complete(null));
+    if (!clustered) {
+      return ended;
+    }
+    return ended.thenRun(stage.clock().schedule(CLOSING, () -> ended.complete(null))::cancel);
   }
 
   private void retire(Open<M> open) {

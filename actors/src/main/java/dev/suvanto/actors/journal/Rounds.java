@@ -151,17 +151,40 @@ final class Rounds<C, E, R> implements Actor<Rounds.Command<C, R>> {
 
   private Life<C, E, R> newLife(long number) {
     var partition = coordinator.partition();
-    return new Life<>(
-        "coordinator-" + partition,
-        coordinator.rules(),
+    var journal =
         new Journal(
             coordinator.partitions(),
             partition,
             coordinator.inOffice(),
             clock,
-            coordinator.settings().snapshotAfterBytes()),
-        result -> self.tell(new Decided<>(number, result)),
+            coordinator.settings().snapshotAfterBytes());
+    return new Life<>(
+        "coordinator-" + partition,
+        coordinator.rules(),
+        journal,
+        result -> forceIfNeeded(journal, new Decided<>(number, result)),
         fault -> self.tell(new Ended<>(number, fault)));
+  }
+
+  /** Called on any thread. */
+  private void forceIfNeeded(Journal journal, Decided<C, R> decided) {
+    if (!coordinator.rules().mustForce(decided.result())) {
+      self.tell(decided);
+      return;
+    }
+    journal
+        .force()
+        .whenComplete(
+            (forced, failure) ->
+                self.tell(
+                    failure == null ? decided : new Ended<>(decided.life(), unforced(failure))));
+  }
+
+  private Fault unforced(Throwable failure) {
+    return new Fault(
+        Fault.Kind.OUTCOME_UNKNOWN,
+        "Journal %s has the change, but may not have it on disk. %s"
+            .formatted(coordinator.partition(), Fault.of(failure).getMessage()));
   }
 
   private CompletionStage<Void> endLife() {

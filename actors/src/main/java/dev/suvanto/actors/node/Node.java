@@ -13,12 +13,16 @@ import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.partition.LocalPartitions;
 import dev.suvanto.actors.routing.Barrier;
 import dev.suvanto.actors.routing.Router;
+import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.stage.Stage;
+import dev.suvanto.actors.transaction.TransactionService;
+import dev.suvanto.actors.transaction.Transactions;
 import dev.suvanto.persistence.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 
 /**
  * The actors of one node. Thread-safe. Each part takes requests at once, and holds them until it is
@@ -36,6 +40,7 @@ public final class Node {
   private final Barrier barrier;
   private final Router router;
   private final GroupService groups;
+  private final TransactionService transactions;
 
   private Node(
       Stage stage,
@@ -55,6 +60,11 @@ public final class Node {
     groups =
         new GroupService(
             stage, catalog, barrier, partitions, router, coordinators, network, config);
+    transactions =
+        new TransactionService(
+            stage, catalog, barrier, partitions, router, groups, coordinators, network, config);
+    partitions.consult(transactions);
+    groups.consult(transactions);
   }
 
   /** Starts the catalog, then the partitions, then the coordinators, waiting for none of them. */
@@ -123,6 +133,10 @@ public final class Node {
     return groups;
   }
 
+  public Transactions transactions() {
+    return transactions;
+  }
+
   public Compactor compactor() {
     return partitions.compactor();
   }
@@ -135,8 +149,7 @@ public final class Node {
   /** Makes everything durable, in the reverse order of the start. The stage is the caller's. */
   public CompletionStage<Void> close() {
     router.close();
-    return groups
-        .close()
+    return Results.all(Stream.of(transactions.close(), groups.close()))
         .thenCompose(done -> partitions.close())
         .thenCompose(done -> catalog.close(partitions.closedCleanly()));
   }

@@ -5,7 +5,7 @@ import dev.suvanto.actors.stage.Clock;
 import java.time.Duration;
 
 /** One timer that keeps the earliest of the times it is asked for. For one actor's thread. */
-final class Alarm {
+public final class Alarm {
   /** A longer wait is made in several steps, which keeps sums of times from overflowing. */
   private static final long MAX_DELAY_MS = Duration.ofDays(365).toMillis();
 
@@ -16,7 +16,7 @@ final class Alarm {
   private Cancellable timer = Cancellable.NOTHING;
   private long dueMs = UNSET;
 
-  Alarm(Clock clock, Runnable ring) {
+  public Alarm(Clock clock, Runnable ring) {
     this.clock = clock;
     this.ring = ring;
   }
@@ -25,7 +25,7 @@ final class Alarm {
     return dueMs != UNSET;
   }
 
-  void ringWithin(long delayMs) {
+  public void ringWithin(long delayMs) {
     long boundedMs = Math.min(Math.max(delayMs, 0), MAX_DELAY_MS);
     long atMs = clock.monotonicMs() + boundedMs;
     if (atMs < dueMs) {
@@ -36,7 +36,7 @@ final class Alarm {
   }
 
   /** Also called when it has rung, so that it can be set again. */
-  void clear() {
+  public void clear() {
     timer.cancel();
     timer = Cancellable.NOTHING;
     dueMs = UNSET;

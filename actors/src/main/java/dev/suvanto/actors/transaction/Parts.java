@@ -1,0 +1,26 @@
+package dev.suvanto.actors.transaction;
+
+import dev.suvanto.actors.catalog.Catalog;
+import dev.suvanto.actors.group.Groups;
+import dev.suvanto.actors.journal.Coordinators;
+import dev.suvanto.actors.journal.JournalSettings;
+import dev.suvanto.actors.partition.Partitions;
+import dev.suvanto.actors.routing.Barrier;
+import dev.suvanto.actors.stage.Stage;
+
+/**
+ * What a node's desks share.
+ *
+ * @param journals this node's own partitions
+ * @param partitions the way to any participant
+ */
+record Parts(
+    Stage stage,
+    Catalog catalog,
+    Barrier barrier,
+    Partitions journals,
+    Partitions partitions,
+    Groups groups,
+    Coordinators coordinators,
+    TransactionSettings settings,
+    JournalSettings journalSettings) {}
