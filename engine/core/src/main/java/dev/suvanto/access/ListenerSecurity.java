@@ -3,7 +3,6 @@ package dev.suvanto.access;
 import com.typesafe.config.Config;
 import dev.suvanto.RefusedException;
 import dev.suvanto.engine.access.Tls;
-import java.net.InetAddress;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -70,12 +69,12 @@ public final class ListenerSecurity {
     return engine;
   }
 
-  /** Throws a {@link RefusedException} if a listener at this address would be open to strangers. */
-  public void checkAddress(String listener, InetAddress address) {
-    if (!address.isLoopbackAddress() && !insecure && !(authenticates && encrypts())) {
+  /** Throws a {@link RefusedException} if a listener off loopback would be open to strangers. */
+  public void checkOffLoopback(String listener, String host) {
+    if (!insecure && !(authenticates && encrypts())) {
       throw invalid(
           "%s will not listen on %s: it is not on loopback, and anyone who can reach it could read and change all data. Set suvanto.access.tls and suvanto.access.authentication, or suvanto.access.insecure if the network is yours alone."
-              .formatted(listener, address.getHostAddress()));
+              .formatted(listener, host));
     }
   }
 

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.suvanto.RefusedException;
 import dev.suvanto.Start;
+import dev.suvanto.access.Caller;
+import dev.suvanto.access.Operation;
+import dev.suvanto.access.Resource;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.admin.NodeDescription;
@@ -18,8 +21,17 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A call of the HTTP API that stands for one of {@link Admin}. */
-public record AdminCall<Q, A>(Call<Q, A> call, Effect<Q, A> effect) {
+/**
+ * A call of the HTTP API that stands for one of {@link Admin}.
+ *
+ * @param visible the part of an answer that a caller may see
+ */
+public record AdminCall<Q, A>(
+    Call<Q, A> call, Effect<Q, A> effect, BiFunction<Caller, A, A> visible) {
+  AdminCall(Call<Q, A> call, Effect<Q, A> effect) {
+    this(call, effect, (caller, answer) -> answer);
+  }
+
   /** What a call does. */
   public interface Effect<Q, A> {
     CompletionStage<A> apply(Admin admin, String subject, Q body);
@@ -42,10 +54,26 @@ public record AdminCall<Q, A>(Call<Q, A> call, Effect<Q, A> effect) {
   }
 
   /** See {@link Admin#listTopics}. */
-  public record Topics(List<TopicSummary> topics) {}
+  public record Topics(List<TopicSummary> topics) {
+    private static Topics visibleTo(Caller caller, Topics all) {
+      return new Topics(
+          all.topics.stream()
+              .filter(topic -> caller.may(Operation.DESCRIBE, Resource.topic(topic.name())))
+              .toList());
+    }
+  }
 
   /** See {@link Admin#listGroups}. */
-  public record Groups(List<String> groups) {}
+  public record Groups(List<String> groups) {
+    private static Groups visibleTo(Caller caller, Groups all) {
+      return caller.may(Operation.DESCRIBE, Resource.CLUSTER)
+          ? all
+          : new Groups(
+              all.groups.stream()
+                  .filter(group -> caller.may(Operation.DESCRIBE, Resource.group(group)))
+                  .toList());
+    }
+  }
 
   /** See {@link Admin#listNodes}. */
   public record Nodes(List<NodeDescription> nodes) {}
@@ -58,63 +86,106 @@ public record AdminCall<Q, A>(Call<Q, A> call, Effect<Q, A> effect) {
   private static final String GROUP = "/v1/groups/{group}";
 
   public static final AdminCall<Nothing, Topics> LIST_TOPICS =
-      get("/v1/topics", Topics.class, (admin, none) -> admin.listTopics().thenApply(Topics::new));
+      get(
+              "/v1/topics",
+              Topics.class,
+              Need.filtered(),
+              (admin, none) -> admin.listTopics().thenApply(Topics::new))
+          .showing(Topics::visibleTo);
 
   public static final AdminCall<NewTopic, TopicSummary> CREATE_TOPIC =
       new AdminCall<>(
-          new Call<>("PUT", TOPIC, NewTopic.class, TopicSummary.class),
+          new Call<>("PUT", TOPIC, NewTopic.class, TopicSummary.class, AdminCall::mayCreate),
           (admin, name, topic) ->
               admin.createTopic(
                   name, Objects.requireNonNullElse(topic.partitions(), 1), topic.settings()));
 
   public static final AdminCall<Nothing, TopicDescription> DESCRIBE_TOPIC =
-      get(TOPIC, TopicDescription.class, Admin::describeTopic);
+      get(TOPIC, TopicDescription.class, Need.onTopic(Operation.DESCRIBE), Admin::describeTopic);
 
   public static final AdminCall<Alteration, TopicSummary> ALTER_TOPIC =
       new AdminCall<>(
-          new Call<>("POST", TOPIC + "/settings", Alteration.class, TopicSummary.class),
+          new Call<>(
+              "POST",
+              TOPIC + "/settings",
+              Alteration.class,
+              TopicSummary.class,
+              Need.onTopic(Operation.ALTER_CONFIGS)),
           (admin, name, change) -> admin.alterTopic(name, change.set(), change.reset()));
 
   public static final AdminCall<Growth, TopicSummary> ADD_PARTITIONS =
       new AdminCall<>(
-          new Call<>("POST", TOPIC + "/partitions", Growth.class, TopicSummary.class),
+          new Call<>(
+              "POST",
+              TOPIC + "/partitions",
+              Growth.class,
+              TopicSummary.class,
+              Need.onTopic(Operation.ALTER)),
           (admin, name, growth) -> admin.addPartitions(name, growth.total(), growth.force()));
 
   public static final AdminCall<Nothing, Nothing> DELETE_TOPIC =
-      silent("DELETE", TOPIC, Admin::deleteTopic);
+      silent("DELETE", TOPIC, Need.onTopic(Operation.DELETE), Admin::deleteTopic);
 
   public static final AdminCall<Nothing, TopicDescription> COMPACT =
-      bodiless("POST", TOPIC + "/compact", TopicDescription.class, Admin::compact);
+      bodiless(
+          "POST",
+          TOPIC + "/compact",
+          TopicDescription.class,
+          Need.onTopic(Operation.ALTER),
+          Admin::compact);
 
   public static final AdminCall<Nothing, Groups> LIST_GROUPS =
-      get("/v1/groups", Groups.class, (admin, none) -> admin.listGroups().thenApply(Groups::new));
+      get(
+              "/v1/groups",
+              Groups.class,
+              Need.filtered(),
+              (admin, none) -> admin.listGroups().thenApply(Groups::new))
+          .showing(Groups::visibleTo);
 
   public static final AdminCall<Nothing, GroupDescription> DESCRIBE_GROUP =
-      get(GROUP, GroupDescription.class, Admin::describeGroup);
+      get(GROUP, GroupDescription.class, Need.onGroup(Operation.DESCRIBE), Admin::describeGroup);
 
   public static final AdminCall<Move, GroupDescription> RESET_GROUP =
       new AdminCall<>(
-          new Call<>("POST", GROUP + "/reset", Move.class, GroupDescription.class),
+          new Call<>(
+              "POST", GROUP + "/reset", Move.class, GroupDescription.class, AdminCall::mayMove),
           (admin, name, move) ->
               move.topic() == null
                   ? admin.resetGroup(name, move.to())
                   : admin.resetGroup(name, move.topic(), move.to()));
 
   public static final AdminCall<Nothing, Nothing> DELETE_GROUP =
-      silent("DELETE", GROUP, Admin::deleteGroup);
+      silent("DELETE", GROUP, Need.onGroup(Operation.DELETE), Admin::deleteGroup);
 
   public static final AdminCall<Nothing, Nodes> LIST_NODES =
-      get("/v1/nodes", Nodes.class, (admin, none) -> admin.listNodes().thenApply(Nodes::new));
+      get(
+          "/v1/nodes",
+          Nodes.class,
+          Need.onCluster(Operation.DESCRIBE),
+          (admin, none) -> admin.listNodes().thenApply(Nodes::new));
 
   public static final AdminCall<Nothing, Nothing> DRAIN_NODE =
-      silent("POST", NODE + "/drain", (admin, id) -> admin.drainNode(nodeId(id)));
+      silent(
+          "POST",
+          NODE + "/drain",
+          Need.onCluster(Operation.ALTER),
+          (admin, id) -> admin.drainNode(nodeId(id)));
 
   public static final AdminCall<Nothing, Nothing> RESUME_NODE =
-      silent("POST", NODE + "/resume", (admin, id) -> admin.resumeNode(nodeId(id)));
+      silent(
+          "POST",
+          NODE + "/resume",
+          Need.onCluster(Operation.ALTER),
+          (admin, id) -> admin.resumeNode(nodeId(id)));
 
   public static final AdminCall<Removal, Nothing> REMOVE_NODE =
       new AdminCall<>(
-          new Call<>("POST", NODE + "/remove", Removal.class, Nothing.class),
+          new Call<>(
+              "POST",
+              NODE + "/remove",
+              Removal.class,
+              Nothing.class,
+              Need.onCluster(Operation.ALTER)),
           (admin, id, removal) ->
               admin.removeNode(nodeId(id), removal.acceptLoss()).thenApply(done -> new Nothing()));
 
@@ -136,6 +207,26 @@ public record AdminCall<Q, A>(Call<Q, A> call, Effect<Q, A> effect) {
           RESUME_NODE,
           REMOVE_NODE);
 
+  private AdminCall<Q, A> showing(BiFunction<Caller, A, A> part) {
+    return new AdminCall<>(call, effect, part);
+  }
+
+  private static void mayCreate(Caller caller, String topic, NewTopic unused) {
+    if (!caller.may(Operation.CREATE, Resource.CLUSTER)) {
+      caller.require(Operation.CREATE, Resource.topic(topic));
+    }
+  }
+
+  /** Moving a group in topics that are not named takes the right to forget all its positions. */
+  private static void mayMove(Caller caller, String group, Move move) {
+    caller.require(Operation.READ, Resource.group(group));
+    if (move.topic() == null) {
+      caller.require(Operation.DELETE, Resource.group(group));
+    } else {
+      caller.require(Operation.READ, Resource.topic(move.topic()));
+    }
+  }
+
   private static int nodeId(String text) {
     if (!text.matches("-?\\d{1,9}")) {
       throw new RefusedException(
@@ -144,17 +235,24 @@ public record AdminCall<Q, A>(Call<Q, A> call, Effect<Q, A> effect) {
     return Integer.parseInt(text);
   }
 
-  private static <A> AdminCall<Nothing, A> get(
-      String path, Class<A> answer, BiFunction<Admin, String, CompletionStage<A>> effect) {
-    return bodiless("GET", path, answer, effect);
+  static <A> AdminCall<Nothing, A> get(
+      String path,
+      Class<A> answer,
+      Need<Nothing> need,
+      BiFunction<Admin, String, CompletionStage<A>> effect) {
+    return bodiless("GET", path, answer, need, effect);
   }
 
-  private static AdminCall<Nothing, Nothing> silent(
-      String method, String path, BiFunction<Admin, String, CompletionStage<?>> effect) {
+  static AdminCall<Nothing, Nothing> silent(
+      String method,
+      String path,
+      Need<Nothing> need,
+      BiFunction<Admin, String, CompletionStage<?>> effect) {
     return bodiless(
         method,
         path,
         Nothing.class,
+        need,
         (admin, name) -> effect.apply(admin, name).thenApply(done -> new Nothing()));
   }
 
@@ -162,9 +260,10 @@ public record AdminCall<Q, A>(Call<Q, A> call, Effect<Q, A> effect) {
       String method,
       String path,
       Class<A> answer,
+      Need<Nothing> need,
       BiFunction<Admin, String, CompletionStage<A>> effect) {
     return new AdminCall<>(
-        new Call<>(method, path, Nothing.class, answer),
+        new Call<>(method, path, Nothing.class, answer, need),
         (admin, subject, nothing) -> effect.apply(admin, subject));
   }
 }

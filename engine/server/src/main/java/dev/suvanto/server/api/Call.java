@@ -12,7 +12,7 @@ import java.util.Optional;
  * @param path has at most one variable segment, in braces, which names the call's subject
  * @param body {@link Nothing} if it takes none
  */
-public record Call<Q, A>(String method, String path, Class<Q> body, Class<A> answer) {
+public record Call<Q, A>(String method, String path, Class<Q> body, Class<A> answer, Need<Q> need) {
   /** The body or the answer of a call that has none: {@code {}}. */
   public record Nothing() {}
 

@@ -1,5 +1,8 @@
 package dev.suvanto.server.api;
 
+import dev.suvanto.access.Caller;
+import dev.suvanto.access.Operation;
+import dev.suvanto.access.Resource;
 import dev.suvanto.server.api.Call.Nothing;
 
 /**
@@ -21,20 +24,39 @@ public final class CursorCalls {
   public record Page(byte[] lines, boolean end) {}
 
   public static final Call<RecordQuery, Opened> OPEN_RECORDS =
-      new Call<>("POST", "/v1/topics/{topic}/cursors", RecordQuery.class, Opened.class);
+      new Call<>(
+          "POST",
+          "/v1/topics/{topic}/cursors",
+          RecordQuery.class,
+          Opened.class,
+          CursorCalls::mayRead);
 
   public static final Call<TableQuery, Opened> OPEN_TABLE =
-      new Call<>("POST", "/v1/tables/{topic}/cursors", TableQuery.class, Opened.class);
+      new Call<>(
+          "POST",
+          "/v1/tables/{topic}/cursors",
+          TableQuery.class,
+          Opened.class,
+          Need.onTopic(Operation.READ));
 
   public static final Call<Progress, Page> NEXT =
-      new Call<>("POST", "/v1/cursors/{id}/next", Progress.class, Page.class);
+      new Call<>("POST", "/v1/cursors/{id}/next", Progress.class, Page.class, Need.asWhenOpened());
 
   public static final Call<Nothing, Nothing> RENEW =
-      new Call<>("POST", "/v1/cursors/{id}/renew", Nothing.class, Nothing.class);
+      new Call<>(
+          "POST", "/v1/cursors/{id}/renew", Nothing.class, Nothing.class, Need.asWhenOpened());
 
   /** Answers when a group's member has committed and left. */
   public static final Call<Progress, Nothing> CLOSE =
-      new Call<>("POST", "/v1/cursors/{id}/close", Progress.class, Nothing.class);
+      new Call<>(
+          "POST", "/v1/cursors/{id}/close", Progress.class, Nothing.class, Need.asWhenOpened());
 
   private CursorCalls() {}
+
+  private static void mayRead(Caller caller, String topic, RecordQuery query) {
+    caller.require(Operation.READ, Resource.topic(topic));
+    if (query.group() != null) {
+      caller.require(Operation.READ, Resource.group(query.group()));
+    }
+  }
 }

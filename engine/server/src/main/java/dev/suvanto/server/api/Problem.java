@@ -69,6 +69,8 @@ public record Problem(String reason, String message) {
   public int status() {
     return switch (reason) {
       case "INVALID" -> 400;
+      case "UNAUTHENTICATED" -> 401;
+      case "DENIED" -> 403;
       case "NOT_FOUND" -> 404;
       case "ALREADY_EXISTS", "CONFLICT", "FENCED" -> 409;
       case GONE -> 410;

@@ -1,5 +1,6 @@
 package dev.suvanto.server.api;
 
+import dev.suvanto.access.Operation;
 import dev.suvanto.server.api.Call.Nothing;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,17 +37,24 @@ public final class ProducerCalls {
   public record Stored(long written, long unknown, @Nullable Problem error) {}
 
   public static final Call<Nothing, Opened> OPEN =
-      new Call<>("POST", "/v1/topics/{topic}/producers", Nothing.class, Opened.class);
+      new Call<>(
+          "POST",
+          "/v1/topics/{topic}/producers",
+          Nothing.class,
+          Opened.class,
+          Need.onTopic(Operation.WRITE));
 
   /** Refused as a record of that size would be. */
   public static final Call<Size, Nothing> CHECK =
-      new Call<>("POST", "/v1/producers/{id}/check", Size.class, Nothing.class);
+      new Call<>(
+          "POST", "/v1/producers/{id}/check", Size.class, Nothing.class, Need.asWhenOpened());
 
   public static final Call<Batch, Stored> SEND =
-      new Call<>("POST", "/v1/producers/{id}/records", Batch.class, Stored.class);
+      new Call<>(
+          "POST", "/v1/producers/{id}/records", Batch.class, Stored.class, Need.asWhenOpened());
 
   public static final Call<Nothing, Nothing> CLOSE =
-      new Call<>("DELETE", "/v1/producers/{id}", Nothing.class, Nothing.class);
+      new Call<>("DELETE", "/v1/producers/{id}", Nothing.class, Nothing.class, Need.asWhenOpened());
 
   private ProducerCalls() {}
 }

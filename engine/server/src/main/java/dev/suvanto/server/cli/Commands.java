@@ -25,6 +25,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CompactCommand.class,
       GroupCommands.class,
       NodeCommands.class,
+      UserCommands.class,
+      AclCommands.class,
       VerifyCommand.class,
       ServerCommand.class
     },

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -49,11 +50,13 @@ final class Where {
       description = "In place of --data: a running server, such as http://127.0.0.1:8080.")
   @Nullable String server;
 
+  @Mixin Login login;
+
   /** Creates the directory if it is missing. */
   Endpoint openOrCreate(Console console) {
     Path local = local();
     if (local == null) {
-      return new RemoteEndpoint(url());
+      return new RemoteEndpoint(login.to(url()));
     }
     return new LocalEndpoint(pointingToServer(() -> start(console, local)));
   }
@@ -75,7 +78,8 @@ final class Where {
     try {
       if (console.await(endpoint.call(AdminCall.LIST_TOPICS)).topics().stream()
           .noneMatch(summary -> summary.name().equals(topic))) {
-        throw missingTopic("Topic '" + topic + "' does not exist.", topic);
+        String hidden = local == null && login.isGiven() ? ", or no rule lets you see it" : "";
+        throw missingTopic("Topic '" + topic + "' does not exist" + hidden + ".", topic);
       }
       return endpoint;
     } catch (RuntimeException e) {

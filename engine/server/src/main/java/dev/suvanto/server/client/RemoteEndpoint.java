@@ -10,7 +10,6 @@ import dev.suvanto.server.endpoint.Endpoint;
 import dev.suvanto.server.endpoint.Printing;
 import dev.suvanto.server.endpoint.Writing;
 import dev.suvanto.server.output.Results;
-import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -20,7 +19,7 @@ public final class RemoteEndpoint implements Endpoint {
   private final Executor threads = new Daemons("suvanto-client");
   private final Requests requests;
 
-  public RemoteEndpoint(URI server) {
+  public RemoteEndpoint(Server server) {
     requests = new Requests(server);
   }
 

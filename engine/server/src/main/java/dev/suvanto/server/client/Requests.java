@@ -12,17 +12,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
-import java.net.Proxy;
-import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes calls to one server, and blocks meanwhile. Thread-safe. It uses {@link HttpURLConnection},
  * which starts far sooner than the JDK's newer client.
  */
-record Requests(URI server) {
+record Requests(Server server) {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(10);
   private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
@@ -73,9 +72,7 @@ record Requests(URI server) {
 
   private HttpURLConnection connect(Call<?, ?> call, String subject, byte @Nullable [] json) {
     try {
-      var url =
-          URI.create(server.toString().replaceFirst("/$", "") + call.pathFor(subject)).toURL();
-      var connection = (HttpURLConnection) url.openConnection(Proxy.NO_PROXY);
+      var connection = server.open(call.pathFor(subject));
       connection.setRequestMethod(call.method());
       connection.setInstanceFollowRedirects(false);
       connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
@@ -88,6 +85,12 @@ record Requests(URI server) {
       }
       connection.connect();
       return connection;
+    } catch (SSLException e) {
+      throw new RefusedException(
+          Reason.INVALID,
+          "TLS with the server at %s failed (%s). Check that it uses TLS, and give its authority as --tls-ca."
+              .formatted(server, e.getMessage()),
+          e);
     } catch (IOException e) {
       throw new RefusedException(
           Reason.UNAVAILABLE,
@@ -99,6 +102,10 @@ record Requests(URI server) {
 
   private <A> A answer(HttpURLConnection connection, Class<A> type) throws IOException {
     int status = connection.getResponseCode();
+    if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
+      // The JDK drops the body of this answer.
+      throw server.turnedAway();
+    }
     byte[] body = body(connection, status);
     String end = connection.getHeaderField(CursorCalls.END_HEADER);
     if (end != null && type == CursorCalls.Page.class) {

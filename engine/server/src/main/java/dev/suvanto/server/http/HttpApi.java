@@ -4,10 +4,12 @@ import com.typesafe.config.Config;
 import dev.suvanto.RefusedException;
 import dev.suvanto.RefusedException.Reason;
 import dev.suvanto.Suvanto;
+import dev.suvanto.access.ListenerSecurity;
 import java.net.URI;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.http.javadsl.ConnectionContext;
 import org.apache.pekko.http.javadsl.Http;
 import org.apache.pekko.http.javadsl.ServerBinding;
 
@@ -22,13 +24,13 @@ public final class HttpApi implements AutoCloseable {
   private final ActorSystem system;
   private final Routes routes;
   private final ServerBinding binding;
-  private final String host;
+  private final String schemeAndHost;
 
-  private HttpApi(ActorSystem system, Routes routes, ServerBinding binding, String host) {
+  private HttpApi(ActorSystem system, Routes routes, ServerBinding binding, String schemeAndHost) {
     this.system = system;
     this.routes = routes;
     this.binding = binding;
-    this.host = host;
+    this.schemeAndHost = schemeAndHost;
   }
 
   /**
@@ -37,23 +39,32 @@ public final class HttpApi implements AutoCloseable {
    * @param host an IPv6 address is in brackets
    * @param port 0 for any that is free
    * @param engine gives the engine for each request, or throws why there is none
-   * @throws RefusedException if the host is not loopback, or the port cannot be had
+   * @throws RefusedException if {@code suvanto.access} does not allow the host, or the port cannot
+   *     be had
    */
   public static HttpApi start(String host, int port, Supplier<Suvanto> engine, Config config) {
+    var security = ListenerSecurity.of(config);
     if (!Guard.isLoopback(host)) {
+      security.checkOffLoopback("The HTTP API", host);
+    }
+    if (security.authenticates() && !security.takesPlainPasswords()) {
       throw new RefusedException(
           Reason.INVALID,
-          "The HTTP API has no access control, so it will not listen on %s. Use 127.0.0.1, localhost or [::1], and a tunnel from other machines."
-              .formatted(host));
+          "The HTTP API has not started: with authentication on and no TLS, passwords would travel as they are. Set suvanto.access.tls, or suvanto.access.insecure if the network is yours alone.");
     }
     var settings = HttpSettings.of(config);
     var system = ActorSystem.create("suvanto-http", settings.forPekko());
     try {
       var routes = new Routes(engine, system, settings);
-      var router = new Router(routes.all(), system, settings);
+      var guard = new Guard(security.encrypts(), host, settings.hostNames());
+      var router = new Router(routes.all(), guard, new Callers(engine, security), system, settings);
       String address = host.equalsIgnoreCase("localhost") ? "127.0.0.1" : host;
-      var binding = Http.get(system).newServerAt(address, port).bind(router::answer);
-      return new HttpApi(system, routes, binding.toCompletableFuture().join(), address);
+      var server = Http.get(system).newServerAt(address, port);
+      if (security.encrypts()) {
+        server = server.enableHttps(ConnectionContext.httpsServer(security::newServerEngine));
+      }
+      var binding = server.bind(router::answer).toCompletableFuture().join();
+      return new HttpApi(system, routes, binding, guard.scheme() + address);
     } catch (RuntimeException e) {
       terminate(system);
       Throwable root = e;
@@ -68,7 +79,7 @@ public final class HttpApi implements AutoCloseable {
   }
 
   public URI url() {
-    return URI.create("http://" + host + ":" + binding.localAddress().getPort());
+    return URI.create(schemeAndHost + ":" + binding.localAddress().getPort());
   }
 
   /** Ends all reading, so that closing the engine need not wait for clients. */

@@ -4,9 +4,11 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.server.api.Json;
 import java.time.Duration;
+import java.util.List;
 
 /** {@code suvanto.http}, as {@code reference.conf} explains it. */
 record HttpSettings(
+    List<String> hostNames,
     int maxConnections,
     Duration idleTimeout,
     Duration bodyTimeout,
@@ -19,6 +21,7 @@ record HttpSettings(
   static HttpSettings of(Config config) {
     Config http = config.getConfig("suvanto.http");
     return new HttpSettings(
+        http.getStringList("host-names"),
         http.getInt("max-connections"),
         http.getDuration("idle-timeout"),
         http.getDuration("body-timeout"),
@@ -49,6 +52,7 @@ record HttpSettings(
                 idle-timeout = %dms
                 request-timeout = infinite
                 raw-request-uri-header = on
+                remote-address-attribute = on
                 socket-options.tcp-no-delay = true
                 parsing {
                   max-content-length = %d
@@ -56,6 +60,7 @@ record HttpSettings(
                   max-header-count = 64
                   max-header-value-length = 8k
                   modeled-header-parsing = off
+                  ssl-session-attribute = on
                   error-logging-verbosity = off
                   illegal-header-warnings = off
                 }

@@ -16,9 +16,11 @@ import org.apache.pekko.actor.ActorSystem;
 final class Leases<T> {
   private final class Lease {
     final T held;
+    final Visit<?> opening;
     long heardNanos = System.nanoTime();
 
-    Lease(T held) {
+    Lease(T held, Visit<?> opening) {
+      this.opening = opening;
       this.held = held;
     }
   }
@@ -45,7 +47,7 @@ final class Leases<T> {
   }
 
   /** Makes the thing only if there is room for it, and gives an id that cannot be guessed. */
-  synchronized String add(Supplier<T> make) {
+  synchronized String add(Visit<?> opening, Supplier<T> make) {
     if (leases.size() >= limit) {
       throw new RefusedException(
           RefusedException.Reason.UNAVAILABLE,
@@ -53,24 +55,26 @@ final class Leases<T> {
               .formatted(limit, noun, noun));
     }
     String id = UUID.randomUUID().toString();
-    leases.put(id, new Lease(make.get()));
+    leases.put(id, new Lease(make.get(), opening));
     return id;
   }
 
-  synchronized T renew(String id) {
-    Lease lease = leases.get(id);
-    if (lease == null) {
+  /** The visit's subject is the id. Only the opener is served, while it has the right to open. */
+  synchronized T renew(Visit<?> visit) {
+    Lease lease = leases.get(visit.subject());
+    if (lease == null || !lease.opening.caller().principal().equals(visit.caller().principal())) {
       throw new Problem.GoneException(
           "The server has closed this %s, as it does when it stops or hears nothing for %d s."
               .formatted(noun, term.toSeconds()));
     }
+    lease.opening.check(visit.caller());
     lease.heardNanos = System.nanoTime();
     return lease.held;
   }
 
-  synchronized T remove(String id) {
-    T held = renew(id);
-    leases.remove(id);
+  synchronized T remove(Visit<?> visit) {
+    T held = renew(visit);
+    leases.remove(visit.subject());
     return held;
   }
 

@@ -3,6 +3,7 @@ package dev.suvanto.server.http;
 import static java.util.concurrent.CompletableFuture.completedStage;
 
 import dev.suvanto.RefusedException;
+import dev.suvanto.access.Caller;
 import dev.suvanto.server.api.CursorCalls;
 import dev.suvanto.server.api.Json;
 import dev.suvanto.server.api.Problem;
@@ -41,11 +42,20 @@ final class Router {
           RawHeader.create("Cache-Control", "no-store"));
 
   private final List<Route<?, ?>> routes;
+  private final Guard guard;
+  private final Callers callers;
   private final ActorSystem system;
   private final Duration bodyTimeout;
   private final Semaphore bodyBytes;
 
-  Router(List<Route<?, ?>> routes, ActorSystem system, HttpSettings settings) {
+  Router(
+      List<Route<?, ?>> routes,
+      Guard guard,
+      Callers callers,
+      ActorSystem system,
+      HttpSettings settings) {
+    this.guard = guard;
+    this.callers = callers;
     this.routes = routes;
     this.system = system;
     bodyTimeout = settings.bodyTimeout();
@@ -60,7 +70,7 @@ final class Router {
   }
 
   private CompletionStage<HttpResponse> route(HttpRequest request) {
-    Optional<String> objection = Guard.objection(request);
+    Optional<String> objection = guard.objection(request);
     if (objection.isPresent()) {
       return refuse(request, 403, "INVALID", objection.get());
     }
@@ -72,7 +82,8 @@ final class Router {
     for (Route<?, ?> route : routes) {
       Optional<String> subject = route.call().subjectOf(path);
       if (subject.isPresent() && route.call().method().equals(request.method().value())) {
-        return serve(request, route, subject.get());
+        return identify(request)
+            .thenCompose(caller -> serve(request, route, caller, subject.get()));
       }
       subject.ifPresent(found -> allowed.add(route.call().method()));
     }
@@ -85,8 +96,20 @@ final class Router {
         .thenApply(response -> response.addHeader(RawHeader.create("Allow", methods)));
   }
 
+  /** A stranger's body is dropped unread. */
+  private CompletionStage<Caller> identify(HttpRequest request) {
+    return completedStage(request)
+        .thenCompose(callers::identify)
+        .whenComplete(
+            (caller, failure) -> {
+              if (failure != null) {
+                request.discardEntityBytes(system);
+              }
+            });
+  }
+
   private CompletionStage<HttpResponse> serve(
-      HttpRequest request, Route<?, ?> route, String subject) {
+      HttpRequest request, Route<?, ?> route, Caller caller, String subject) {
     if (Guard.hasWrongType(request)) {
       return refuse(request, 415, "INVALID", "All but GET need Content-Type: application/json.");
     }
@@ -120,7 +143,7 @@ final class Router {
                   RefusedException.Reason.UNAVAILABLE,
                   "The body did not arrive whole within " + bodyTimeout.toSeconds() + " s.");
             })
-        .thenCompose(body -> route.serve(subject, body.getData().toArrayUnsafe()))
+        .thenCompose(body -> route.serve(caller, subject, body.getData().toArrayUnsafe()))
         .whenComplete((answer, failure) -> bodyBytes.release(charge))
         .thenApply(Router::success);
   }
@@ -141,6 +164,7 @@ final class Router {
   }
 
   private static HttpResponse error(Problem problem) {
-    return success(new Problem.Answer(problem)).withStatus(problem.status());
+    var response = success(new Problem.Answer(problem)).withStatus(problem.status());
+    return problem.status() == 401 ? response.addHeader(Callers.CHALLENGE) : response;
   }
 }

@@ -1,6 +1,8 @@
 package dev.suvanto.server.http;
 
 import dev.suvanto.Suvanto;
+import dev.suvanto.access.Caller;
+import dev.suvanto.server.api.AccessCalls;
 import dev.suvanto.server.api.AdminCall;
 import dev.suvanto.server.api.Call;
 import dev.suvanto.server.api.Call.Nothing;
@@ -15,18 +17,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.ActorSystem;
 
 /** What each call of the API does. */
 final class Routes {
-  /** A call, and what answers it given its subject and body. */
-  record Route<Q, A>(Call<Q, A> call, BiFunction<String, Q, CompletionStage<A>> handler) {
-    CompletionStage<A> serve(String subject, byte[] body) {
-      return handler.apply(subject, Json.readBody(body, call.body()));
+  /** A call, and what answers it. */
+  record Route<Q, A>(Call<Q, A> call, Function<Visit<Q>, CompletionStage<A>> handler) {
+    CompletionStage<A> serve(Caller caller, String subject, byte[] body) {
+      var visit = new Visit<>(caller, subject, Json.readBody(body, call.body()), call.need());
+      visit.check(caller);
+      return handler.apply(visit);
     }
   }
 
@@ -53,6 +56,7 @@ final class Routes {
             system, "cursor", settings.maxCursors(), settings.cursorLease(), Cursor::abort);
     system.getWhenTerminated().thenRun(workers::shutdown);
     AdminCall.ALL.forEach(this::addAdmin);
+    AccessCalls.ALL.forEach(this::addAdmin);
     addProducers();
     addCursors();
   }
@@ -66,43 +70,48 @@ final class Routes {
   }
 
   private <Q, A> void addAdmin(AdminCall<Q, A> admin) {
-    add(admin.call(), (subject, body) -> admin.effect().apply(engine.get().admin(), subject, body));
+    add(
+        admin.call(),
+        visit ->
+            admin
+                .effect()
+                .apply(engine.get().admin(), visit.subject(), visit.body())
+                .thenApply(answer -> admin.visible().apply(visit.caller(), answer)));
   }
 
   private void addProducers() {
     add(
         ProducerCalls.OPEN,
-        (name, nothing) ->
-            find(name)
+        visit ->
+            find(visit.subject())
                 .thenCompose(ExistingTopic::forWriting)
                 .thenApply(
                     topic ->
                         new ProducerCalls.Opened(
-                            producers.add(() -> new Producer(topic, workers)))));
-    addQuick(ProducerCalls.CHECK, (id, size) -> producers.renew(id).check(size));
-    add(ProducerCalls.SEND, (id, batch) -> producers.renew(id).send(batch));
-    addQuick(ProducerCalls.CLOSE, (id, nothing) -> producers.remove(id));
+                            producers.add(visit, () -> new Producer(topic, workers)))));
+    addQuick(ProducerCalls.CHECK, visit -> producers.renew(visit).check(visit.body()));
+    add(ProducerCalls.SEND, visit -> producers.renew(visit).send(visit.body()));
+    addQuick(ProducerCalls.CLOSE, producers::remove);
   }
 
   private void addCursors() {
     add(
         CursorCalls.OPEN_RECORDS,
-        (name, query) -> open(name, topic -> RecordPages.open(topic, query, system)));
+        visit -> open(visit, topic -> RecordPages.open(topic, visit.body(), system)));
     add(
         CursorCalls.OPEN_TABLE,
-        (name, query) -> open(name, topic -> TablePages.open(topic.table(query), workers)));
-    add(CursorCalls.NEXT, (id, progress) -> cursors.renew(id).next(progress.pagesDone()));
-    addQuick(CursorCalls.RENEW, (id, nothing) -> cursors.renew(id));
+        visit -> open(visit, topic -> TablePages.open(topic.table(visit.body()), workers)));
+    add(CursorCalls.NEXT, visit -> cursors.renew(visit).next(visit.body().pagesDone()));
+    addQuick(CursorCalls.RENEW, cursors::renew);
     add(
         CursorCalls.CLOSE,
-        (id, progress) ->
-            cursors.remove(id).close(progress.pagesDone()).thenApply(left -> NOTHING));
+        visit -> cursors.remove(visit).close(visit.body().pagesDone()).thenApply(left -> NOTHING));
   }
 
   private CompletionStage<CursorCalls.Opened> open(
-      String name, Function<ExistingTopic, Cursor> open) {
-    return find(name)
-        .thenApply(topic -> cursors.add(() -> open.apply(topic)))
+      Visit<?> visit, Function<ExistingTopic, Cursor> open) {
+    return find(visit.subject())
+        .thenApply(topic -> cursors.add(visit, () -> open.apply(topic)))
         .thenApply(id -> new CursorCalls.Opened(id, cursors.term().toMillis()));
   }
 
@@ -110,16 +119,16 @@ final class Routes {
     return ExistingTopic.find(engine.get(), topic);
   }
 
-  private <Q> void addQuick(Call<Q, Nothing> call, BiConsumer<String, Q> effect) {
+  private <Q> void addQuick(Call<Q, Nothing> call, Consumer<Visit<Q>> effect) {
     add(
         call,
-        (subject, body) -> {
-          effect.accept(subject, body);
+        visit -> {
+          effect.accept(visit);
           return CompletableFuture.completedStage(NOTHING);
         });
   }
 
-  private <Q, A> void add(Call<Q, A> call, BiFunction<String, Q, CompletionStage<A>> handler) {
+  private <Q, A> void add(Call<Q, A> call, Function<Visit<Q>, CompletionStage<A>> handler) {
     all.add(new Route<>(call, handler));
   }
 }

@@ -3,6 +3,7 @@ package dev.suvanto.server.output;
 import static dev.suvanto.server.output.Messages.count;
 import static java.util.stream.Collectors.joining;
 
+import dev.suvanto.access.Rule;
 import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
@@ -126,11 +127,32 @@ public final class Reports {
                         node.id(),
                         node.address().orElse(NONE),
                         node.rack().orElse(NONE),
-                        node.state().name().toLowerCase(Locale.ROOT),
+                        word(node.state()),
                         node.voter() ? "yes" : "no",
                         node.replicas(),
                         node.leaders(),
                         storage(node))));
+  }
+
+  public static void rules(List<Rule> rules, Results out) {
+    table(
+        out,
+        "EFFECT PRINCIPAL OPERATION KIND NAME MATCH HOST",
+        rules.stream()
+            .map(
+                rule ->
+                    List.of(
+                        word(rule.effect()),
+                        rule.principal(),
+                        word(rule.operation()),
+                        word(rule.resource().kind()),
+                        rule.resource().name(),
+                        rule.prefix() ? "prefix" : "literal",
+                        rule.host())));
+  }
+
+  private static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   private static String storage(NodeDescription node) {

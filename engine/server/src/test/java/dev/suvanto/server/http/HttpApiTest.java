@@ -62,7 +62,8 @@ class HttpApiTest {
   }
 
   /**
-   * With no settings to read, a start that got past the refusal would fail before it could bind.
+   * With no HTTP settings to read, a start that got past the refusal would fail before it could
+   * bind.
    */
   @ParameterizedTest
   @ValueSource(
@@ -75,10 +76,11 @@ class HttpApiTest {
         "localhost.example",
         ""
       })
-  void listensOnlyOnLoopback(String host) {
-    assertThatThrownBy(() -> HttpApi.start(host, 0, () -> engine, ConfigFactory.empty()))
+  void listensOnlyOnLoopbackByDefault(String host) {
+    var accessAlone = ConfigFactory.load().withOnlyPath("suvanto.access");
+    assertThatThrownBy(() -> HttpApi.start(host, 0, () -> engine, accessAlone))
         .isInstanceOf(RefusedException.class)
-        .hasMessageContaining("no access control");
+        .hasMessageContaining("not on loopback");
   }
 
   @ParameterizedTest

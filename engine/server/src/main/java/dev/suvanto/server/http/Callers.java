@@ -1,0 +1,68 @@
+package dev.suvanto.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedStage;
+
+import dev.suvanto.RefusedException;
+import dev.suvanto.Suvanto;
+import dev.suvanto.access.Access;
+import dev.suvanto.access.Caller;
+import dev.suvanto.access.ListenerSecurity;
+import java.util.Base64;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.pekko.http.javadsl.model.AttributeKeys;
+import org.apache.pekko.http.javadsl.model.HttpHeader;
+import org.apache.pekko.http.javadsl.model.HttpRequest;
+import org.apache.pekko.http.javadsl.model.RemoteAddress;
+import org.apache.pekko.http.javadsl.model.SslSessionInfo;
+import org.apache.pekko.http.javadsl.model.headers.RawHeader;
+
+/** Finds out who sent a request: by Basic authentication, or else by its client certificate. */
+record Callers(Supplier<Suvanto> engine, ListenerSecurity security) {
+  static final HttpHeader CHALLENGE =
+      RawHeader.create("WWW-Authenticate", "Basic realm=\"Suvanto\", charset=\"UTF-8\"");
+
+  private static final Pattern BASIC = Pattern.compile("(?i)Basic +([A-Za-z0-9+/]+=?=?)");
+
+  /** Waits for the engine, which knows no rule before it has started. */
+  CompletionStage<Caller> identify(HttpRequest request) {
+    var present = engine.get();
+    return present.ready().thenCompose(ready -> identify(request, present.admin().access()));
+  }
+
+  private CompletionStage<Caller> identify(HttpRequest request, Access access) {
+    var from =
+        request
+            .getAttribute(AttributeKeys.remoteAddress)
+            .flatMap(RemoteAddress::getAddress)
+            .orElseThrow();
+    var given = Guard.header(request, "authorization").filter(any -> security.authenticates());
+    if (given.isEmpty()) {
+      var session = request.getAttribute(AttributeKeys.sslSession).map(SslSessionInfo::getSession);
+      return completedStage(
+          access
+              .recognize(session, from)
+              .orElseThrow(
+                  () ->
+                      refusal(
+                          "This server needs a user's name and password, or a client certificate.")));
+    }
+    String[] parts = decode(given.get()).split(":", 2);
+    return access.signIn(parts[0], parts.length < 2 ? "" : parts[1], from);
+  }
+
+  private static String decode(String header) {
+    var basic = BASIC.matcher(header);
+    try {
+      return new String(Base64.getDecoder().decode(basic.matches() ? basic.group(1) : "?"), UTF_8);
+    } catch (IllegalArgumentException malformed) {
+      throw refusal("The Authorization header must be Basic, with name:password in Base64.");
+    }
+  }
+
+  private static RefusedException refusal(String message) {
+    return new RefusedException(RefusedException.Reason.UNAUTHENTICATED, message);
+  }
+}
