@@ -7,6 +7,7 @@ import dev.suvanto.streams.draft.TableEdge;
 import dev.suvanto.streams.job.JobOptions;
 import dev.suvanto.streams.operator.Keyless;
 import dev.suvanto.streams.state.Backend;
+import dev.suvanto.streams.topology.Description;
 import dev.suvanto.streams.topology.Topology;
 import java.util.function.UnaryOperator;
 
@@ -83,6 +84,20 @@ public final class Pipeline {
   public Pipeline storeOn(String step, Backend backend) {
     draft.storeOn(step, backend);
     return this;
+  }
+
+  /**
+   * Its steps, tasks, stores and repartitions, as text.
+   *
+   * @throws IllegalStateException if it could not run, as when a codec cannot be inferred
+   */
+  public String describe() {
+    return Description.of(topology()).text();
+  }
+
+  /** As {@link #describe}, as a Mermaid flowchart. */
+  public String mermaid() {
+    return Description.of(topology()).mermaid();
   }
 
   Topology topology() {

@@ -112,7 +112,7 @@ public record ForeignKeyJoin<K, V, F, W, R>(
             slot.set(new Pair<>(row.first(), mark(result)), slot.timestampMs());
           }
           if (result != null || row.second() != null) {
-            results.accept(key, result, Math.max(timestampMs, slot.timestampMs()));
+            results.accept(key, result, timestampMs);
           }
         };
     return index -> index == 0 ? answers : results;

@@ -43,6 +43,9 @@ public final class TableJoin<K, V, W, R> implements Operator {
 
   private void onLeft(K key, @Nullable V value, long timestampMs) {
     var own = left.slot(key);
+    if (value == null && own.value() == null) {
+      return;
+    }
     var other = right.find(key);
     boolean had = kind.yields(own.value() != null, other != null);
     R result = join(value, other == null ? null : other.value());
@@ -52,6 +55,9 @@ public final class TableJoin<K, V, W, R> implements Operator {
 
   private void onRight(K key, @Nullable W value, long timestampMs) {
     var own = right.slot(key);
+    if (value == null && own.value() == null) {
+      return;
+    }
     var other = left.find(key);
     boolean had = kind.yields(other != null, own.value() != null);
     R result = join(other == null ? null : other.value(), value);

@@ -32,11 +32,13 @@ public final class KeyedAggregate<K, A> implements Operator.Holding {
         keyless.skipped();
       } else if (value != null) {
         Slot<K, A> slot = store.slot(key);
-        fold.add(slot, value, timestampMs);
         if (eager) {
-          emit(slot, Math.max(timestampMs, slot.timestampMs()));
-        } else if (timestampMs < unsentMs) {
-          unsentMs = timestampMs;
+          long latestMs = Math.max(timestampMs, slot.timestampMs());
+          fold.add(slot, value, timestampMs);
+          emit(slot, latestMs);
+        } else {
+          fold.add(slot, value, timestampMs);
+          unsentMs = Math.min(unsentMs, timestampMs);
         }
       }
     };

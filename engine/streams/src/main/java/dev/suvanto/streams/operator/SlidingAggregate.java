@@ -24,13 +24,13 @@ public final class SlidingAggregate<K, A> extends WindowAggregate<K, A, WindowSt
       StoreSpec<WindowStore<K, A>> spec,
       Folding<A> folding,
       SlidingWindows windows) {
-    // A closed window can be the source of a copy for one more size.
+    // A closed window still tells where an open one should start, for one more size.
     super(
         context,
         spec,
         folding,
         windows.grace().toMillis() + 1,
-        Math.max(windows.keep().toMillis(), windows.difference().toMillis()));
+        Math.max(windows.keep().toMillis(), windows.difference().toMillis() + 1));
     sizeMs = windows.difference().toMillis();
   }
 

@@ -53,8 +53,9 @@ abstract class WindowAggregate<K, A, S extends WindowStore<K, A>> implements Ope
   }
 
   final void add(WindowSlot<K, A> slot, Fold<Object, A> fold, @Nullable Object value, long timeMs) {
+    long latestMs = Math.max(timeMs, slot.timestampMs());
     fold.add(slot, value, timeMs);
-    changed(slot, timeMs);
+    changed(slot, latestMs);
   }
 
   /** Removes a window, and gives what it held. */
@@ -66,9 +67,10 @@ abstract class WindowAggregate<K, A, S extends WindowStore<K, A>> implements Ope
     return aggregate;
   }
 
+  /** A window has changed, and its result now has this timestamp. */
   final void changed(WindowSlot<K, A> slot, long timeMs) {
     if (folding.emission() == Emission.EACH_UPDATE) {
-      emit(slot, Math.max(timeMs, slot.timestampMs()));
+      emit(slot, timeMs);
     } else if (timeMs < unsentMs) {
       unsentMs = timeMs;
     }

@@ -43,7 +43,8 @@ public interface ProcessorContext<K, V> {
 
   /**
    * Calls back with the watermark when there first is one, and whenever it has reached another
-   * multiple of the interval. Multiples that it leaps over give no calls of their own.
+   * multiple of the interval. Multiples that it leaps over give no calls of their own. A step
+   * without stores starts afresh after a restart.
    */
   void everyEventTime(Duration interval, LongConsumer callback);
 
