@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -53,7 +54,7 @@ public final class KafkaSide implements AutoCloseable {
     return brokers.get(index);
   }
 
-  Map<String, Object> clientSettings() {
+  public Map<String, Object> clientSettings() {
     return Map.of(
         "bootstrap.servers",
         String.join(",", addresses),
@@ -141,6 +142,15 @@ public final class KafkaSide implements AutoCloseable {
   /** Returns at the last acknowledgement. A null time is the producer's own. */
   public static void send(
       KafkaProducer<Long, byte[]> producer, String topic, Records records, @Nullable Long timeMs) {
+    sendTimed(producer, topic, records, index -> timeMs);
+  }
+
+  /** As {@link #send}, with a time for each record's index. */
+  public static void sendTimed(
+      KafkaProducer<Long, byte[]> producer,
+      String topic,
+      Records records,
+      IntFunction<? extends @Nullable Long> timesMs) {
     var failure = new AtomicReference<Exception>();
     Callback note =
         (stored, exception) -> {
@@ -150,7 +160,8 @@ public final class KafkaSide implements AutoCloseable {
         };
     for (int i = 0; i < records.count(); i++) {
       producer.send(
-          new ProducerRecord<>(topic, null, timeMs, records.key(i), records.value(i)), note);
+          new ProducerRecord<>(topic, null, timesMs.apply(i), records.key(i), records.value(i)),
+          note);
     }
     producer.flush();
     if (failure.get() != null) {

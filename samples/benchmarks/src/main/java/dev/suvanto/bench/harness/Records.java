@@ -3,6 +3,7 @@ package dev.suvanto.bench.harness;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** A workload's input, made before any clock starts: 8-byte keys and random values. */
 public final class Records {
@@ -37,6 +38,13 @@ public final class Records {
       keys[other] = i;
     }
     return new Records(keys, VALUE_BYTES);
+  }
+
+  /** The same keys in the opposite order. */
+  public Records reversed() {
+    return new Records(
+        IntStream.range(0, keys.length).map(i -> keys[keys.length - 1 - i]).toArray(),
+        values[0].length);
   }
 
   public int count() {
