@@ -8,15 +8,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
@@ -88,6 +95,32 @@ public final class Served implements AutoCloseable {
     var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
     clients.push(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
     return consumer;
+  }
+
+  /** Creates a topic through Kafka's client, with configs as names and values in turn. */
+  public List<TopicPartition> create(String topic, int partitions, String... pairs) {
+    var configs = new HashMap<String, String>();
+    for (int i = 0; i < pairs.length; i += 2) {
+      configs.put(pairs[i], pairs[i + 1]);
+    }
+    var wanted = new NewTopic(topic, Optional.of(partitions), Optional.empty()).configs(configs);
+    await(admin().createTopics(List.of(wanted)).all().toCompletionStage());
+    return IntStream.range(0, partitions)
+        .mapToObj(index -> new TopicPartition(topic, index))
+        .toList();
+  }
+
+  /** All that a consumer with no group finds in these partitions, up to their ends. */
+  public List<ConsumerRecord<String, String>> read(
+      List<TopicPartition> partitions, String... pairs) {
+    var consumer = consumer(pairs);
+    consumer.assign(partitions);
+    var ends = consumer.endOffsets(partitions);
+    var records = new ArrayList<ConsumerRecord<String, String>>();
+    while (partitions.stream().anyMatch(each -> consumer.position(each) < ends.get(each))) {
+      consumer.poll(Duration.ofMillis(20)).forEach(records::add);
+    }
+    return records;
   }
 
   @Override

@@ -9,12 +9,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import net.jpountz.lz4.LZ4FrameInputStream;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.xerial.snappy.SnappyError;
-import org.xerial.snappy.SnappyInputStream;
 import org.xerial.snappy.SnappyOutputStream;
 
 /** How the records of a batch are packed. Ids and framings are Kafka's. */
@@ -57,17 +57,25 @@ public enum Compression {
   }
 
   byte[] unpack(byte[] data, int start, int end) {
-    byte[] unpacked;
-    try (var in = unpacking(new ByteArrayInputStream(data, start, end - start))) {
-      unpacked = in.readNBytes(MAX_UNPACKED_BYTES + 1);
+    return unpack(data, start, end, MAX_UNPACKED_BYTES)
+        .orElseThrow(
+            () ->
+                new CorruptBatchException(
+                    "The batch's records unpack to more than " + MAX_UNPACKED_BYTES + " bytes"));
+  }
+
+  /** Empty if there is more than the limit, whatever sizes the packed bytes claim. */
+  Optional<byte[]> unpack(byte[] data, int start, int end, int limitBytes) {
+    try {
+      if (this == SNAPPY) {
+        return SnappyBlocks.unpack(data, start, end, limitBytes);
+      }
+      try (var in = unpacking(new ByteArrayInputStream(data, start, end - start))) {
+        return Optional.of(in.readNBytes(limitBytes + 1)).filter(all -> all.length <= limitBytes);
+      }
     } catch (IOException | RuntimeException | SnappyError e) {
       throw new CorruptBatchException("The batch's records are not valid " + this, e);
     }
-    if (unpacked.length > MAX_UNPACKED_BYTES) {
-      throw new CorruptBatchException(
-          "The batch's records unpack to more than " + MAX_UNPACKED_BYTES + " bytes");
-    }
-    return unpacked;
   }
 
   private OutputStream packing(OutputStream out) throws IOException {
@@ -82,10 +90,9 @@ public enum Compression {
 
   private InputStream unpacking(InputStream in) throws IOException {
     return switch (this) {
-      case NONE -> in;
+      case NONE, SNAPPY -> throw new IllegalStateException(this + " is not read as a stream");
       case GZIP -> new GZIPInputStream(in, GZIP_BUFFER_BYTES);
-      case SNAPPY -> new SnappyInputStream(in, MAX_UNPACKED_BYTES);
-      case LZ4 -> new LZ4FrameInputStream(in);
+      case LZ4 -> new LZ4FrameInputStream(in, /* readSingleFrame= */ true);
       case ZSTD -> new ZstdInputStreamNoFinalizer(in, RecyclingBufferPool.INSTANCE);
     };
   }

@@ -56,9 +56,9 @@ public final class RecordCursor {
     int length = length(0, end);
     recordEnd = at + length;
     at++; // The record's attributes, which have no meaning yet.
-    timestampMs = baseTimestampMs + varint();
+    timestampMs = baseTimestampMs + varint(Long.SIZE);
     long previous = offset;
-    offset = baseOffset + varint();
+    offset = baseOffset + varint(Integer.SIZE);
     if (offset <= previous || offset > lastOffset) {
       throw new CorruptBatchException("A record holds an impossible offset, " + offset);
     }
@@ -138,6 +138,20 @@ public final class RecordCursor {
     return headers;
   }
 
+  /** Throws a {@link CorruptBatchException} unless the headers fill the rest of the record. */
+  void checkHeaders() {
+    at = headersStart();
+    for (int left = length(0, recordEnd); left > 0; left--) {
+      int nameLength = length(0, recordEnd);
+      at += nameLength;
+      int length = length(Layout.NULL_LENGTH, recordEnd);
+      at += Math.max(length, 0);
+    }
+    if (at != recordEnd) {
+      throw new CorruptBatchException("A record holds bytes after its last header");
+    }
+  }
+
   /** Key, value and headers lie together, and move to another batch as they are. */
   int bodyStart() {
     return bodyStart;
@@ -157,7 +171,7 @@ public final class RecordCursor {
   }
 
   private int length(int least, int limit) {
-    long length = varint();
+    long length = varint(Integer.SIZE);
     if (length < least || at > limit || length > limit - at) {
       throw new CorruptBatchException("A record holds an impossible length, " + length);
     }
@@ -165,7 +179,7 @@ public final class RecordCursor {
   }
 
   /** Most numbers take one or two bytes, and no loop. */
-  private long varint() {
+  private long varint(int bits) {
     if (end - at >= 2) {
       long first = data[at];
       if (first >= 0) {
@@ -178,13 +192,13 @@ public final class RecordCursor {
         return ((first & 0x7f) >>> 1 | second << 6) ^ -(first & 1);
       }
     }
-    return longVarint();
+    return longVarint(bits);
   }
 
-  private long longVarint() {
+  private long longVarint(int bits) {
     long zigzag = 0;
     int next = at;
-    for (int shift = 0; shift < Long.SIZE && next < end; shift += 7) {
+    for (int shift = 0; shift < bits && next < end; shift += 7) {
       byte part = data[next++];
       zigzag |= (part & 0x7fL) << shift;
       if (part >= 0) {

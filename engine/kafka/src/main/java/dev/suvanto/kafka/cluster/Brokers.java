@@ -10,13 +10,17 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Spelling;
 import dev.suvanto.actors.network.NodeAddress;
 import dev.suvanto.actors.node.Node;
+import dev.suvanto.kafka.call.Handler;
 import dev.suvanto.kafka.call.Refusal;
+import dev.suvanto.kafka.call.Request;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 
 /**
@@ -27,6 +31,7 @@ public final class Brokers {
   /** What a client sends that does not know the leader's epoch. */
   public static final int ANY_EPOCH = -1;
 
+  private static final String JOURNAL_PREFIX = "__journal.";
   private static final long CATCH_UP_MS = 1_000;
 
   private final Node node;
@@ -47,13 +52,19 @@ public final class Brokers {
     return node.catalog().state();
   }
 
-  /** The state with all that was agreed before the call, or after a second the one at hand. */
-  public CompletionStage<CatalogState> freshState() {
-    return node.upToDate()
-        .handle((done, failure) -> true)
-        .toCompletableFuture()
-        .completeOnTimeout(false, CATCH_UP_MS, TimeUnit.MILLISECONDS)
-        .thenApply(caughtUp -> state());
+  /**
+   * A handler that first waits, for up to a second, until this node knows all that the cluster had
+   * agreed on. A client then sees at any node what it has just changed at another.
+   */
+  public <Q extends ApiMessage> Handler<Q> withFreshState(
+      BiFunction<CatalogState, Request<Q>, CompletionStage<? extends ApiMessage>> handler) {
+    return request ->
+        node.upToDate()
+            .handle((done, failure) -> true)
+            .toCompletableFuture()
+            .completeOnTimeout(false, CATCH_UP_MS, TimeUnit.MILLISECONDS)
+            .thenComposeAsync(
+                caughtUp -> handler.apply(state(), request), request.session().thread());
   }
 
   /** Sorted by id. */
@@ -99,25 +110,20 @@ public final class Brokers {
         || serving(state, partition).filter(broker -> broker.id() == self).isPresent();
   }
 
-  /** A partition of a user's topic that this node serves. */
+  /** A partition that this node serves. */
   public record Served(TopicInfo topic, PartitionId id, int leaderEpoch) {}
 
   /**
    * Finds a partition that a client has named.
    *
    * @param leaderEpoch the one that the client believes in, or {@link #ANY_EPOCH}
-   * @throws Refusal unless it exists, is not internal, and is served here in that epoch
+   * @throws Refusal unless it exists, is {@link #visible}, and is served here in that epoch
    */
   public Served served(String name, int index, int leaderEpoch) {
     var state = state();
     var topic = topic(state, name);
-    if (index < 0 || index >= topic.partitions().size()) {
-      throw new Refusal(
-          Errors.UNKNOWN_TOPIC_OR_PARTITION,
-          "Topic '%s' has no partition %s.".formatted(name, index));
-    }
+    var id = partition(topic, index);
     var info = topic.partitions().get(index);
-    var id = topic.partition(index);
     if (leaderEpoch != ANY_EPOCH && leaderEpoch != info.leaderEpoch()) {
       throw new Refusal(
           leaderEpoch < info.leaderEpoch()
@@ -133,13 +139,13 @@ public final class Brokers {
   }
 
   /**
-   * A user's topic. The engine's own cannot be seen, read or written.
+   * A {@link #visible} topic.
    *
    * @throws Refusal if there is none of this name
    */
   public static TopicInfo topic(CatalogState state, String name) {
     var topic = state.topic(name).orElse(null);
-    if (topic != null && !topic.internal()) {
+    if (topic != null && visible(topic)) {
       return topic;
     }
     if (topic != null) {
@@ -148,6 +154,40 @@ public final class Brokers {
     throw new Refusal(
         Errors.UNKNOWN_TOPIC_OR_PARTITION,
         "Topic " + Spelling.quote(name) + " does not exist. Check the name, or create it.");
+  }
+
+  /** Throws a {@link Refusal} if the topic has no such partition. */
+  public static PartitionId partition(TopicInfo topic, int index) {
+    if (index < 0 || index >= topic.partitions().size()) {
+      throw new Refusal(
+          Errors.UNKNOWN_TOPIC_OR_PARTITION,
+          "Topic '%s' has no partition %s.".formatted(topic.name(), index));
+    }
+    return topic.partition(index);
+  }
+
+  /** Like {@link #topic}, but a name that no topic can have is refused as such. */
+  public static TopicInfo existingTopic(CatalogState state, String name) {
+    if (state.topic(name).isEmpty()) {
+      checkName(name);
+    }
+    return topic(state, name);
+  }
+
+  /** Of the engine's own topics, clients can read only the application's journal. */
+  public static boolean visible(TopicInfo topic) {
+    return !topic.internal() || topic.name().startsWith(JOURNAL_PREFIX);
+  }
+
+  /** Throws a {@link Refusal} for a topic that only the engine may write to or change. */
+  public static TopicInfo writable(TopicInfo topic) {
+    if (topic.internal()) {
+      throw new Refusal(
+          Errors.INVALID_TOPIC_EXCEPTION,
+          "Topic '%s' belongs to the engine, and clients can only read it."
+              .formatted(topic.name()));
+    }
+    return topic;
   }
 
   /** Throws a {@link Refusal} for a name that no user's topic can have. */
@@ -159,11 +199,11 @@ public final class Brokers {
     }
   }
 
-  /** A user's topic by the id that clients know it by. */
+  /** A {@link #visible} topic by the id that clients know it by. */
   public static Optional<TopicInfo> topic(CatalogState state, Uuid id) {
     return state
         .topic(new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()))
-        .filter(topic -> !topic.internal());
+        .filter(Brokers::visible);
   }
 
   public static Uuid uuid(UUID id) {

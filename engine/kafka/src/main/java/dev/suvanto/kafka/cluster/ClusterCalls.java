@@ -56,9 +56,14 @@ public final class ClusterCalls {
             MetadataRequestData.class,
             0,
             12,
-            this::metadata,
+            brokers.withFreshState(this::metadata),
             Need.topics(DESCRIBE, ClusterCalls::namesIn)),
-        Call.of(ApiKeys.DESCRIBE_CLUSTER, DescribeClusterRequestData.class, 0, 1, this::describe));
+        Call.of(
+            ApiKeys.DESCRIBE_CLUSTER,
+            DescribeClusterRequestData.class,
+            0,
+            1,
+            brokers.withFreshState(this::describeCluster)));
   }
 
   private static Stream<String> namesIn(MetadataRequestData body) {
@@ -68,12 +73,9 @@ public final class ClusterCalls {
         .filter(Objects::nonNull);
   }
 
-  private CompletionStage<MetadataResponseData> metadata(Request<MetadataRequestData> request) {
-    var thread = request.session().thread();
-    return brokers
-        .freshState()
-        .thenComposeAsync(state -> topics(state, request), thread)
-        .thenApply(this::withBrokers);
+  private CompletionStage<MetadataResponseData> metadata(
+      CatalogState state, Request<MetadataRequestData> request) {
+    return topics(state, request).thenApply(this::withBrokers);
   }
 
   private CompletionStage<List<MetadataResponseTopic>> topics(
@@ -82,7 +84,7 @@ public final class ClusterCalls {
     if (asked == null || (asked.isEmpty() && request.version() == 0)) {
       return CompletableFuture.completedFuture(
           state.topics().stream()
-              .filter(topic -> !topic.internal())
+              .filter(Brokers::visible)
               .map(topic -> describe(state, topic))
               .toList());
     }
@@ -119,10 +121,11 @@ public final class ClusterCalls {
       CatalogState state, String name, boolean create) {
     return Attempt.of(
         () -> {
-          Brokers.checkName(name);
           if (!create || state.topic(name).isPresent()) {
-            return CompletableFuture.completedFuture(describe(state, Brokers.topic(state, name)));
+            return CompletableFuture.completedFuture(
+                describe(state, Brokers.existingTopic(state, name)));
           }
+          Brokers.checkName(name);
           return catalog
               .createTopic(name, defaults.partitions(), Map.of())
               .handle(
@@ -140,6 +143,7 @@ public final class ClusterCalls {
     return new MetadataResponseTopic()
         .setName(topic.name())
         .setTopicId(Brokers.uuid(topic.id()))
+        .setIsInternal(topic.internal())
         .setPartitions(
             IntStream.range(0, topic.partitions().size())
                 .mapToObj(index -> describe(state, topic, index))
@@ -182,17 +186,13 @@ public final class ClusterCalls {
     return reply;
   }
 
-  private CompletionStage<DescribeClusterResponseData> describe(
-      Request<DescribeClusterRequestData> request) {
+  private CompletionStage<DescribeClusterResponseData> describeCluster(
+      CatalogState state, Request<DescribeClusterRequestData> request) {
     if (request.body().endpointType() != BROKER_ENDPOINTS) {
       throw new Refusal(
           Errors.MISMATCHED_ENDPOINT_TYPE,
           "Suvanto has no separate controllers. Use bootstrap.servers.");
     }
-    return brokers.freshState().thenApply(this::cluster);
-  }
-
-  private DescribeClusterResponseData cluster(CatalogState state) {
     var reply =
         new DescribeClusterResponseData()
             .setClusterId(Brokers.uuid(state.clusterId()).toString())
@@ -207,6 +207,6 @@ public final class ClusterCalls {
                   .setPort(broker.port())
                   .setRack(broker.rack()));
     }
-    return reply;
+    return CompletableFuture.completedFuture(reply);
   }
 }

@@ -1,0 +1,146 @@
+package dev.suvanto.kafka.admin;
+
+import static org.apache.kafka.common.acl.AclOperation.DESCRIBE_CONFIGS;
+
+import dev.suvanto.actors.catalog.CatalogState;
+import dev.suvanto.actors.catalog.TopicSettings;
+import dev.suvanto.kafka.admin.TopicConfigs.Entry;
+import dev.suvanto.kafka.call.Call;
+import dev.suvanto.kafka.call.Need;
+import dev.suvanto.kafka.call.Refusal;
+import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.cluster.Brokers;
+import dev.suvanto.kafka.cluster.TopicDefaults;
+import dev.suvanto.kafka.connection.Limits;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.message.DescribeConfigsRequestData;
+import org.apache.kafka.common.message.DescribeConfigsRequestData.DescribeConfigsResource;
+import org.apache.kafka.common.message.DescribeConfigsResponseData;
+import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfigsResourceResult;
+import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfigsResult;
+import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfigsSynonym;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigSource;
+import org.apache.kafka.common.resource.Resource;
+import org.apache.kafka.common.resource.ResourceType;
+
+/** DescribeConfigs, for topics, and for the few configs of a broker that clients go by. */
+public final class DescribeConfigsCall {
+  private final Brokers brokers;
+  private final TopicDefaults defaults;
+  private final Limits limits;
+
+  public DescribeConfigsCall(Brokers brokers, TopicDefaults defaults, Limits limits) {
+    this.brokers = brokers;
+    this.defaults = defaults;
+    this.limits = limits;
+  }
+
+  public Call<?> row() {
+    return Call.of(
+        ApiKeys.DESCRIBE_CONFIGS,
+        DescribeConfigsRequestData.class,
+        1,
+        4,
+        brokers.withFreshState(this::describe),
+        Need.topics(DESCRIBE_CONFIGS, body -> namesIn(body, ConfigResource.Type.TOPIC)),
+        new Need<>(
+            DESCRIBE_CONFIGS,
+            ResourceType.CLUSTER,
+            body -> namesIn(body, ConfigResource.Type.BROKER).map(id -> Resource.CLUSTER_NAME)));
+  }
+
+  private static Stream<String> namesIn(DescribeConfigsRequestData body, ConfigResource.Type type) {
+    return body.resources().stream()
+        .filter(resource -> resource.resourceType() == type.id())
+        .map(DescribeConfigsResource::resourceName);
+  }
+
+  private CompletionStage<DescribeConfigsResponseData> describe(
+      CatalogState state, Request<DescribeConfigsRequestData> request) {
+    var reply = new DescribeConfigsResponseData();
+    for (var resource : request.body().resources()) {
+      var answer =
+          new DescribeConfigsResult()
+              .setResourceType(resource.resourceType())
+              .setResourceName(resource.resourceName());
+      var keys = resource.configurationKeys();
+      try {
+        answer.setConfigs(
+            entries(state, resource).stream()
+                .filter(entry -> keys == null || keys.isEmpty() || keys.contains(entry.name()))
+                .map(entry -> result(entry, request.body().includeSynonyms()))
+                .toList());
+      } catch (Refusal refusal) {
+        answer.setErrorCode(refusal.code()).setErrorMessage(refusal.reason());
+      }
+      reply.results().add(answer);
+    }
+    return CompletableFuture.completedFuture(reply);
+  }
+
+  private List<Entry> entries(CatalogState state, DescribeConfigsResource resource) {
+    var name = resource.resourceName();
+    return switch (ConfigResource.Type.forId(resource.resourceType())) {
+      case TOPIC -> TopicConfigs.describe(Brokers.existingTopic(state, name));
+      // An empty name asks what has been changed for all brokers while they ran.
+      case BROKER -> name.isEmpty() ? List.of() : ofBroker(name);
+      default -> throw new Refusal(Errors.INVALID_REQUEST, "Only topics and brokers have configs.");
+    };
+  }
+
+  private List<Entry> ofBroker(String id) {
+    if (!id.equals(Integer.toString(brokers.selfId()))) {
+      throw new Refusal(
+          Errors.INVALID_REQUEST, "This is node " + brokers.selfId() + ". Ask each about itself.");
+    }
+    var topic = TopicSettings.of(Map.of());
+    var values = new TreeMap<String, Object>();
+    values.put("auto.create.topics.enable", defaults.autoCreate());
+    values.put("broker.id", id);
+    values.put("connections.max.idle.ms", TimeUnit.NANOSECONDS.toMillis(limits.idleNanos()));
+    values.put("delete.topic.enable", true);
+    values.put("fetch.max.bytes", limits.maxFetchBytes());
+    values.put("log.cleanup.policy", "delete");
+    values.put("log.retention.bytes", topic.retentionBytes());
+    values.put("log.retention.ms", topic.retentionMs());
+    values.put("log.segment.bytes", topic.segmentBytes());
+    values.put("max.connections", limits.maxConnections());
+    values.put("message.max.bytes", topic.maxMessageBytes());
+    values.put("node.id", id);
+    values.put("num.partitions", defaults.partitions());
+    values.put("socket.request.max.bytes", limits.maxRequestBytes());
+    return values.entrySet().stream()
+        .map(
+            value ->
+                new Entry(
+                    value.getKey(),
+                    value.getValue().toString(),
+                    ConfigSource.STATIC_BROKER_CONFIG,
+                    true))
+        .toList();
+  }
+
+  private static DescribeConfigsResourceResult result(Entry entry, boolean withSynonyms) {
+    var itself =
+        new DescribeConfigsSynonym()
+            .setName(entry.name())
+            .setValue(entry.value())
+            .setSource(entry.source().id());
+    return new DescribeConfigsResourceResult()
+        .setName(entry.name())
+        .setValue(entry.value())
+        .setReadOnly(entry.readOnly())
+        .setConfigSource(entry.source().id())
+        .setSynonyms(withSynonyms ? List.of(itself) : List.of())
+        .setDocumentation(null);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.suvanto.kafka.produce;
+
+import static org.apache.kafka.common.acl.AclOperation.WRITE;
+
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.partition.AppendListener;
+import dev.suvanto.actors.partition.Partitions;
+import dev.suvanto.actors.stage.Results;
+import dev.suvanto.kafka.call.Attempt;
+import dev.suvanto.kafka.call.Call;
+import dev.suvanto.kafka.call.Need;
+import dev.suvanto.kafka.call.Refusal;
+import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.cluster.Brokers;
+import dev.suvanto.persistence.batch.Batch;
+import java.util.ArrayList;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.apache.kafka.common.message.ProduceRequestData;
+import org.apache.kafka.common.message.ProduceRequestData.PartitionProduceData;
+import org.apache.kafka.common.message.ProduceRequestData.TopicProduceData;
+import org.apache.kafka.common.message.ProduceResponseData;
+import org.apache.kafka.common.message.ProduceResponseData.PartitionProduceResponse;
+import org.apache.kafka.common.message.ProduceResponseData.TopicProduceResponse;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
+
+/**
+ * Produce. Every batch goes to its partition before the handler returns, so those of one connection
+ * arrive in order although its requests overlap.
+ */
+public final class ProduceCall {
+  private final Partitions partitions;
+  private final Brokers brokers;
+  private final int maxUnpackedBytes;
+
+  public ProduceCall(Partitions partitions, Brokers brokers, int maxUnpackedBytes) {
+    this.partitions = partitions;
+    this.brokers = brokers;
+    this.maxUnpackedBytes = maxUnpackedBytes;
+  }
+
+  public Call<?> row() {
+    return Call.of(
+        ApiKeys.PRODUCE,
+        ProduceRequestData.class,
+        3,
+        9,
+        this::produce,
+        Need.topics(WRITE, body -> body.topicData().stream().map(TopicProduceData::name)),
+        Need.transactionalId(WRITE, ProduceRequestData::transactionalId));
+  }
+
+  private CompletionStage<ProduceResponseData> produce(Request<ProduceRequestData> request) {
+    var body = request.body();
+    if (body.acks() < -1 || body.acks() > 1) {
+      throw new Refusal(Errors.INVALID_REQUIRED_ACKS, "The setting acks must be 0, 1 or all.");
+    }
+    if (body.acks() == 0) {
+      request.silence();
+    }
+    var intake = new Intake(request.version(), body.transactionalId() != null, maxUnpackedBytes);
+    var reply = new ProduceResponseData();
+    var parts = new ArrayList<CompletionStage<PartitionProduceResponse>>();
+    for (var topic : body.topicData()) {
+      var answers = new TopicProduceResponse().setName(topic.name());
+      reply.responses().add(answers);
+      for (var sent : topic.partitionData()) {
+        var answer = new PartitionProduceResponse().setIndex(sent.index());
+        answers.partitionResponses().add(answer);
+        parts.add(
+            Attempt.of(
+                () -> append(topic.name(), sent, intake).thenApply(answer::setBaseOffset),
+                refusal -> refuse(request, answer, refusal)));
+      }
+    }
+    return Results.all(parts.stream()).thenApply(all -> reply);
+  }
+
+  private static PartitionProduceResponse refuse(
+      Request<?> request, PartitionProduceResponse answer, Refusal refusal) {
+    // The only way to tell a client that expects no reply, which then looks for the leader again.
+    if (request.isSilent()) {
+      request.hangUp();
+    }
+    return answer.setBaseOffset(-1).setErrorCode(refusal.code()).setErrorMessage(refusal.reason());
+  }
+
+  private CompletionStage<Long> append(String topic, PartitionProduceData sent, Intake intake) {
+    var served = brokers.served(topic, sent.index(), Brokers.ANY_EPOCH);
+    var batch = intake.admit(sent.records(), Brokers.writable(served.topic()));
+    var stored = new CompletableFuture<Long>();
+    partitions.append(
+        served.id(),
+        batch,
+        OptionalInt.empty(),
+        new AppendListener() {
+          @Override
+          public void stored(long baseOffset, int leaderEpoch) {
+            stored.complete(baseOffset);
+          }
+
+          @Override
+          public void failed(Fault fault) {
+            stored.completeExceptionally(refusal(fault, served.id(), batch));
+          }
+        });
+    return stored;
+  }
+
+  private Refusal refusal(Fault fault, PartitionId partition, Batch batch) {
+    var refusal = Refusal.of(fault);
+    boolean byCoordinator =
+        batch.isTransactional() && brokers.state().partition(partition).isPresent();
+    return switch (fault.kind()) {
+      case UNAVAILABLE -> refusal.as(Errors.NOT_ENOUGH_REPLICAS);
+      case INVALID, CONFLICT -> refusal.as(Errors.INVALID_TXN_STATE);
+      case NOT_FOUND -> byCoordinator ? refusal.as(Errors.INVALID_PRODUCER_ID_MAPPING) : refusal;
+      default -> refusal;
+    };
+  }
+}
