@@ -5,6 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.engine.Hosting;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.apache.pekko.actor.ClassicActorSystemProvider;
@@ -67,6 +68,23 @@ public interface Suvanto extends AutoCloseable {
   default <H> H run(Launchable<H> work) {
     return work.launch(this);
   }
+
+  /**
+   * Writes to any topics, and moves any groups, all or nothing. {@code work} fills the transaction
+   * on the calling thread, and the stage is that of {@link Transaction#commit}. If {@code work}
+   * throws, the transaction is aborted, and the stage fails with what was thrown. Calls that
+   * overlap take effect in no promised order.
+   */
+  CompletionStage<Void> transact(Handler<Transaction> work);
+
+  /**
+   * Takes over a transactional id, for transactions that keep their order and fence a predecessor.
+   * Each may stay open for {@code suvanto.transactions.timeout}.
+   */
+  Transactor transactor(String id);
+
+  /** Likewise, with a time-out of up to {@code suvanto.transactions.max-timeout}. */
+  Transactor transactor(String id, Duration timeout);
 
   /** Creates, inspects, changes and deletes topics and groups. */
   Admin admin();

@@ -62,6 +62,15 @@ public interface Admin {
   /** Forgets a group and its positions. Refused with {@code CONFLICT} while it has members. */
   CompletionStage<Void> deleteGroup(String group);
 
+  /** The transactions that are open, or whose outcome has yet to reach every participant, by id. */
+  CompletionStage<List<TransactionDescription>> listTransactions();
+
+  /**
+   * Aborts an open transaction now, as its time-out would, so that readers get past it. Its
+   * producer can begin another. Refused with {@code NOT_FOUND} if the id has none open.
+   */
+  CompletionStage<Void> abortTransaction(String id);
+
   /** Every registered node, by id, as far as this node has heard. */
   CompletionStage<List<NodeDescription>> listNodes();
 

@@ -1,11 +1,14 @@
 package dev.suvanto.engine;
 
 import com.typesafe.config.Config;
+import dev.suvanto.Handler;
 import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
 import dev.suvanto.Table;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.Transaction;
+import dev.suvanto.Transactor;
 import dev.suvanto.actors.journal.Coordinators;
 import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.node.Node;
@@ -96,6 +99,21 @@ public final class Engine implements Suvanto {
   }
 
   @Override
+  public CompletionStage<Void> transact(Handler<Transaction> work) {
+    return context.transactions().transact(work);
+  }
+
+  @Override
+  public Transactor transactor(String id) {
+    return context.transactions().open(id);
+  }
+
+  @Override
+  public Transactor transactor(String id, Duration timeout) {
+    return context.transactions().open(id, timeout);
+  }
+
+  @Override
   public Admin admin() {
     return new EngineAdmin(context);
   }
@@ -147,6 +165,7 @@ public final class Engine implements Suvanto {
     return closed.run(
         () ->
             drain()
+                .thenCompose(done -> bounded("commits to end", context.transactions()::close))
                 .thenCompose(done -> bounded("sends to be stored", context.producer()::close))
                 .thenCompose(done -> handOver())
                 .thenCompose(done -> bounded("logs to close", context.node()::close))

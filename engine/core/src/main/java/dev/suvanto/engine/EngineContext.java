@@ -12,6 +12,8 @@ import dev.suvanto.codec.Shapes;
 import dev.suvanto.engine.access.EngineAccess;
 import dev.suvanto.engine.consumer.Consumers;
 import dev.suvanto.engine.producer.Producer;
+import dev.suvanto.engine.producer.Sender;
+import dev.suvanto.engine.transaction.TransactionalProducers;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +32,7 @@ public final class EngineContext {
   private final Producer producer;
   private final UserStages userStages;
   private final Consumers consumers;
+  private final TransactionalProducers transactions;
   private final Map<Object, Supplier<? extends CompletionStage<?>>> drains = new LinkedHashMap<>();
   private final Map<Class<?>, Object> parts = new HashMap<>();
   private boolean draining;
@@ -41,6 +44,7 @@ public final class EngineContext {
     producer = new Producer(node, config);
     userStages = new UserStages(node.stage().executor(Lane.HANDLER));
     consumers = new Consumers(this);
+    transactions = new TransactionalProducers(this);
   }
 
   public Node node() {
@@ -140,13 +144,26 @@ public final class EngineContext {
     return consumers;
   }
 
-  Producer producer() {
+  public TransactionalProducers transactions() {
+    return transactions;
+  }
+
+  /** The writing side of one of this engine's handles. */
+  public <K, V> Sender<K, V> senderOf(Topic<K, V> topic) {
+    if (topic instanceof TopicHandle<K, V> handle && handle.engine == this) {
+      return handle.sender;
+    }
+    throw new IllegalArgumentException(topic + " is not a topic of this engine");
+  }
+
+  public Producer producer() {
     return producer;
   }
 
   /** Answers all who still wait, once the stage has stopped. */
   void stopped() {
     producer.abandon();
+    transactions.stopped();
     userStages.stop();
   }
 }

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins the writing and the reading of one topic. */
 final class TopicHandle<K, V> implements Topic<K, V> {
-  private final EngineContext engine;
+  final EngineContext engine;
   private final TopicBinding<K, V> binding;
-  private final Sender<K, V> sender;
+  final Sender<K, V> sender;
 
   TopicHandle(EngineContext engine, TopicBinding<K, V> binding, Sender<K, V> sender) {
     this.engine = engine;
@@ -75,7 +75,7 @@ final class TopicHandle<K, V> implements Topic<K, V> {
 
   @Override
   public CompletionStage<Void> flush() {
-    return engine.toUser(sender.flush());
+    return engine.toUser(sender.flush(engine.producer()::whenSettled));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.suvanto.engine.admin;
 
+import dev.suvanto.TopicPartition;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.fault.Fault;
@@ -10,11 +11,14 @@ import dev.suvanto.actors.group.PartitionActivity;
 import dev.suvanto.actors.network.NodeAddress;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.partition.PartitionStatus;
+import dev.suvanto.actors.transaction.TransactionStatus;
 import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.admin.GroupDescription.State;
 import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
+import dev.suvanto.admin.TransactionDescription;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -106,6 +110,19 @@ final class Descriptions {
     return activity instanceof PartitionActivity.Paused
         ? new Doing(State.PAUSED, "paused by its member" + then)
         : new Doing(State.IDLE, owner.revoking() ? "being handed over" : "waiting for records");
+  }
+
+  static TransactionDescription transaction(TransactionStatus status) {
+    return new TransactionDescription(
+        status.id(),
+        TransactionDescription.State.valueOf(status.state().name()),
+        status.producer().producerId(),
+        Instant.ofEpochMilli(status.startedMs()),
+        Duration.ofMillis(status.timeoutMs()),
+        status.participants().partitions().stream()
+            .map(partition -> new TopicPartition(partition.topic(), partition.index()))
+            .toList(),
+        List.copyOf(status.participants().groups()));
   }
 
   static List<NodeDescription> nodes(CatalogState state) {

@@ -14,6 +14,7 @@ import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
+import dev.suvanto.admin.TransactionDescription;
 import dev.suvanto.codec.Shapes;
 import dev.suvanto.engine.EngineContext;
 import java.util.LinkedHashMap;
@@ -87,6 +88,19 @@ public final class EngineAdmin implements Admin {
                 found ->
                     Results.all(found.partitionIds().stream().map(node.partitions()::compact))
                         .thenCompose(compacted -> describe(found))));
+  }
+
+  @Override
+  public CompletionStage<List<TransactionDescription>> listTransactions() {
+    return engine.toUser(
+        node.transactions()
+            .list()
+            .thenApply(open -> open.stream().map(Descriptions::transaction).toList()));
+  }
+
+  @Override
+  public CompletionStage<Void> abortTransaction(String id) {
+    return engine.toUser(node.transactions().abort(id));
   }
 
   @Override

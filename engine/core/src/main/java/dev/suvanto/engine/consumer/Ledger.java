@@ -9,6 +9,7 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.group.Membership;
 import dev.suvanto.actors.group.PartitionActivity;
 import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.engine.transaction.Staging;
 import dev.suvanto.persistence.batch.Batch;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -125,7 +126,8 @@ final class Ledger<K, V> {
     }
   }
 
-  CompletionStage<Void> commitByHand(Feed<K, V> feed, long handledOffset) {
+  /** The position after an entry that is committed by hand. */
+  LogPosition after(Feed<K, V> feed, long handledOffset) {
     var epoch = feed.epochs.floorEntry(handledOffset);
     var handedUpTo = feed.lent == null ? feed.next : feed.lent.end();
     if (epoch == null || handledOffset >= handedUpTo.offset()) {
@@ -134,7 +136,15 @@ final class Ledger<K, V> {
           "%s cannot commit %s, which this member has not been handed. Its position is unchanged. To move it there, seek first."
               .formatted(session.plan.subject(), feed.position(handledOffset)));
     }
-    return commit(feed, new LogPosition(handledOffset + 1, epoch.getValue()));
+    return new LogPosition(handledOffset + 1, epoch.getValue());
+  }
+
+  /** Positions of partitions that it holds, for a transaction to commit. */
+  Staging staging(Map<PartitionId, LogPosition> positions) {
+    if (membership == null) {
+      throw session.ended();
+    }
+    return new Staging(membership.claim(), positions);
   }
 
   CompletionStage<Void> commit(Feed<K, V> feed, LogPosition position) {

@@ -12,7 +12,10 @@ import dev.suvanto.Subscription;
 import dev.suvanto.TopicPartition;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.engine.EngineContext;
+import dev.suvanto.engine.transaction.Claimant;
+import dev.suvanto.engine.transaction.Staging;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -21,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The users' side of a {@link Session}. */
-final class RunningSubscription<K, V> implements Subscription {
+final class RunningSubscription<K, V> implements Subscription, Claimant {
   private final Session<K, V> session;
   private final EngineContext engine;
   private final CompletionStage<Void> done;
@@ -149,14 +152,28 @@ final class RunningSubscription<K, V> implements Subscription {
   public CompletionStage<Void> commit(Position handled) {
     return ask(
         () -> {
-          if (session.plan.commitMode != CommitMode.BY_HAND) {
-            throw new Fault(
-                Fault.Kind.INVALID,
-                "Only a member of a group with commit(CommitMode.BY_HAND) commits by hand.");
-          }
-          var feed = held(new TopicPartition(handled.topic(), handled.partition()));
-          return session.ledger.commitByHand(feed, handled.offset());
+          var feed = byHand(handled);
+          return session.ledger.commit(feed, session.ledger.after(feed, handled.offset()));
         });
+  }
+
+  @Override
+  public Staging after(Position handled) {
+    return session.turns.call(
+        () -> {
+          var feed = byHand(handled);
+          return session.ledger.staging(
+              Map.of(feed.id, session.ledger.after(feed, handled.offset())));
+        });
+  }
+
+  private Feed<K, V> byHand(Position handled) {
+    if (session.plan.commitMode != CommitMode.BY_HAND) {
+      throw new Fault(
+          Fault.Kind.INVALID,
+          "Only a member of a group with commit(CommitMode.BY_HAND) commits by hand.");
+    }
+    return held(new TopicPartition(handled.topic(), handled.partition()));
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +28,14 @@ final class Gate {
 
   private final String topic;
   private final Callbacks handlers;
+  private final Consumer<SuvantoException> onFailure;
   private final Deque<Held> held = new ArrayDeque<>();
   private volatile boolean open = true;
   private volatile @Nullable Failure lastFailure;
   private boolean stopped;
 
-  Gate(String topic, Callbacks handlers) {
+  Gate(String topic, Callbacks handlers, Consumer<SuvantoException> onFailure) {
+    this.onFailure = onFailure;
     this.topic = topic;
     this.handlers = handlers;
   }
@@ -77,6 +80,7 @@ final class Gate {
 
   void note(SuvantoException failure) {
     lastFailure = new Failure(failure);
+    onFailure.accept(failure);
   }
 
   @Nullable Failure lastFailure() {

@@ -1,27 +1,24 @@
 package dev.suvanto.engine.producer;
 
-import dev.suvanto.OutcomeUnknownException;
 import dev.suvanto.SuvantoException;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicSettings;
 import dev.suvanto.actors.fault.Fault;
-import dev.suvanto.actors.node.Node;
 import dev.suvanto.actors.partition.AppendListener;
+import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Clock;
-import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.engine.Failures;
 import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.batch.BatchBuilder;
 import dev.suvanto.persistence.batch.Origin;
 import dev.suvanto.persistence.batch.RawHeader;
 import dev.suvanto.persistence.log.Log;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,21 +37,14 @@ final class PartitionWriter {
   private static final int RECORDS_PER_NOTE = 16;
 
   private final PartitionId partition;
-  private final Node node;
+  private final Wiring wiring;
   private final Clock clock;
   private final Callbacks handlers;
-  private final SendBuffer buffer;
   private final Flood flood;
-  private final long deliveryTimeoutMs;
-  private final Consumer<SuvantoException> onFailure;
-
+  private final Author author;
   private final Retries retries;
   private final Sequencer sequencer = new Sequencer();
-  private final Deque<PendingBatch> queued = new ArrayDeque<>();
-  private final Deque<PendingBatch> inFlight = new ArrayDeque<>();
-
-  /** The last of {@link #queued}, while it still takes records. */
-  private @Nullable PendingBatch open;
+  private final Backlog backlog = new Backlog();
 
   /** Whether the next batch must wait: for the last to be sent, for an id, or for a pause. */
   private boolean busy;
@@ -67,27 +57,22 @@ final class PartitionWriter {
   /** Whether the open batch waits until it is full or awaited, or its turn has come. */
   private boolean gathering;
 
-  private int lastBatchBytes;
   private @Nullable Cancellable deadlineTimer;
   private @Nullable SuvantoException ended;
 
-  PartitionWriter(
-      PartitionId partition,
-      Node node,
-      SendBuffer buffer,
-      Flood flood,
-      Duration deliveryTimeout,
-      Duration leaderWait,
-      Consumer<SuvantoException> onFailure) {
+  /** Set when it is sealed, and completed when the backlog is empty. */
+  private @Nullable CompletableFuture<Void> drained;
+
+  private @Nullable LogPosition written;
+
+  PartitionWriter(PartitionId partition, Wiring wiring, Flood flood, Author author) {
     this.partition = partition;
-    this.node = node;
-    this.buffer = buffer;
+    this.wiring = wiring;
     this.flood = flood;
-    this.onFailure = onFailure;
-    clock = node.stage().clock();
-    handlers = new Callbacks(node.stage());
-    deliveryTimeoutMs = deliveryTimeout.toMillis();
-    retries = new Retries(leaderWait.toMillis());
+    this.author = author;
+    clock = wiring.clock();
+    handlers = new Callbacks(wiring.node().stage());
+    retries = new Retries(wiring.leaderWaitMs());
   }
 
   /** Copies the record into a batch, or throws why it is refused. */
@@ -100,7 +85,7 @@ final class PartitionWriter {
       TopicSettings settings) {
     Receipt receipt;
     synchronized (this) {
-      var batch = open;
+      var batch = backlog.open();
       if (batch == null || !batch.hasRoomFor(maxBytes)) {
         batch = openBatch(maxBytes, settings);
       }
@@ -123,8 +108,40 @@ final class PartitionWriter {
     return receipt;
   }
 
+  /** Queues a whole batch, or throws why it is refused. */
+  Outcome add(BatchBuilder records, TopicSettings settings) {
+    PendingBatch batch;
+    synchronized (this) {
+      checkOpen();
+      batch = enqueue(records, records.sizeBytes(), settings, false);
+    }
+    sendNext();
+    return batch.outcome();
+  }
+
   synchronized List<Outcome> unsettled() {
-    return Stream.concat(inFlight.stream(), queued.stream()).map(PendingBatch::outcome).toList();
+    return backlog.outcomes();
+  }
+
+  /** Starts no more batches, and completes, on any thread, when all have their outcomes. */
+  CompletionStage<Void> seal(SuvantoException why) {
+    var empty = new CompletableFuture<Void>();
+    synchronized (this) {
+      if (ended == null) {
+        ended = why;
+      }
+      drained = empty;
+      gathering = false;
+    }
+    sendNext();
+    return empty;
+  }
+
+  /** Tells the position after the last acknowledged record, if there is one. */
+  synchronized void written(BiConsumer<PartitionId, LogPosition> listener) {
+    if (written != null) {
+      listener.accept(partition, written);
+    }
   }
 
   /** Fails all that is unsettled, and all that is sent later. */
@@ -137,36 +154,46 @@ final class PartitionWriter {
     failQueued(why);
   }
 
-  private PendingBatch openBatch(int recordBytes, TopicSettings settings) {
+  private void checkOpen() {
     if (ended != null) {
       throw ended;
     }
-    // Batches come in runs of like sizes, so the last one's size saves growing the array.
-    int likelyBytes = open != null ? PendingBatch.FULL_BYTES : lastBatchBytes + lastBatchBytes / 2;
-    int expectedBytes = buffer.affordable(Math.min(likelyBytes, PendingBatch.FULL_BYTES));
+  }
+
+  private PendingBatch openBatch(int recordBytes, TopicSettings settings) {
+    checkOpen();
+    int expectedBytes = Math.max(wiring.buffer().affordable(backlog.likelyBytes()), recordBytes);
+    var batch =
+        enqueue(
+            new BatchBuilder(expectedBytes), Batch.HEADER_BYTES + expectedBytes, settings, true);
+    flood.note(1, recordBytes);
+    gathering = gathering || flood.queue(this::takeTurn);
+    return batch;
+  }
+
+  private PendingBatch enqueue(
+      BatchBuilder records, int reservedBytes, TopicSettings settings, boolean takesMore) {
     var batch =
         new PendingBatch(
             new Outcome(partition, handlers, this::sendNext),
-            buffer,
+            wiring.buffer(),
             settings,
-            Math.max(expectedBytes, recordBytes),
-            clock.monotonicMs() + deliveryTimeoutMs);
-    queued.add(batch);
-    open = batch;
-    flood.note(1, recordBytes);
-    gathering = gathering || flood.queue(this::takeTurn);
-    if (deadlineTimer == null) {
+            author.transactional() ? records.transactional() : records,
+            reservedBytes,
+            clock.monotonicMs() + wiring.deliveryTimeoutMs());
+    backlog.add(batch, takesMore);
+    if (deadlineTimer == null && !author.transactional()) {
       watchDeadlineOf(batch);
     }
     return batch;
   }
 
   private boolean maySend() {
-    var next = queued.peekFirst();
+    var next = backlog.nextToSend();
     return !busy
         && next != null
-        && inFlight.size() < Log.RETAINED_BATCHES
-        && (next == open
+        && backlog.countInFlight() < Log.RETAINED_BATCHES
+        && ((next == backlog.open() && drained == null)
             ? untaken == 0 && (!gathering || next.outcome().isAwaited())
             : untaken == 0 || !retries.underWay());
   }
@@ -180,6 +207,7 @@ final class PartitionWriter {
 
   private void sendNext() {
     Attempt sent = null;
+    CompletableFuture<Void> empty;
     while (true) {
       int thisRound;
       synchronized (this) {
@@ -187,7 +215,8 @@ final class PartitionWriter {
           busy = false;
         }
         if (!maySend()) {
-          return;
+          empty = drained != null && backlog.oldest() == null ? drained : null;
+          break;
         }
         busy = true;
         thisRound = round;
@@ -199,18 +228,16 @@ final class PartitionWriter {
       }
       sent.send();
     }
+    if (empty != null) {
+      empty.complete(null);
+    }
   }
 
   private Attempt takeOldest() {
-    var batch = queued.remove();
-    if (batch == open) {
-      open = null;
-      lastBatchBytes = batch.sizeBytes() - Batch.HEADER_BYTES;
-    }
+    var batch = backlog.launch();
     if (batch.origin == null) {
       batch.origin = sequencer.next(batch.recordCount());
     }
-    inFlight.add(batch);
     untaken++;
     batch.doubts++;
     retries.sent();
@@ -218,16 +245,17 @@ final class PartitionWriter {
   }
 
   private void identify(int ofRound) {
-    node.catalog()
-        .newProducerId()
+    author
+        .firstOrigin()
+        .apply(partition)
         .whenComplete(
-            (id, failure) ->
+            (origin, failure) ->
                 inRound(
                     ofRound,
                     () -> {
                       busy = false;
                       if (failure == null) {
-                        sequencer.identify(id);
+                        sequencer.identify(origin);
                       } else {
                         failQueued(failure);
                       }
@@ -244,38 +272,42 @@ final class PartitionWriter {
     sendNext();
   }
 
-  private void onStored(PendingBatch batch, long baseOffset) {
-    inFlight.remove(batch);
+  private void onStored(PendingBatch batch, long baseOffset, int leaderEpoch) {
+    backlog.stored(batch);
     retries.reset();
+    long endOffset = baseOffset + batch.recordCount();
+    if (written == null || written.offset() < endOffset) {
+      written = new LogPosition(endOffset, leaderEpoch);
+    }
     batch.stored(baseOffset);
   }
 
   private void onFailed(Attempt attempt, Fault fault) {
     var batch = attempt.batch;
-    var kind = fault.kind();
-    if (kind == Fault.Kind.OUT_OF_SEQUENCE && batch == inFlight.peekFirst()) {
+    if (fault.kind() == Fault.Kind.OUT_OF_SEQUENCE && batch == backlog.oldest()) {
       // The log has forgotten this producer, or lost its last batches. It holds none of these.
       recall();
-      queued.forEach(unnumbered -> unnumbered.origin = null);
-      sequencer.restart();
-    } else if (Retries.mayHelp(fault) || batch != inFlight.peekLast()) {
+      if (author.transactional()) {
+        failQueued(
+            new Fault(
+                Fault.Kind.CONFLICT, partition + " has lost the transaction's earlier records."));
+      } else {
+        backlog.forgetNumbers();
+        sequencer.restart();
+      }
+    } else if (author.transactional() && !Retries.mayHelp(fault)) {
       recall();
-      pause(retries.failed(fault, lacksNodes(fault), attempt.sentMs, clock.monotonicMs()));
+      failQueued(fault);
+    } else if (Retries.mayHelp(fault) || !backlog.isNewestInFlight(batch)) {
+      recall();
+      boolean turnedAway = wiring.lacksNodes(partition, fault);
+      pause(retries.failed(fault, turnedAway, attempt.sentMs, clock.monotonicMs()));
     } else {
       // What was sent after a refused record is refused with it, so that none overtakes it.
-      queued.addFirst(inFlight.removeLast());
+      backlog.recallNewest();
       untaken = 0;
       failQueued(fault);
     }
-  }
-
-  /** Whether other nodes are missing, which is not worth the wait that a lone disk gets. */
-  private boolean lacksNodes(Fault fault) {
-    var topic = node.catalog().state().topic(partition.topicId());
-    return fault.kind() == Fault.Kind.NOT_LEADER
-        || (fault.kind() == Fault.Kind.UNAVAILABLE
-            && topic.isPresent()
-            && topic.get().partitions().get(partition.index()).replicas().size() > 1);
   }
 
   /** Puts the batches in flight back at the head of the queue. */
@@ -283,16 +315,14 @@ final class PartitionWriter {
     round++;
     busy = false;
     untaken = 0;
-    while (!inFlight.isEmpty()) {
-      queued.addFirst(inFlight.removeLast());
-    }
+    backlog.recallAll();
   }
 
   private void pause(long pauseMs) {
     busy = pauseMs > 0;
     if (busy && pauseMs != Retries.NO_MORE) {
       int thisRound = round;
-      after(pauseMs, () -> inRound(thisRound, () -> busy = false));
+      wiring.after(pauseMs, () -> inRound(thisRound, () -> busy = false));
     }
   }
 
@@ -306,33 +336,21 @@ final class PartitionWriter {
   }
 
   private void failQueued(Throwable cause) {
-    var first = queued.peekFirst();
-    if (queued.stream().anyMatch(batch -> batch.doubts > 0)) {
-      sequencer.restart();
-    } else if (first != null && first.origin != null) {
-      sequencer.rewindTo(first.origin);
-    }
     var refused = Failures.beforeSending(cause);
-    var unknown =
-        new OutcomeUnknownException(
-            "The record may or may not be in " + partition + ". " + refused.getMessage(), refused);
-    for (var batch : queued) {
-      var failure = batch.doubts > 0 ? unknown : refused;
-      onFailure.accept(failure);
-      batch.failed(failure);
+    if (author.transactional()) {
+      ended = refused;
     }
-    queued.clear();
-    open = null;
+    backlog.failQueued(refused, partition, sequencer, author.onFailure());
     retries.reset();
   }
 
   private void watchDeadlineOf(PendingBatch batch) {
-    deadlineTimer = after(batch.deadlineMs() - clock.monotonicMs(), this::onDeadline);
+    deadlineTimer = wiring.after(batch.deadlineMs() - clock.monotonicMs(), this::onDeadline);
   }
 
   private synchronized void onDeadline() {
     deadlineTimer = null;
-    var oldest = inFlight.isEmpty() ? queued.peekFirst() : inFlight.peekFirst();
+    var oldest = backlog.oldest();
     if (oldest == null) {
       return;
     }
@@ -345,12 +363,7 @@ final class PartitionWriter {
         new Fault(
             Fault.Kind.UNAVAILABLE,
             "%s has acknowledged nothing within suvanto.producer.delivery-timeout, %,d ms. %s"
-                .formatted(partition, deliveryTimeoutMs, retries.lastTrouble())));
-  }
-
-  private Cancellable after(long delayMs, Runnable task) {
-    return clock.schedule(
-        Duration.ofMillis(delayMs), () -> node.stage().executor(Lane.ENGINE).execute(task));
+                .formatted(partition, wiring.deliveryTimeoutMs(), retries.lastTrouble())));
   }
 
   /** One try at storing one batch. */
@@ -374,7 +387,7 @@ final class PartitionWriter {
         failed(new Fault(Fault.Kind.INVALID, "A batch could not be compressed: " + e, e));
         return;
       }
-      node.partitions().append(partition, bytes, OptionalInt.empty(), this);
+      wiring.node().partitions().append(partition, bytes, OptionalInt.empty(), this);
     }
 
     @Override
@@ -384,7 +397,7 @@ final class PartitionWriter {
 
     @Override
     public void stored(long baseOffset, int leaderEpoch) {
-      answered(false, () -> onStored(batch, baseOffset));
+      answered(false, () -> onStored(batch, baseOffset, leaderEpoch));
     }
 
     @Override

@@ -24,7 +24,7 @@ final class PendingBatch {
   private @Nullable BatchBuilder builder;
   private @Nullable Batch built;
   private int reservedBytes;
-  private int sizeBytes = Batch.HEADER_BYTES;
+  private int sizeBytes;
   private int recordCount;
 
   /** Its place in the producer's sequence, once it has one. */
@@ -37,16 +37,19 @@ final class PendingBatch {
       Outcome outcome,
       SendBuffer buffer,
       TopicSettings settings,
-      int expectedBytes,
+      BatchBuilder builder,
+      int reservedBytes,
       long deadlineMs) {
     this.outcome = outcome;
     this.buffer = buffer;
     this.deadlineMs = deadlineMs;
     compression = settings.compression();
     limitBytes = Math.min(FULL_BYTES, settings.maxMessageBytes());
-    reservedBytes = Batch.HEADER_BYTES + expectedBytes;
     buffer.reserve(reservedBytes);
-    builder = new BatchBuilder(expectedBytes);
+    this.reservedBytes = reservedBytes;
+    this.builder = builder;
+    sizeBytes = builder.sizeBytes();
+    recordCount = builder.recordCount();
   }
 
   boolean hasRoomFor(int recordBytes) {

@@ -1,15 +1,19 @@
 package dev.suvanto.engine.producer;
 
 import com.typesafe.config.Config;
+import dev.suvanto.Position;
+import dev.suvanto.SuvantoException;
 import dev.suvanto.actors.catalog.CatalogState;
+import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.node.Node;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.MemoryShare;
 import dev.suvanto.engine.Failures;
 import dev.suvanto.engine.TopicBinding;
+import dev.suvanto.persistence.batch.BatchBuilder;
+import dev.suvanto.persistence.batch.Origin;
 import java.lang.ref.WeakReference;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,14 +23,14 @@ import java.util.UUID;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** All the writing of one engine. Thread-safe. */
-public final class Producer {
+public final class Producer extends Writers {
   private final Node node;
-  private final SendBuffer buffer;
-  private final Duration deliveryTimeout;
-  private final Duration leaderWait;
+  private final Wiring wiring;
   private final Map<UUID, TopicWriter> writers = new LinkedHashMap<>();
 
   /** A gate holds its own key, so an entry lasts as long as some handle or writer uses it. */
@@ -38,12 +42,14 @@ public final class Producer {
 
   public Producer(Node node, Config config) {
     this.node = node;
-    deliveryTimeout = config.getDuration("suvanto.producer.delivery-timeout");
-    leaderWait = config.getDuration("suvanto.routing.leader-wait");
-    buffer =
-        new SendBuffer(
-            MemoryShare.bytes(config, "suvanto.producer.buffer-size", 4),
-            node.stage().executor(Lane.HANDLER));
+    wiring =
+        new Wiring(
+            node,
+            new SendBuffer(
+                MemoryShare.bytes(config, "suvanto.producer.buffer-size", 4),
+                node.stage().executor(Lane.HANDLER)),
+            config.getDuration("suvanto.producer.delivery-timeout").toMillis(),
+            config.getDuration("suvanto.routing.leader-wait").toMillis());
     node.catalog().watch(this::forgetDeleted);
   }
 
@@ -52,8 +58,30 @@ public final class Producer {
     return new Sender<>(this, binding, encoder, gateOf(binding.spec().name()));
   }
 
+  /** Takes over a filled builder, and sends it as one batch, outside any transaction. */
+  public CompletionStage<Position> append(PartitionId partition, BatchBuilder records) {
+    try {
+      return writerFor(existingTopic(partition)).add(partition.index(), records).futureOf(0);
+    } catch (SuvantoException e) {
+      return CompletableFuture.failedStage(e);
+    }
+  }
+
+  /**
+   * A writer for one transaction.
+   *
+   * @param admission gives the stamp of a partition's first batch, once that may leave
+   * @param onFailure told of each record that fails, with locks held
+   */
+  public TransactionWriter newTransaction(
+      Function<PartitionId, CompletionStage<Origin>> admission,
+      Consumer<SuvantoException> onFailure) {
+    return new TransactionWriter(this, admission, onFailure);
+  }
+
+  @Override
   public SendBuffer buffer() {
-    return buffer;
+    return wiring.buffer();
   }
 
   /** Refuses further sends, and completes when the earlier ones have their outcomes. */
@@ -74,12 +102,14 @@ public final class Producer {
     allWriters().forEach(TopicWriter::stop);
   }
 
+  @Override
   void checkOpen() {
     if (closing) {
       throw Failures.closed();
     }
   }
 
+  @Override
   synchronized TopicWriter writerFor(TopicInfo topic) {
     if (stopped) {
       throw Failures.closed();
@@ -88,22 +118,43 @@ public final class Producer {
     if (known != null) {
       return known;
     }
-    var gate = gateOf(topic.name());
-    var flood = new Flood(node.stage());
-    var writer =
-        new TopicWriter(
-            topic,
-            node.catalog(),
-            partition ->
-                new PartitionWriter(
-                    partition, node, buffer, flood, deliveryTimeout, leaderWait, gate::note));
+    var author = new Author(partition -> newOrigin(), false, gateOf(topic.name())::note);
+    var writer = newWriter(topic, new Flood(node.stage()), author);
     if (node.catalog().state().topic(topic.id()).isPresent()) {
       writers.put(topic.id(), writer);
     }
     return writer;
   }
 
-  CompletionStage<Void> whenSettled(String topic) {
+  /** A transaction's writer shares the topic's flood, since a short one could not notice it. */
+  TopicWriter newWriter(TopicInfo topic, Author author) {
+    return newWriter(topic, writerFor(topic).flood, author);
+  }
+
+  Gate newGate(String topic, Consumer<SuvantoException> onFailure) {
+    return new Gate(topic, new Callbacks(node.stage()), onFailure);
+  }
+
+  TopicInfo existingTopic(PartitionId partition) {
+    return node.catalog()
+        .state()
+        .topic(partition.topicId())
+        .orElseThrow(() -> TopicWriter.deleted(partition.topic()));
+  }
+
+  private TopicWriter newWriter(TopicInfo topic, Flood flood, Author author) {
+    return new TopicWriter(
+        topic,
+        node.catalog(),
+        flood,
+        partition -> new PartitionWriter(partition, wiring, flood, author));
+  }
+
+  private CompletionStage<Origin> newOrigin() {
+    return node.catalog().newProducerId().thenApply(id -> new Origin(id, (short) 0, 0));
+  }
+
+  public CompletionStage<Void> whenSettled(String topic) {
     TopicWriter writer;
     synchronized (this) {
       writer = node.catalog().state().topic(topic).map(info -> writers.get(info.id())).orElse(null);
@@ -119,7 +170,7 @@ public final class Producer {
     var known = gates.get(topic);
     var gate = known == null ? null : known.get();
     if (gate == null) {
-      gate = new Gate(topic, new Callbacks(node.stage()));
+      gate = newGate(topic, failure -> {});
       gates.remove(topic);
       gates.put(topic, new WeakReference<>(gate));
     }

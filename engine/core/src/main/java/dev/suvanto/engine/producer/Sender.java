@@ -24,15 +24,15 @@ public final class Sender<K, V> {
   /** About what the objects around a held record take. */
   private static final int HELD_OVERHEAD_BYTES = 256;
 
-  private final Producer producer;
+  private final Writers writers;
   private final TopicBinding<K, V> binding;
   private final Encoder<K, V> encoder;
   private final Gate gate;
   private final AtomicReference<Gate.@Nullable Failure> reported;
   private volatile @Nullable TopicWriter writer;
 
-  Sender(Producer producer, TopicBinding<K, V> binding, Encoder<K, V> encoder, Gate gate) {
-    this.producer = producer;
+  Sender(Writers writers, TopicBinding<K, V> binding, Encoder<K, V> encoder, Gate gate) {
+    this.writers = writers;
     this.binding = binding;
     this.encoder = encoder;
     this.gate = gate;
@@ -85,9 +85,10 @@ public final class Sender<K, V> {
     known.check(encoder.encode(record));
   }
 
-  public CompletionStage<Void> flush() {
+  /** {@code whenSettled} completes when all that is in the topic's batches has its outcome. */
+  public CompletionStage<Void> flush(Function<String, CompletionStage<Void>> whenSettled) {
     return gate.whenPassed()
-        .thenCompose(passed -> producer.whenSettled(gate.topic()))
+        .thenCompose(passed -> whenSettled.apply(gate.topic()))
         .thenRun(
             () -> {
               var latest = gate.lastFailure();
@@ -97,9 +98,31 @@ public final class Sender<K, V> {
             });
   }
 
-  private CompletionStage<Position> send(Encoded record) {
-    var ready = readyWriter();
-    return ready != null ? ready.add(record) : holdOne(record);
+  /** Encodes a record for later, or throws why it is refused, as far as that is known yet. */
+  public PreparedRecord prepare(Outgoing<K, V> record) {
+    var encoded = encoder.detach(encoder.encode(record));
+    var known = knownWriter();
+    if (known != null) {
+      known.check(encoded);
+    }
+    return new PreparedRecord(this, encoded);
+  }
+
+  String topic() {
+    return gate.topic();
+  }
+
+  Sender<K, V> into(Writers others, Gate theirGate) {
+    return new Sender<>(others, binding, encoder, theirGate);
+  }
+
+  CompletionStage<Position> send(Encoded record) {
+    try {
+      var ready = readyWriter();
+      return ready != null ? ready.add(record) : holdOne(record);
+    } catch (SuvantoException e) {
+      return refuse(e);
+    }
   }
 
   private CompletionStage<Position> holdOne(Encoded record) {
@@ -109,7 +132,7 @@ public final class Sender<K, V> {
 
   /** The topic's writer, unless this send has to queue at the gate. */
   private @Nullable TopicWriter readyWriter() {
-    producer.checkOpen();
+    writers.checkOpen();
     return gate.isOpen() ? knownWriter() : null;
   }
 
@@ -118,7 +141,7 @@ public final class Sender<K, V> {
     if (known == null) {
       var topic = binding.resolved().toCompletableFuture();
       if (topic.isDone() && !topic.isCompletedExceptionally()) {
-        known = producer.writerFor(topic.join());
+        known = writers.writerFor(topic.join());
         writer = known;
       }
     }
@@ -128,13 +151,13 @@ public final class Sender<K, V> {
   private <T> CompletionStage<T> hold(
       List<Encoded> records, Function<TopicWriter, CompletionStage<T>> add) {
     long bytes = records.stream().mapToLong(r -> (long) r.maxBytes() + HELD_OVERHEAD_BYTES).sum();
-    producer.buffer().reserve(bytes);
+    writers.buffer().reserve(bytes);
     var topic = binding.resolved().toCompletableFuture();
     var result = new CompletableFuture<CompletionStage<T>>();
     gate.hold(
         topic,
         () -> {
-          producer.buffer().release(bytes);
+          writers.buffer().release(bytes);
           var sent = pass(topic, add);
           return () -> result.complete(sent);
         });
@@ -145,7 +168,7 @@ public final class Sender<K, V> {
       CompletableFuture<TopicInfo> topic, Function<TopicWriter, CompletionStage<T>> add) {
     try {
       return topic.isDone()
-          ? add.apply(producer.writerFor(topic.join()))
+          ? add.apply(writers.writerFor(topic.join()))
           : refuse(Failures.closed());
     } catch (RuntimeException e) {
       return refuse(Failures.beforeSending(e));

@@ -14,9 +14,9 @@ final class Sequencer {
     return producerId == NO_ID;
   }
 
-  void identify(long id) {
-    producerId = id;
-    epoch = 0;
+  void identify(Origin first) {
+    producerId = first.producerId();
+    epoch = first.producerEpoch();
   }
 
   Origin next(int recordCount) {

@@ -7,13 +7,17 @@ import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicInfo;
+import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.engine.Failures;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.BatchBuilder;
 import dev.suvanto.persistence.batch.RawHeader;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +25,10 @@ import org.jspecify.annotations.Nullable;
 /** Checks records against one topic's present settings and finds their partition. Thread-safe. */
 final class TopicWriter {
   @SuppressWarnings("ArrayRecordComponent") // Never compared; a list would slow every send.
-  private record Route(CatalogState asOf, TopicInfo topic, PartitionWriter[] partitions) {}
+  private record Route(
+      CatalogState asOf, TopicInfo topic, @Nullable PartitionWriter[] partitions) {}
 
+  final Flood flood;
   private final UUID topicId;
   private final Catalog catalog;
   private final Function<PartitionId, PartitionWriter> newWriter;
@@ -33,8 +39,13 @@ final class TopicWriter {
 
   private @Nullable SuvantoException ended;
 
-  TopicWriter(TopicInfo topic, Catalog catalog, Function<PartitionId, PartitionWriter> newWriter) {
+  TopicWriter(
+      TopicInfo topic,
+      Catalog catalog,
+      Flood flood,
+      Function<PartitionId, PartitionWriter> newWriter) {
     this.catalog = catalog;
+    this.flood = flood;
     this.newWriter = newWriter;
     topicId = topic.id();
     route = new Route(CatalogState.EMPTY, topic, new PartitionWriter[0]);
@@ -70,12 +81,38 @@ final class TopicWriter {
               : Partitioner.partitionOf(key, 0, key.length, writers.length);
     }
     var receipt =
-        writers[index].add(timestampMs, key, value, headers, maxBytes, current.topic().settings());
+        writerOf(current, index)
+            .add(timestampMs, key, value, headers, maxBytes, current.topic().settings());
     // Keyless records fill one partition's batch until it leaves, then move on to the next.
     if (anywhere && receipt.openedItsBatch()) {
       sticky = index + 1;
     }
     return receipt;
+  }
+
+  /** Queues a whole batch, or throws why it is refused. */
+  Outcome add(int partition, BatchBuilder records) {
+    var current = currentRoute();
+    var settings = current.topic().settings();
+    if (records.sizeBytes() > settings.maxMessageBytes()) {
+      throw tooLarge(current.topic(), records.sizeBytes() - Batch.HEADER_BYTES);
+    }
+    checkExists(current, partition);
+    return writerOf(current, partition).add(records, settings);
+  }
+
+  /** Starts no more batches. Each stage completes when one partition's have their outcomes. */
+  List<CompletionStage<Void>> seal(SuvantoException why) {
+    List<PartitionWriter> started;
+    synchronized (this) {
+      ended = why;
+      started = writers().toList();
+    }
+    return started.stream().map(writer -> writer.seal(why)).toList();
+  }
+
+  void written(BiConsumer<PartitionId, LogPosition> listener) {
+    writers().forEach(writer -> writer.written(listener));
   }
 
   List<Outcome> unsettled() {
@@ -91,13 +128,32 @@ final class TopicWriter {
     end(deleted());
   }
 
-  private synchronized void end(SuvantoException why) {
+  synchronized void end(SuvantoException why) {
     ended = why;
     writers().forEach(writer -> writer.end(why));
   }
 
-  private Stream<PartitionWriter> writers() {
-    return Arrays.stream(route.partitions());
+  private synchronized Stream<PartitionWriter> writers() {
+    return Arrays.stream(route.partitions().clone()).filter(Objects::nonNull);
+  }
+
+  /** A writer guards itself with its lock, so it may be read from the array without this one's. */
+  private PartitionWriter writerOf(Route current, int index) {
+    var known = current.partitions()[index];
+    return known != null ? known : startWriter(index);
+  }
+
+  /** Only on first use, since a transaction may touch one partition in a thousand. */
+  private synchronized PartitionWriter startWriter(int index) {
+    var writer = route.partitions()[index];
+    if (writer == null) {
+      if (ended != null) {
+        throw ended;
+      }
+      writer = newWriter.apply(route.topic().partition(index));
+      route.partitions()[index] = writer;
+    }
+    return writer;
   }
 
   private Route currentRoute() {
@@ -111,12 +167,7 @@ final class TopicWriter {
     }
     var state = catalog.state();
     var topic = state.topic(topicId).orElseThrow(this::deleted);
-    var known = route.partitions();
-    var writers = Arrays.copyOf(known, topic.partitions().size());
-    for (int index = known.length; index < writers.length; index++) {
-      writers[index] = newWriter.apply(topic.partition(index));
-    }
-    route = new Route(state, topic, writers);
+    route = new Route(state, topic, Arrays.copyOf(route.partitions(), topic.partitions().size()));
     return route;
   }
 
@@ -131,11 +182,15 @@ final class TopicWriter {
           "Topic '%s' is compacted, so every record needs a key. This one has none, and was not written."
               .formatted(topic.name()));
     }
+    checkExists(route, partition);
+  }
+
+  private static void checkExists(Route route, int partition) {
     if (partition >= route.partitions().length) {
       throw new RefusedException(
           Reason.NOT_FOUND,
           "Topic '%s' has no partition %d; its last is %d. The record was not written."
-              .formatted(topic.name(), partition, route.partitions().length - 1));
+              .formatted(route.topic().name(), partition, route.partitions().length - 1));
     }
   }
 
@@ -150,9 +205,13 @@ final class TopicWriter {
   }
 
   private SuvantoException deleted() {
+    return deleted(route.topic().name());
+  }
+
+  static SuvantoException deleted(String topic) {
     return new RefusedException(
         Reason.NOT_FOUND,
         "Topic '%s' was deleted, and takes no more records. A new handle creates it again."
-            .formatted(route.topic().name()));
+            .formatted(topic));
   }
 }
