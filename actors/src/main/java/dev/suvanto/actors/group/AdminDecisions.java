@@ -14,18 +14,21 @@ record AdminDecisions(Round round) {
       return new Word.Described(GroupView.of(existing(describe.group()), round.catalog), List.of());
     } else if (petition instanceof Petition.ReadPositions read) {
       var group = round.find(read.group()).map(Group::state);
-      return new Word.Standing(
-          group.map(this::positions).orElse(new Positions(Map.of(), Set.of())));
+      return new Word.Reached(group.map(this::positions).orElse(new Positions(Map.of(), Set.of())));
     } else if (petition instanceof Petition.Locate locate) {
       var group = round.find(locate.group()).map(Group::state);
       return new Word.Located(
           group.map(state -> new Tasks(state, round.catalog).placements()).orElse(Map.of()));
     }
-    return new Word.Listed(round.groups().stream().map(group -> group.state().name()).toList());
+    return new Word.Listed(
+        round.groups().stream().map(group -> ClassicViews.listing(group.state())).toList());
   }
 
   void reset(String name, Map<PartitionId, LogPosition> positions) {
-    round.find(name).ifPresent(group -> requireUnused(group.state(), "reset"));
+    round
+        .find(name)
+        .ifPresentOrElse(
+            group -> requireUnused(group.state(), "reset"), () -> requireNativeName(name));
     positions.forEach((partition, position) -> requireValid(name, partition, position));
     round.findOrCreate(name);
     round.record(new GroupEvent.Committed(name, 0, positions));
@@ -34,6 +37,13 @@ record AdminDecisions(Round round) {
   void delete(String name) {
     requireUnused(existing(name), "deleted");
     round.record(new GroupEvent.Deleted(name));
+  }
+
+  private static void requireNativeName(String name) {
+    var flaw = GroupNames.checkNative(name);
+    if (flaw.isPresent()) {
+      throw flaw.get();
+    }
   }
 
   private Positions positions(GroupState group) {

@@ -1,6 +1,9 @@
 package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.classic.ClassicAnswer;
+import dev.suvanto.actors.group.classic.ClassicCall;
+import dev.suvanto.actors.group.classic.Vigil;
 import dev.suvanto.actors.journal.Coordinator;
 import dev.suvanto.actors.journal.Outcome;
 import dev.suvanto.actors.journal.Term;
@@ -10,7 +13,9 @@ import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Ref;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +54,7 @@ final class Desk implements Actor<Desk.Command> {
   private final Sessions sessions;
   private final Ref<GroupCommand> coordinator;
   private final Sweeper sweeper;
+  private final Vigil vigil;
   private @Nullable Fault closedBy;
   private @Nullable Cancellable timer;
 
@@ -60,12 +66,14 @@ final class Desk implements Actor<Desk.Command> {
     this.term = term;
     this.self = self;
     sessions = new Sessions(parts.settings());
+    vigil = new Vigil(parts.settings().heartbeat());
     coordinator =
         parts
             .coordinators()
             .spawn(
                 new Coordinator<>(
-                    new GroupRules(parts.catalog()::state, parts.stage().clock()),
+                    new GroupRules(
+                        parts.catalog()::state, parts.stage().clock(), parts.settings().kafka()),
                     parts.journals(),
                     term.journal(),
                     term::lasts,
@@ -99,7 +107,9 @@ final class Desk implements Actor<Desk.Command> {
     } else {
       onBeat();
     }
-    if (timer == null && closedBy == null && (!sessions.isEmpty() || sweeper.isDue())) {
+    if (timer == null
+        && closedBy == null
+        && (!sessions.isEmpty() || !vigil.isEmpty() || sweeper.isDue())) {
       timer =
           parts.stage().clock().schedule(parts.settings().heartbeat(), () -> self.tell(new Beat()));
     }
@@ -124,19 +134,45 @@ final class Desk implements Actor<Desk.Command> {
       if (sessions.stays(attend.member())) {
         submit(new GroupCommand.Join(attend.group(), attend.member(), attend.spec()));
       }
+    } else if (petition instanceof Petition.Classic classic) {
+      onClassic(classic, reply);
     } else {
-      submit(new GroupCommand.Request(petition, answering(reply)));
+      if (petition instanceof Petition.ClassicCommit commit) {
+        var unused = vigil.heard(commit.group(), commit.identity(), commit.generation());
+      }
+      submit(new GroupCommand.Request(petition, answering(reply, this::completed)));
     }
   }
 
-  /** The future is completed by this actor, so what follows it may look at the sessions. */
-  private CompletableFuture<Word> answering(Reply<Word> reply) {
-    var result = new CompletableFuture<Word>();
+  private void onClassic(Petition.Classic petition, Reply<Word> reply) {
+    var call = petition.call();
+    if (call instanceof ClassicCall.Heartbeat beat) {
+      var verdict = vigil.heard(petition.group(), beat.identity(), beat.generation());
+      if (verdict.isPresent()) {
+        reply.last(new Word.Classic(new ClassicAnswer.Verdict(verdict.get())));
+        return;
+      }
+    }
+    var freshId =
+        call instanceof ClassicCall.Join join ? join.member().name() + "-" + newUuid() : "";
+    CompletableFuture<ClassicAnswer> replyTo = answering(reply, Word.Classic::new);
+    vigil.await(petition.group(), call, freshId, replyTo);
+    submit(new GroupCommand.Call(petition, freshId, replyTo));
+  }
+
+  private UUID newUuid() {
+    var random = parts.stage().random();
+    return new UUID(random.nextLong(), random.nextLong());
+  }
+
+  /** The future is completed by this actor, which is where {@code word} then runs. */
+  private static <T> CompletableFuture<T> answering(Reply<Word> reply, Function<T, Word> word) {
+    var result = new CompletableFuture<T>();
     var unused =
         result.whenComplete(
             (value, failure) -> {
               if (failure == null) {
-                reply.last(value instanceof Word.Described bare ? described(bare.view()) : value);
+                reply.last(word.apply(value));
               } else {
                 reply.failed(Fault.of(failure));
               }
@@ -158,6 +194,7 @@ final class Desk implements Actor<Desk.Command> {
     closedBy = why;
     stopped();
     sessions.closeAll().forEach(session -> session.reply.failed(why));
+    vigil.failUnanswered(why);
     coordinator.stop().thenRun(() -> self.tell(new Closed(replyTo)));
   }
 
@@ -172,6 +209,7 @@ final class Desk implements Actor<Desk.Command> {
     timer = null;
     sessions.beat(inDoubt).forEach(this::submit);
     sweeper.beat();
+    vigil.beat((group, timeout) -> submit(new GroupCommand.Expire(group, timeout)));
     if (inDoubt) {
       inDoubt = false;
       submit(new GroupCommand.Refresh());
@@ -191,6 +229,7 @@ final class Desk implements Actor<Desk.Command> {
               ? closedBy
               : failed.fault();
       failed.commands().forEach(command -> refuse(command, fault));
+      vigil.failUnanswered(fault);
     }
   }
 
@@ -203,6 +242,12 @@ final class Desk implements Actor<Desk.Command> {
       sessions.open(present.group(), present.member());
     } else if (notice instanceof Notice.Gone gone) {
       sessions.close(gone.member()).ifPresent(session -> session.reply.last(new Word.Gone()));
+    } else if (notice instanceof Notice.Rejected rejected) {
+      sessions.close(rejected.member()).ifPresent(session -> session.reply.failed(rejected.why()));
+    } else if (notice instanceof Notice.Stands stands) {
+      vigil.follow(stands.group(), stands.standing());
+    } else if (notice instanceof Notice.Replied replied) {
+      replied.replyTo().complete(replied.answer());
     } else if (notice instanceof Notice.Undecided) {
       sweeper.wake();
     } else if (notice instanceof Notice.Surveyed surveyed) {
@@ -217,6 +262,8 @@ final class Desk implements Actor<Desk.Command> {
   private void refuse(GroupCommand command, Fault fault) {
     if (command instanceof GroupCommand.Request request) {
       request.replyTo().completeExceptionally(fault);
+    } else if (command instanceof GroupCommand.Call call) {
+      call.replyTo().completeExceptionally(fault);
     } else if (command instanceof GroupCommand.ByMember sent) {
       if (fault.kind() == Fault.Kind.DAMAGED || fault.kind() == Fault.Kind.CLOSED) {
         sessions.close(sent.member()).ifPresent(session -> session.reply.failed(fault));
@@ -237,13 +284,18 @@ final class Desk implements Actor<Desk.Command> {
     sessions.find(member).ifPresent(session -> session.reply.interim(word));
   }
 
-  private Word described(GroupView view) {
-    return new Word.Described(view, view.rows().stream().map(this::activityIn).toList());
+  /** Adds to a description what the members last said that they were doing. */
+  private Word completed(Word word) {
+    return word instanceof Word.Described bare
+        ? new Word.Described(
+            bare.view(), bare.view().rows().stream().map(this::activityIn).toList())
+        : word;
   }
 
   private PartitionActivity activityIn(GroupView.Row row) {
     return row.holder()
-        .flatMap(holder -> sessions.find(holder.id()))
+        .flatMap(GroupView.Holder::stay)
+        .flatMap(sessions::find)
         .map(session -> session.activities.get(row.partition()))
         .orElse(PartitionActivity.IDLE);
   }

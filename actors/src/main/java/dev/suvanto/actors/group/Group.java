@@ -1,8 +1,11 @@
 package dev.suvanto.actors.group;
 
-/** A group's stored state, and the plan that is made from it. */
-record Group(GroupState state, Rebalancer rebalancer) {
-  Group(GroupState state) {
-    this(state, new Rebalancer(state));
+import dev.suvanto.actors.group.classic.Assembly;
+import dev.suvanto.actors.group.classic.ClassicLimits;
+
+/** A group's stored state, and what moves each kind of member along. */
+record Group(GroupState state, Rebalancer rebalancer, Assembly assembly) {
+  Group(GroupState state, ClassicLimits limits) {
+    this(state, new Rebalancer(state), new Assembly(state.roll(), limits));
   }
 }

@@ -1,6 +1,8 @@
 package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.group.classic.ClassicAnswer;
+import dev.suvanto.actors.group.classic.Timeout;
 import dev.suvanto.actors.partition.LogPosition;
 import java.util.Map;
 import java.util.Optional;
@@ -41,6 +43,12 @@ sealed interface GroupCommand {
 
   /** A petition that has one answer. */
   record Request(Petition petition, CompletableFuture<Word> replyTo) implements GroupCommand {}
+
+  /** A Kafka client's call, with the id that it gets if it joins without one. */
+  record Call(Petition.Classic petition, String freshId, CompletableFuture<ClassicAnswer> replyTo)
+      implements GroupCommand {}
+
+  record Expire(String group, Timeout timeout) implements GroupCommand {}
 
   /** Asks for everything that is staged. */
   record Survey() implements GroupCommand {}

@@ -1,6 +1,7 @@
 package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.group.classic.ClassicEvent;
 import dev.suvanto.actors.partition.LogPosition;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,10 @@ sealed interface GroupEvent {
 
   /** Follows the joining of a member that reads its topics as tasks. */
   record Tasked(String group, MemberId member, TaskSpec tasks) implements GroupEvent {}
+
+  record Forgotten(String group, List<PartitionId> partitions) implements GroupEvent {}
+
+  record Classic(String group, ClassicEvent event) implements GroupEvent {}
 
   /** All the tasks that the member is a standby for from now on. */
   record StandingBy(String group, MemberId member, Set<TaskId> tasks) implements GroupEvent {}

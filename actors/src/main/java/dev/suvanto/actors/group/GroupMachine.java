@@ -1,6 +1,7 @@
 package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.classic.ClassicAnswer;
 import dev.suvanto.actors.journal.Machine;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,16 +24,22 @@ final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notic
   public List<Notice> decide(List<GroupCommand> commands, Consumer<GroupEvent> record) {
     var round = new Round(rules, groups, record);
     var members = new MemberDecisions(round);
+    var classics = new ClassicDecisions(round, rules.limits());
     if (!resumed && !commands.stream().allMatch(rules::onlyReads)) {
       resumed = true;
       members.resume();
+      classics.resume();
       new StagingDecisions(round).resume();
     }
     for (var command : commands) {
       if (command instanceof GroupCommand.ByMember sent) {
         members.decide(sent);
       } else if (command instanceof GroupCommand.Request request) {
-        onRequest(round, request);
+        onRequest(round, classics, request);
+      } else if (command instanceof GroupCommand.Call call) {
+        classics.decide(call);
+      } else if (command instanceof GroupCommand.Expire expire) {
+        classics.decide(expire);
       } else if (command instanceof GroupCommand.Abandon abandon) {
         new StagingDecisions(round).abandon(abandon.staging());
       } else if (command instanceof GroupCommand.Survey) {
@@ -41,6 +48,7 @@ final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notic
         members.refresh();
       }
     }
+    classics.finish();
     var notices = round.finish();
     members.finish();
     return notices;
@@ -49,7 +57,7 @@ final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notic
   @Override
   public void apply(GroupEvent event) {
     if (event instanceof GroupEvent.Created created) {
-      groups.put(created.group(), new Group(new GroupState(created)));
+      groups.put(created.group(), new Group(new GroupState(created), rules.limits()));
     } else if (event instanceof GroupEvent.Deleted) {
       groups.remove(event.group());
     } else {
@@ -65,17 +73,22 @@ final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notic
   }
 
   /** A decision throws its refusal before it records anything. */
-  private static void onRequest(Round round, GroupCommand.Request request) {
+  private static void onRequest(
+      Round round, ClassicDecisions classics, GroupCommand.Request request) {
     try {
-      round.tell(new Notice.Answer(request.replyTo(), answer(round, request.petition())));
+      round.tell(new Notice.Answer(request.replyTo(), answer(round, classics, request.petition())));
     } catch (Fault refusal) {
       round.tell(new Notice.Denial(request.replyTo(), refusal));
     }
   }
 
-  private static Word answer(Round round, Petition petition) {
+  private static Word answer(Round round, ClassicDecisions classics, Petition petition) {
     if (petition instanceof Petition.Reading reading) {
       return new AdminDecisions(round).read(reading);
+    } else if (petition instanceof Petition.ClassicCommit commit) {
+      return new Word.Classic(new ClassicAnswer.Verdict(classics.commit(commit)));
+    } else if (petition instanceof Petition.Forget forget) {
+      return new Word.Forgot(classics.forget(forget));
     } else if (petition instanceof Petition.Stage stage) {
       new StagingDecisions(round).stage(stage);
     } else if (petition instanceof Petition.Settle settle) {

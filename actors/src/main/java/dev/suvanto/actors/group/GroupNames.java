@@ -16,9 +16,16 @@ final class GroupNames {
   private static final Pattern GROUP = Pattern.compile("[A-Za-z0-9._-]{1," + MAX_LENGTH + "}");
   private static final Pattern LABEL = Pattern.compile("\\P{Cc}{1," + MAX_LENGTH + "}");
 
+  private static final Pattern ANY_GROUP = Pattern.compile("\\P{Cc}{1,1024}");
+
   private GroupNames() {}
 
+  /** Kafka's clients may call a group almost anything, and it must be possible to administer it. */
   static Optional<Fault> check(String group) {
+    return ANY_GROUP.matcher(group).matches() ? Optional.empty() : checkNative(group);
+  }
+
+  static Optional<Fault> checkNative(String group) {
     return GROUP.matcher(group).matches()
         ? Optional.empty()
         : invalid(
@@ -27,7 +34,7 @@ final class GroupNames {
   }
 
   static Optional<Fault> check(String group, MemberSpec spec) {
-    return check(group)
+    return checkNative(group)
         .or(
             () ->
                 flaw(spec)

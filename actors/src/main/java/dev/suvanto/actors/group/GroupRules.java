@@ -1,6 +1,7 @@
 package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.CatalogState;
+import dev.suvanto.actors.group.classic.ClassicLimits;
 import dev.suvanto.actors.journal.Rules;
 import dev.suvanto.actors.stage.Clock;
 import java.io.DataInput;
@@ -10,7 +11,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The group coordinator, as a journal needs to know it. */
-record GroupRules(Supplier<CatalogState> catalog, Clock clock)
+record GroupRules(Supplier<CatalogState> catalog, Clock clock, ClassicLimits limits)
     implements Rules<GroupCommand, GroupEvent, List<Notice>> {
 
   @Override
@@ -26,8 +27,8 @@ record GroupRules(Supplier<CatalogState> catalog, Clock clock)
   @Override
   public boolean onlyReads(GroupCommand command) {
     return command instanceof GroupCommand.Survey
-        || (command instanceof GroupCommand.Request request
-            && request.petition() instanceof Petition.Reading);
+        || (command instanceof GroupCommand.Request request && request.petition().onlyReads())
+        || (command instanceof GroupCommand.Call call && call.petition().onlyReads());
   }
 
   @Override

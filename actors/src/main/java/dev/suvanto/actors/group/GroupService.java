@@ -19,7 +19,6 @@ import dev.suvanto.actors.partition.Partitions;
 import dev.suvanto.actors.routing.Barrier;
 import dev.suvanto.actors.routing.Exchange;
 import dev.suvanto.actors.routing.Protocol;
-import dev.suvanto.actors.routing.Reply;
 import dev.suvanto.actors.routing.Retry;
 import dev.suvanto.actors.routing.RoutingSettings;
 import dev.suvanto.actors.stage.Address;
@@ -78,6 +77,7 @@ public final class GroupService implements Groups {
   private final Partitions partitions;
   private final Desks desks;
   private final Exchange<Petition, Word> exchange;
+  private final Courier courier;
 
   /** Coordinators write to {@code local} alone; {@code router} is for the logs that groups read. */
   public GroupService(
@@ -105,6 +105,7 @@ public final class GroupService implements Groups {
     desks = new Desks(parts);
     var protocol = new Protocol<>(Service.GROUPS, new PetitionWire(), new WordWire(), desks);
     exchange = Exchange.start(stage, catalog, network, protocol, RoutingSettings.of(config));
+    courier = new Courier(parts, exchange);
     catalog.watch(state -> desks.follow());
   }
 
@@ -149,56 +150,61 @@ public final class GroupService implements Groups {
   public CompletionStage<Void> stage(
       Claim claim, Transactor transactor, Map<PartitionId, LogPosition> positions) {
     var tenures = ((Tenures) claim).of(positions.keySet());
-    return write(new Petition.Stage(tenures, transactor, new LinkedHashMap<>(positions)));
+    return courier
+        .write(
+            new Petition.Stage(tenures, transactor, new LinkedHashMap<>(positions)), Retry.ALWAYS)
+        .thenAccept(done -> {});
   }
 
   @Override
   public CompletionStage<Void> settle(
       String group, long producerId, short epoch, boolean commit, int coordinatorEpoch) {
-    return write(
-        new Petition.Settle(
-            new GroupEvent.Settled(group, producerId, epoch, commit, coordinatorEpoch)));
+    var verdict = new GroupEvent.Settled(group, producerId, epoch, commit, coordinatorEpoch);
+    return courier.write(new Petition.Settle(verdict), Retry.ALWAYS).thenAccept(done -> {});
   }
 
   @Override
   public CompletionStage<Positions> positions(String group) {
-    return ask(new Petition.ReadPositions(group), Retry.ALWAYS)
-        .thenApply(word -> ((Word.Standing) word).positions());
+    return courier
+        .ask(new Petition.ReadPositions(group), Retry.ALWAYS)
+        .thenApply(word -> ((Word.Reached) word).positions());
   }
 
   @Override
   public CompletionStage<Map<TaskId, Placement>> placements(String group) {
-    return ask(new Petition.Locate(group), Retry.ALWAYS)
+    return courier
+        .ask(new Petition.Locate(group), Retry.ALWAYS)
         .thenApply(word -> ((Word.Located) word).placements());
   }
 
   @Override
   public CompletionStage<GroupStatus> describe(String group) {
-    return ask(new Petition.Describe(group), Retry.ALWAYS)
+    return courier
+        .ask(new Petition.Describe(group), Retry.ALWAYS)
         .thenCompose(word -> complete((Word.Described) word));
   }
 
   @Override
   public CompletionStage<List<String>> list() {
-    return Results.all(
-            IntStream.range(0, INTERNAL_TOPIC.partitions())
-                .mapToObj(index -> ask(index, new Petition.ListGroups(), Retry.ALWAYS)))
-        .thenApply(
-            words ->
-                words.stream()
-                    .flatMap(word -> ((Word.Listed) word).groups().stream())
-                    .sorted()
-                    .toList());
+    return classic()
+        .list(any -> true)
+        .thenApply(groups -> groups.stream().map(ClassicGroups.Listing::group).toList());
+  }
+
+  @Override
+  public ClassicGroups classic() {
+    return new ClassicService(parts, courier);
   }
 
   @Override
   public CompletionStage<Void> delete(String group) {
-    return ask(new Petition.Delete(group), Retry.IF_REFUSED).thenAccept(done -> {});
+    return courier.ask(new Petition.Delete(group), Retry.IF_REFUSED).thenAccept(done -> {});
   }
 
   @Override
   public CompletionStage<Void> reset(String group, Map<PartitionId, LogPosition> positions) {
-    return ask(new Petition.Reset(group, new LinkedHashMap<>(positions)), Retry.IF_REFUSED)
+    return courier
+        .ask(new Petition.Reset(group, new LinkedHashMap<>(positions)), Retry.IF_REFUSED)
         .thenAccept(done -> {});
   }
 
@@ -251,7 +257,8 @@ public final class GroupService implements Groups {
 
   private Optional<PartitionActivity> activityHere(GroupView.Row row) {
     return row.holder()
-        .map(holder -> parts.members().get(holder.id()))
+        .flatMap(GroupView.Holder::stay)
+        .map(parts.members()::get)
         .map(member -> member.activityIn(row.partition()));
   }
 
@@ -259,37 +266,5 @@ public final class GroupService implements Groups {
     return partitions
         .glance(partition)
         .handle((status, unreachable) -> Optional.ofNullable(status));
-  }
-
-  private CompletionStage<Word> ask(Petition.OfGroup petition, Retry retry) {
-    return GroupNames.check(petition.group())
-        .map(CompletableFuture::<Word>failedStage)
-        .orElseGet(() -> ask(indexOf(petition.group()), petition, retry));
-  }
-
-  /**
-   * For what is safe to repeat and always writes. The journal fences it, so it needs no barrier.
-   */
-  private CompletionStage<Void> write(Petition.OfGroup petition) {
-    return GroupNames.check(petition.group())
-        .map(CompletableFuture::<NodeSession>failedStage)
-        .orElseGet(parts.catalog()::started)
-        .thenCompose(session -> send(indexOf(petition.group()), petition, Retry.ALWAYS))
-        .thenAccept(done -> {});
-  }
-
-  /** The barrier keeps the question from a coordinator that has been replaced. */
-  private CompletionStage<Word> ask(int index, Petition petition, Retry retry) {
-    return parts
-        .catalog()
-        .started()
-        .thenCompose(session -> parts.barrier().pass())
-        .thenCompose(passed -> send(index, petition, retry));
-  }
-
-  private CompletionStage<Word> send(int index, Petition petition, Retry retry) {
-    var word = new CompletableFuture<Word>();
-    exchange.ask(parts.journal(index), petition, retry, Reply.completing(word));
-    return word;
   }
 }

@@ -2,6 +2,7 @@ package dev.suvanto.actors.group;
 
 import com.typesafe.config.Config;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.classic.ClassicLimits;
 import java.time.Duration;
 
 /**
@@ -11,7 +12,8 @@ import java.time.Duration;
  * has stood still, everyone's timer fires once, so the pause counts as one heartbeat however long
  * it was.
  */
-record GroupSettings(Duration heartbeat, Duration sessionTimeout, Duration commitTimeout) {
+record GroupSettings(
+    Duration heartbeat, Duration sessionTimeout, Duration commitTimeout, ClassicLimits kafka) {
   private static final int MIN_SESSION_BEATS = 4;
 
   GroupSettings {
@@ -29,7 +31,8 @@ record GroupSettings(Duration heartbeat, Duration sessionTimeout, Duration commi
     return new GroupSettings(
         own.getDuration("heartbeat-interval"),
         own.getDuration("session-timeout"),
-        own.getDuration("commit-timeout"));
+        own.getDuration("commit-timeout"),
+        ClassicLimits.of(own.getConfig("kafka")));
   }
 
   /** Whether this many heartbeats span the limit. */

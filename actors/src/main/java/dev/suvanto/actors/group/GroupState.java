@@ -10,6 +10,8 @@ import dev.suvanto.actors.group.GroupEvent.Left;
 import dev.suvanto.actors.group.GroupEvent.Released;
 import dev.suvanto.actors.group.GroupEvent.Revoked;
 import dev.suvanto.actors.group.GroupEvent.TopicDropped;
+import dev.suvanto.actors.group.classic.ClassicMember;
+import dev.suvanto.actors.group.classic.Roll;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,14 +20,20 @@ import java.util.Optional;
 
 /** All that is stored about one group. Only events change it. */
 record GroupState(
-    String name, Roster roster, Ownership ownership, Offsets offsets, Stagings stagings) {
+    String name,
+    Roster roster,
+    Ownership ownership,
+    Offsets offsets,
+    Stagings stagings,
+    Roll roll) {
   GroupState(Created created) {
     this(
         created.group(),
         new Roster(),
         new Ownership(created.epoch()),
         new Offsets(),
-        new Stagings());
+        new Stagings(),
+        new Roll());
   }
 
   void apply(GroupEvent event) {
@@ -53,6 +61,11 @@ record GroupState(
       stagings.settle(settled).forEach(offsets::put);
     } else if (event instanceof GroupEvent.Unstaged unstaged) {
       stagings.unstage(unstaged.transactor(), unstaged.partitions());
+    } else if (event instanceof GroupEvent.Forgotten forgotten) {
+      forgotten.partitions().forEach(offsets::remove);
+      stagings.supersede(forgotten.partitions());
+    } else if (event instanceof GroupEvent.Classic classic) {
+      roll.apply(classic.event());
     } else if (event instanceof GroupEvent.Tasked tasked) {
       roster.add(tasked);
     } else if (event instanceof GroupEvent.StandingBy standingBy) {
@@ -86,10 +99,19 @@ record GroupState(
             });
     events.add(new GroupEvent.Bookmarked(name, offsets.copy()));
     stagings.summarize(events);
+    roll.summary().forEach(event -> events.add(new GroupEvent.Classic(name, event)));
   }
 
   Optional<String> anyMemberName() {
-    return roster.members().stream().findFirst().map(Joined::name);
+    return roster.members().stream()
+        .findFirst()
+        .map(Joined::name)
+        .or(() -> roll.members().stream().findFirst().map(ClassicMember::name));
+  }
+
+  /** Whether the engine's own members are in it. */
+  boolean isNative() {
+    return !roster.members().isEmpty();
   }
 
   Notice.Assignment assignmentOf(MemberId member) {

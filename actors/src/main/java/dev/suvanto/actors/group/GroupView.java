@@ -10,17 +10,20 @@ import dev.suvanto.actors.group.GroupStatus.Progress;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.partition.PartitionStatus;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** What a coordinator knows of a group: a description but for lag and the members' activities. */
 record GroupView(String name, List<Member> members, List<Row> rows, List<Eviction> evictions) {
-  private static final Comparator<PartitionId> ORDER =
+  static final Comparator<PartitionId> ORDER =
       Comparator.comparing(PartitionId::topic).thenComparingInt(PartitionId::index);
 
-  record Holder(MemberId id, String name, boolean revoking) {}
+  /** A Kafka client has no {@code stay}. */
+  record Holder(String id, String name, boolean revoking, Optional<MemberId> stay) {}
 
   record Row(PartitionId partition, Optional<LogPosition> committed, Optional<Holder> holder) {
     Progress progress(Optional<PartitionStatus> status, PartitionActivity doing) {
@@ -33,7 +36,7 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
           status.stream()
               .mapToLong(log -> Math.max(0, log.stableOffset() - Math.max(from, log.startOffset())))
               .findAny(),
-          holder.map(by -> new Owner(by.id().toString(), by.name(), by.revoking(), doing)));
+          holder.map(by -> new Owner(by.id(), by.name(), by.revoking(), doing)));
     }
   }
 
@@ -41,19 +44,26 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
   static GroupView of(GroupState group, CatalogState catalog) {
     var topics = new TreeMap<String, TopicInfo>();
     Stream.concat(
-            group.roster().topics().stream().map(catalog::topic),
+            ClassicViews.topics(group).stream().map(catalog::topic),
             group.offsets().topicIds().stream().map(catalog::topic))
         .flatMap(Optional::stream)
         .forEach(topic -> topics.put(topic.name(), topic));
-    return new GroupView(
-        group.name(),
+    var clients = ClassicViews.members(group.roll(), catalog);
+    var assigned = new HashMap<PartitionId, Holder>();
+    for (var client : clients) {
+      var holder = new Holder(client.id(), client.name(), false, Optional.empty());
+      client.partitions().forEach(partition -> assigned.put(partition, holder));
+    }
+    var own =
         group.roster().members().stream()
             .filter(member -> !GroupRules.restarted(member.member(), catalog))
-            .map(member -> member(group, member))
-            .toList(),
+            .map(member -> member(group, member));
+    return new GroupView(
+        group.name(),
+        Stream.concat(own, clients.stream()).toList(),
         topics.values().stream()
             .flatMap(topic -> topic.partitionIds().stream())
-            .map(partition -> row(group, partition, catalog))
+            .map(partition -> row(group, partition, catalog, assigned))
             .toList(),
         group.roster().evictions().stream().map(GroupEvent.Evicted::eviction).toList());
   }
@@ -66,15 +76,21 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
         group.ownership().heldBy(member.member()).stream().sorted(ORDER).toList());
   }
 
-  private static Row row(GroupState group, PartitionId partition, CatalogState catalog) {
+  private static Row row(
+      GroupState group,
+      PartitionId partition,
+      CatalogState catalog,
+      Map<PartitionId, Holder> assigned) {
     var holder =
         Optional.ofNullable(group.ownership().tenures().get(partition))
             .filter(held -> !GroupRules.restarted(held.member(), catalog))
             .map(
                 held -> {
                   var name = group.roster().find(held.member()).orElseThrow().name();
-                  return new Holder(held.member(), name, held.revoking());
-                });
+                  return new Holder(
+                      held.member().toString(), name, held.revoking(), Optional.of(held.member()));
+                })
+            .or(() -> Optional.ofNullable(assigned.get(partition)));
     return new Row(partition, group.offsets().get(partition), holder);
   }
 }

@@ -17,8 +17,8 @@ public interface Groups {
   /**
    * Adds a member to a group, which is created if it is new.
    *
-   * @param events told in order, on one of the engine's threads. A bad name comes as {@link
-   *     MemberEvent.Failed}.
+   * @param events told in order, on one of the engine's threads. A bad name, or a group that has
+   *     Kafka members, comes as {@link MemberEvent.Failed}.
    */
   Membership join(String group, MemberSpec spec, Address<MemberEvent> events);
 
@@ -50,6 +50,9 @@ public interface Groups {
 
   /** Fails with {@code NOT_FOUND} if there is no such group. */
   CompletionStage<GroupStatus> describe(String group);
+
+  /** The calls of Kafka's clients. */
+  ClassicGroups classic();
 
   /** The names of all groups, sorted. */
   CompletionStage<List<String>> list();

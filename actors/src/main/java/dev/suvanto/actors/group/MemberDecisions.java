@@ -1,5 +1,6 @@
 package dev.suvanto.actors.group;
 
+import dev.suvanto.actors.fault.Fault;
 import java.util.List;
 import java.util.Optional;
 
@@ -71,6 +72,14 @@ final class MemberDecisions {
   private void onJoin(GroupCommand.Join join) {
     var group = round.findOrCreate(join.group());
     var spec = join.spec();
+    var kafka = group.state().roll().members().stream().findFirst();
+    if (kafka.isPresent()) {
+      var why =
+          "Member '%s' cannot join group '%s': it has Kafka clients as members, such as '%s'. Stop them first; their positions are kept."
+              .formatted(spec.name(), join.group(), kafka.get().name());
+      round.tell(new Notice.Rejected(join.member(), new Fault(Fault.Kind.CONFLICT, why)));
+      return;
+    }
     if (group.state().roster().find(join.member()).isEmpty()) {
       round.record(
           new GroupEvent.Joined(

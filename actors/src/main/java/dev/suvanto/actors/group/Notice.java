@@ -2,6 +2,8 @@ package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.classic.ClassicAnswer;
+import dev.suvanto.actors.group.classic.Standing;
 import dev.suvanto.actors.partition.LogPosition;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,14 @@ sealed interface Notice {
   record Present(String group, MemberId member) implements Notice {}
 
   record Gone(MemberId member) implements Notice {}
+
+  /** The member cannot join, now or by trying again. */
+  record Rejected(MemberId member, Fault why) implements Notice {}
+
+  record Stands(String group, Standing standing) implements Notice {}
+
+  record Replied(CompletableFuture<ClassicAnswer> replyTo, ClassicAnswer answer)
+      implements Notice {}
 
   /** Some positions are staged. */
   record Undecided() implements Notice {}

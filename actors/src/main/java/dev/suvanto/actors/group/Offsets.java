@@ -18,6 +18,13 @@ final class Offsets {
         .put(partition, bookmark);
   }
 
+  void remove(PartitionId partition) {
+    var ofTopic = byTopic.get(partition.topicId());
+    if (ofTopic != null && ofTopic.remove(partition) != null && ofTopic.isEmpty()) {
+      drop(partition.topicId());
+    }
+  }
+
   void drop(UUID topicId) {
     byTopic.remove(topicId);
   }

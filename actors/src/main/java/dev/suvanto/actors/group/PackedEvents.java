@@ -1,6 +1,7 @@
 package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.group.classic.ClassicWire;
 import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import dev.suvanto.actors.routing.Fields;
@@ -21,6 +22,8 @@ import java.util.function.Function;
  * 14 Unstaged    transactor  partition*
  * 15 Tasked      member  (name:string  topic:string*  standbys:i32)*  task*
  * 16 StandingBy  member  task*
+ * 17 Forgotten   partition*
+ * 18 Classic     as {@link ClassicWire} has it
  *
  * partition  = topicId:u128  topic:string  index:i32
  * bookmark   = partition  offset:i64  leaderEpoch:i32  metadata:string
@@ -35,6 +38,8 @@ final class PackedEvents {
   private static final int UNSTAGED = 14;
   private static final int TASKED = 15;
   private static final int STANDING_BY = 16;
+  private static final int FORGOTTEN = 17;
+  private static final int CLASSIC = 18;
 
   private PackedEvents() {}
 
@@ -58,6 +63,12 @@ final class PackedEvents {
       GroupFields.member(out, tasked.member());
       GroupFields.taskSpec(out, tasked.tasks());
       return TASKED;
+    } else if (event instanceof GroupEvent.Forgotten forgotten) {
+      out.list(forgotten.partitions(), Fields::partition);
+      return FORGOTTEN;
+    } else if (event instanceof GroupEvent.Classic classic) {
+      ClassicWire.event(out, classic.event());
+      return CLASSIC;
     }
     var standingBy = (GroupEvent.StandingBy) event;
     GroupFields.member(out, standingBy.member());
@@ -80,6 +91,8 @@ final class PackedEvents {
               in -> new GroupEvent.Tasked(group, GroupFields.member(in), GroupFields.taskSpec(in));
           case STANDING_BY ->
               in -> new GroupEvent.StandingBy(group, GroupFields.member(in), GroupFields.tasks(in));
+          case FORGOTTEN -> in -> new GroupEvent.Forgotten(group, in.list(Fields::partition));
+          case CLASSIC -> in -> new GroupEvent.Classic(group, ClassicWire.event(in));
           default -> throw new IOException("a group event is of the unknown type " + type);
         };
     var bytes = new byte[from.readInt()];

@@ -1,11 +1,20 @@
 package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.group.classic.ClassicCall;
+import dev.suvanto.actors.group.classic.Identity;
 import dev.suvanto.actors.partition.LogPosition;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What a coordinator's desk is asked, from any node. */
 sealed interface Petition {
+  /** Whether it changes nothing, and so is answered even on a full disk. */
+  default boolean onlyReads() {
+    return this instanceof Reading;
+  }
+
   /** The group that it is about, which decides the desk. */
   sealed interface OfGroup extends Petition {
     String group();
@@ -32,7 +41,6 @@ sealed interface Petition {
     }
   }
 
-  /** Changes nothing, so it is answered even on a full disk. */
   sealed interface Reading extends Petition {}
 
   record Describe(String group) implements OfGroup, Reading {}
@@ -57,6 +65,23 @@ sealed interface Petition {
   }
 
   record Reset(String group, Map<PartitionId, LogPosition> positions) implements OfGroup {}
+
+  record Classic(String group, ClassicCall call) implements OfGroup {
+    @Override
+    public boolean onlyReads() {
+      return call instanceof ClassicCall.Heartbeat || call instanceof ClassicCall.Describe;
+    }
+  }
+
+  record ClassicCommit(
+      String group,
+      Identity identity,
+      int generation,
+      Optional<Transactor> transactor,
+      Map<PartitionId, Bookmark> bookmarks)
+      implements OfGroup {}
+
+  record Forget(String group, List<PartitionId> partitions) implements OfGroup {}
 
   record Delete(String group) implements OfGroup {}
 

@@ -1,5 +1,6 @@
 package dev.suvanto.actors.group;
 
+import dev.suvanto.actors.group.classic.ClassicWire;
 import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import dev.suvanto.actors.network.Wire;
@@ -37,6 +38,14 @@ final class PetitionWire implements Wire<Petition> {
       out.int8(10);
     } else if (petition instanceof Petition.Locate) {
       out.int8(11);
+    } else if (petition instanceof Petition.Classic classic) {
+      ClassicWire.call(out.int8(12), classic.call());
+    } else if (petition instanceof Petition.ClassicCommit commit) {
+      ClassicWire.identity(out.int8(13), commit.identity());
+      out.int32(commit.generation()).optional(commit.transactor(), GroupFields::transactor);
+      GroupFields.byPartition(out, commit.bookmarks(), GroupFields::bookmark);
+    } else if (petition instanceof Petition.Forget forget) {
+      out.int8(14).list(forget.partitions(), Fields::partition);
     } else if (petition instanceof Petition.Describe) {
       out.int8(5);
     } else {
@@ -89,6 +98,15 @@ final class PetitionWire implements Wire<Petition> {
       case 9 -> new Petition.Settle(GroupFields.settled(group, in));
       case 10 -> new Petition.ReadPositions(group);
       case 11 -> new Petition.Locate(group);
+      case 12 -> new Petition.Classic(group, ClassicWire.call(in));
+      case 13 ->
+          new Petition.ClassicCommit(
+              group,
+              ClassicWire.identity(in),
+              in.int32(),
+              in.optional(GroupFields::transactor),
+              GroupFields.byPartition(in, GroupFields::bookmark));
+      case 14 -> new Petition.Forget(group, in.list(Fields::partition));
       default -> throw Fields.unknown("petition", type);
     };
   }

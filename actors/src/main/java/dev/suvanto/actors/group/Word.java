@@ -2,6 +2,7 @@ package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.classic.ClassicAnswer;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,11 +35,15 @@ sealed interface Word {
   /** With what each row's holder last said that it was doing. */
   record Described(GroupView view, List<PartitionActivity> activities) implements Word {}
 
-  record Listed(List<String> groups) implements Word {}
+  record Listed(List<ClassicGroups.Listing> groups) implements Word {}
 
-  record Standing(Positions positions) implements Word {}
+  record Reached(Positions positions) implements Word {}
 
   record Located(Map<TaskId, Placement> placements) implements Word {}
+
+  record Classic(ClassicAnswer answer) implements Word {}
+
+  record Forgot(ClassicGroups.Forgetting forgetting) implements Word {}
 
   record Done() implements Word {}
 }

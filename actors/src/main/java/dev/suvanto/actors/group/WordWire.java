@@ -1,5 +1,8 @@
 package dev.suvanto.actors.group;
 
+import dev.suvanto.actors.group.classic.ClassicError;
+import dev.suvanto.actors.group.classic.ClassicWire;
+import dev.suvanto.actors.group.classic.Phase;
 import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import dev.suvanto.actors.network.Wire;
@@ -30,12 +33,21 @@ final class WordWire implements Wire<Word> {
           .list(view.evictions(), WordWire::eviction)
           .list(described.activities(), GroupFields::activity);
     } else if (word instanceof Word.Listed listed) {
-      out.int8(5).list(listed.groups(), Encoder::text);
-    } else if (word instanceof Word.Standing standing) {
-      GroupFields.byPartition(out.int8(9), standing.positions().committed(), GroupFields::bookmark);
-      out.list(standing.positions().undecided(), Fields::partition);
+      out.int8(5)
+          .list(
+              listed.groups(),
+              (to, each) -> to.text(each.group()).text(each.protocolType()).constant(each.phase()));
+    } else if (word instanceof Word.Reached reached) {
+      GroupFields.byPartition(out.int8(9), reached.positions().committed(), GroupFields::bookmark);
+      out.list(reached.positions().undecided(), Fields::partition);
     } else if (word instanceof Word.Located located) {
       out.int8(10).list(located.placements().entrySet(), WordWire::placement);
+    } else if (word instanceof Word.Classic classic) {
+      ClassicWire.answer(out.int8(11), classic.answer());
+    } else if (word instanceof Word.Forgot forgot) {
+      out.int8(12)
+          .constant(forgot.forgetting().error())
+          .list(forgot.forgetting().inUse(), Encoder::text);
     } else if (word instanceof Word.Welcome) {
       out.int8(6);
     } else {
@@ -60,16 +72,26 @@ final class WordWire implements Wire<Word> {
                   in.list(WordWire::row),
                   in.list(WordWire::eviction)),
               in.list(GroupFields::activity));
-      case 5 -> new Word.Listed(in.list(Decoder::text));
+      case 5 ->
+          new Word.Listed(
+              in.list(
+                  from ->
+                      new ClassicGroups.Listing(
+                          from.text(), from.text(), from.constant(Phase.class))));
       case 6 -> new Word.Welcome();
       case 7 -> new Word.Gone();
       case 8 -> new Word.Done();
       case 9 ->
-          new Word.Standing(
+          new Word.Reached(
               new Positions(
                   GroupFields.byPartition(in, GroupFields::bookmark),
                   new LinkedHashSet<>(in.list(Fields::partition))));
       case 10 -> new Word.Located(placements(in));
+      case 11 -> new Word.Classic(ClassicWire.answer(in));
+      case 12 ->
+          new Word.Forgot(
+              new ClassicGroups.Forgetting(
+                  in.constant(ClassicError.class), new LinkedHashSet<>(in.list(Decoder::text))));
       default -> throw Fields.unknown("word", type);
     };
   }
@@ -129,12 +151,14 @@ final class WordWire implements Wire<Word> {
   }
 
   private static void holder(Encoder out, GroupView.Holder holder) {
-    GroupFields.member(out, holder.id());
-    out.text(holder.name()).flag(holder.revoking());
+    out.text(holder.id())
+        .text(holder.name())
+        .flag(holder.revoking())
+        .optional(holder.stay(), GroupFields::member);
   }
 
   private static GroupView.Holder holder(Decoder in) {
-    return new GroupView.Holder(GroupFields.member(in), in.text(), in.flag());
+    return new GroupView.Holder(in.text(), in.text(), in.flag(), in.optional(GroupFields::member));
   }
 
   private static void eviction(Encoder out, GroupStatus.Eviction eviction) {

@@ -59,6 +59,27 @@ class AssignorTest {
         .hasSize(least);
   }
 
+  @Property(tries = 300, seed = "24", shrinking = ShrinkingMode.OFF)
+  void preferencesCostNeitherBalanceNorStickiness(@ForAll long seed) {
+    var random = new SplittableRandom(seed);
+    arrange(random, random.nextInt(1, 4), 20, random.nextInt(1, 9), 1);
+    var ids = List.copyOf(members.keySet());
+    var wishes = new HashMap<PartitionId, List<MemberId>>();
+    topics.values().stream()
+        .flatMap(List::stream)
+        .forEach(each -> wishes.put(each, List.of(ids.get(random.nextInt(ids.size())))));
+    var plain = check();
+    var preferred = Assignor.assign(members, topics, holders, List.of(wishes));
+
+    assertThat(preferred.keySet()).isEqualTo(plain.keySet());
+    assertThat(ids.stream().map(id -> Collections.frequency(preferred.values(), id)).sorted())
+        .isEqualTo(
+            ids.stream().map(id -> Collections.frequency(plain.values(), id)).sorted().toList());
+    assertThat(holders.entrySet().stream().filter(preferred.entrySet()::contains).count())
+        .isEqualTo(holders.entrySet().stream().filter(plain.entrySet()::contains).count());
+    assertThat(Assignor.assign(members, topics, preferred, List.of(wishes))).isEqualTo(preferred);
+  }
+
   /** Early members hold the most, and some partitions are free. */
   private void arrange(
       SplittableRandom random, int topicCount, int maxPartitions, int memberCount, double reads) {

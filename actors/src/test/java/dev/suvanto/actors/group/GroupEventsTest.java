@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.suvanto.actors.catalog.NodeSession;
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.group.classic.ClassicEvent;
+import dev.suvanto.actors.group.classic.ClassicMember;
+import dev.suvanto.actors.group.classic.Identity;
 import dev.suvanto.actors.partition.LogPosition;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -18,8 +21,10 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.pekko.util.ByteString;
 import org.junit.jupiter.api.Test;
 
 /** Events as bytes, and the commits that a state made of them accepts. */
@@ -44,6 +49,15 @@ class GroupEventsTest {
     var bookmarks = Map.of(FIRST, new Bookmark(new LogPosition(100, 3), "m"));
     var transactor = new Transactor("tx", 5, (short) 6);
     var tasks = Set.of(new TaskId("j", 2));
+    var client =
+        new ClassicMember(
+            new Identity("m", Optional.of("i")),
+            "c",
+            "h",
+            1,
+            2,
+            "consumer",
+            List.of(new ClassicMember.Offer("range", ByteString.fromString("s"))));
     List<GroupEvent> events =
         List.of(
             new GroupEvent.Created(GROUP, 8),
@@ -62,8 +76,19 @@ class GroupEventsTest {
             new GroupEvent.Unstaged(GROUP, transactor, List.of(FIRST)),
             new GroupEvent.Tasked(
                 GROUP, X, new TaskSpec(List.of(new TaskSet("j", List.of("a", "b"), 1)), tasks)),
-            new GroupEvent.StandingBy(GROUP, X, tasks));
-    assertThat(events).hasSameSizeAs(GroupEvent.class.getPermittedSubclasses());
+            new GroupEvent.StandingBy(GROUP, X, tasks),
+            new GroupEvent.Forgotten(GROUP, List.of(FIRST)),
+            new GroupEvent.Classic(GROUP, new ClassicEvent.Enrolled(client)),
+            new GroupEvent.Classic(GROUP, new ClassicEvent.Withdrawn("m")),
+            new GroupEvent.Classic(GROUP, new ClassicEvent.Unsettled()),
+            new GroupEvent.Classic(GROUP, new ClassicEvent.Formed(3, "consumer", "range", "m")),
+            new GroupEvent.Classic(
+                GROUP, new ClassicEvent.Assigned(Map.of("m", ByteString.fromString("a")))));
+    assertThat(events)
+        .hasSize(
+            GroupEvent.class.getPermittedSubclasses().length
+                - 1
+                + ClassicEvent.class.getPermittedSubclasses().length);
 
     try (var file = requireNonNull(getClass().getResourceAsStream("events-v1.hex"))) {
       var golden = new String(file.readAllBytes(), UTF_8).lines().toList();

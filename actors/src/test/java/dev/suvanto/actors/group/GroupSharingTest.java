@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import com.typesafe.config.ConfigFactory;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.partition.LogPosition;
@@ -192,14 +193,21 @@ class GroupSharingTest {
         .isEqualTo(Fault.Kind.NOT_FOUND);
     assertThat(node.refusal(groups.reset(GROUP, Map.of(first, LogPosition.at(-7)))))
         .isEqualTo(Fault.Kind.INVALID);
-    assertThat(node.refusal(groups.describe("a b"))).isEqualTo(Fault.Kind.INVALID);
+    assertThat(node.refusal(groups.describe("a\nb"))).isEqualTo(Fault.Kind.INVALID);
+    assertThat(node.refusal(groups.reset("a b", Map.of()))).isEqualTo(Fault.Kind.INVALID);
     assertThat(List.of(node.join("", "orders"), node.join("x"), node.join("x", "no/topic")))
         .allSatisfy(
             member -> assertThat(member.failure.map(Fault::kind)).contains(Fault.Kind.INVALID));
     assertThat(node.await(groups.list())).isEmpty();
 
     var second = Duration.ofSeconds(1);
-    assertThatThrownBy(() -> new GroupSettings(second, second, second))
+    assertThatThrownBy(
+            () ->
+                new GroupSettings(
+                    second,
+                    second,
+                    second,
+                    GroupSettings.of(ConfigFactory.defaultReference()).kafka()))
         .hasMessageContaining("would evict healthy members");
   }
 

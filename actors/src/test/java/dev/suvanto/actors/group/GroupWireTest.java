@@ -5,6 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.suvanto.actors.catalog.NodeSession;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.classic.ClassicAnswer;
+import dev.suvanto.actors.group.classic.ClassicCall;
+import dev.suvanto.actors.group.classic.ClassicError;
+import dev.suvanto.actors.group.classic.ClassicMember;
+import dev.suvanto.actors.group.classic.Identity;
+import dev.suvanto.actors.group.classic.Phase;
 import dev.suvanto.actors.network.Decoder;
 import dev.suvanto.actors.network.Encoder;
 import dev.suvanto.actors.network.Wire;
@@ -15,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.pekko.util.ByteString;
 import org.junit.jupiter.api.Test;
 
 class GroupWireTest {
@@ -22,6 +29,10 @@ class GroupWireTest {
   private static final PartitionId SECOND = new PartitionId(new UUID(3, 4), "refunds", 7);
   private static final MemberId MEMBER = new MemberId(new NodeSession(3, 5), 8);
   private static final TaskId TASK = new TaskId("joins", 3);
+  private static final Identity WHO = new Identity("m", Optional.of("i"));
+  private static final ByteString BYTES = ByteString.fromString("bytes");
+  private static final List<ClassicAnswer.Seat> SEATS =
+      List.of(new ClassicAnswer.Seat(WHO, "client", "host", BYTES, BYTES.drop(1)));
   private static final LogPosition POSITION = new LogPosition(120, 6);
 
   @Test
@@ -46,6 +57,33 @@ class GroupWireTest {
             new Petition.Describe("billing"),
             new Petition.Reset("billing", Map.of(FIRST, POSITION, SECOND, LogPosition.OLDEST)),
             new Petition.Delete("billing"),
+            new Petition.Classic(
+                "billing",
+                new ClassicCall.Join(
+                    new ClassicMember(
+                        WHO,
+                        "client",
+                        "host",
+                        1,
+                        2,
+                        "consumer",
+                        List.of(new ClassicMember.Offer("range", BYTES))),
+                    true,
+                    false)),
+            new Petition.Classic(
+                "billing",
+                new ClassicCall.Sync(
+                    WHO, 3, Optional.of("consumer"), Optional.empty(), Map.of("m", BYTES))),
+            new Petition.Classic("billing", new ClassicCall.Heartbeat(WHO, 3)),
+            new Petition.Classic("billing", new ClassicCall.Leave(List.of(WHO, Identity.NONE))),
+            new Petition.Classic("billing", new ClassicCall.Describe()),
+            new Petition.ClassicCommit(
+                "billing",
+                WHO,
+                3,
+                Optional.of(new Transactor("tx", 5, (short) 6)),
+                Map.of(FIRST, new Bookmark(POSITION, "note"))),
+            new Petition.Forget("billing", List.of(FIRST)),
             new Petition.Attend(
                 "billing",
                 MEMBER,
@@ -74,7 +112,8 @@ class GroupWireTest {
                 new GroupView.Row(
                     FIRST,
                     Optional.of(POSITION),
-                    Optional.of(new GroupView.Holder(MEMBER, "mailer", true))),
+                    Optional.of(
+                        new GroupView.Holder("3-5-8", "mailer", true, Optional.of(MEMBER)))),
                 new GroupView.Row(SECOND, Optional.empty(), Optional.empty())),
             List.of(new GroupStatus.Eviction("1-1-1", "old", 99, "it hung")));
     List<Word> words =
@@ -87,8 +126,17 @@ class GroupWireTest {
             new Word.Gone(),
             new Word.Described(
                 view, List.of(new PartitionActivity.Stopped(5, "bad"), PartitionActivity.IDLE)),
-            new Word.Listed(List.of("a", "b")),
-            new Word.Standing(
+            new Word.Listed(List.of(new ClassicGroups.Listing("a", "consumer", Phase.STABLE))),
+            new Word.Forgot(new ClassicGroups.Forgetting(ClassicError.NONE, Set.of("orders"))),
+            new Word.Classic(new ClassicAnswer.Verdict(ClassicError.ILLEGAL_GENERATION)),
+            new Word.Classic(new ClassicAnswer.Named("m")),
+            new Word.Classic(
+                new ClassicAnswer.Joined(3, "consumer", "range", "l", "m", true, SEATS)),
+            new Word.Classic(new ClassicAnswer.Synced("consumer", "range", BYTES)),
+            new Word.Classic(
+                new ClassicAnswer.Left(List.of(ClassicError.NONE, ClassicError.UNKNOWN_MEMBER_ID))),
+            new Word.Classic(new ClassicAnswer.Described(Phase.STABLE, "consumer", "range", SEATS)),
+            new Word.Reached(
                 new Positions(Map.of(FIRST, new Bookmark(POSITION, "nöte")), Set.of(SECOND))),
             new Word.Located(
                 Map.of(

@@ -35,8 +35,12 @@ final class Probe {
   Consumer<MemberEvent.Assigned> beforeAssigned = assigned -> {};
 
   Probe(Groups groups, String group, String name, String... topics) {
-    this.topics = Set.of(topics);
-    membership = groups.join(group, new MemberSpec(name, this.topics, DEADLINE), this::hear);
+    this(groups, group, new MemberSpec(name, Set.of(topics), DEADLINE));
+  }
+
+  Probe(Groups groups, String group, MemberSpec spec) {
+    topics = spec.topics();
+    membership = groups.join(group, spec, this::hear);
   }
 
   CompletableFuture<Void> commit(PartitionId partition, long offset) {

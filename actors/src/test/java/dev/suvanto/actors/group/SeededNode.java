@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** A real node on a seeded scheduler and a disk in memory, with a group called "billing". */
 final class SeededNode {
@@ -25,8 +26,9 @@ final class SeededNode {
   static final int MAX_WAITING = 500;
   private static final Config CONFIG =
       ConfigFactory.parseString(
-              "suvanto.coordinators { snapshot-after = 2KiB, max-waiting-commands = %d }"
-                  .formatted(MAX_WAITING))
+              "suvanto.coordinators { snapshot-after = 2KiB, max-waiting-commands = %d }\n"
+                      .formatted(MAX_WAITING)
+                  + "suvanto.group.kafka { max-members = 4, max-group-metadata = 2MiB }")
           .withFallback(ConfigFactory.defaultReference());
 
   final SeededScheduler scheduler;
@@ -69,6 +71,21 @@ final class SeededNode {
     var member = new Probe(groups(), GROUP, name, topics);
     settle();
     return member;
+  }
+
+  /** Commits to another group of the same journal until a snapshot must have been taken. */
+  void fillJournal(PartitionId partition) {
+    var neighbour =
+        IntStream.range(0, 100)
+            .mapToObj(i -> "other" + i)
+            .filter(name -> GroupService.indexOf(name) == GroupService.indexOf(GROUP))
+            .findFirst()
+            .orElseThrow();
+    for (int offset = 0; offset < 150; offset++) {
+      await(groups().reset(neighbour, Map.of(partition, LogPosition.at(offset))));
+    }
+    var journal = groups().classic().journalOf(GROUP);
+    assertThat(await(node.partitions().describe(journal)).startOffset()).isPositive();
   }
 
   GroupStatus describe() {

@@ -13,6 +13,7 @@ import dev.suvanto.kafka.cluster.ClusterCalls;
 import dev.suvanto.kafka.connection.Budget;
 import dev.suvanto.kafka.fetch.FetchCall;
 import dev.suvanto.kafka.fetch.OffsetCalls;
+import dev.suvanto.kafka.group.GroupCalls;
 import dev.suvanto.kafka.produce.ProduceCall;
 import dev.suvanto.kafka.transaction.TransactionCalls;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ final class Calls {
     rows.add(new DescribeConfigsCall(brokers, settings.topics(), limits).row());
     rows.addAll(new AlterConfigsCalls(node.catalog(), brokers).rows());
     rows.addAll(new TransactionCalls(node, brokers, context.config()).rows());
+    rows.addAll(new GroupCalls(node, brokers).rows());
     return new CallTable(rows);
   }
 }
