@@ -73,6 +73,19 @@
       </dependency>
       <dependency>
         <groupId>dev.suvanto</groupId>
+        <artifactId>suvanto-actors</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.81</version>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.suvanto</groupId>
         <artifactId>suvanto-core</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -26,8 +26,8 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A certificate authority that writes nodes' files, and gives the settings that name them. */
-final class Authority {
-  static final String PASSWORD = "hunter2-secret";
+public final class Authority {
+  public static final String PASSWORD = "hunter2-secret";
 
   private final Path directory;
   private final X500Name name;
@@ -35,7 +35,7 @@ final class Authority {
   private final X509Certificate certificate;
   private long serial;
 
-  Authority(Path directory, String name) throws Exception {
+  public Authority(Path directory, String name) throws Exception {
     this.directory = directory;
     this.name = new X500Name("CN=" + name);
     var basics = new BasicConstraints(true).getEncoded();
@@ -43,7 +43,8 @@ final class Authority {
   }
 
   /** PEM files with an EC key in PKCS #8 form, or an RSA key in PKCS #1 form. */
-  Map<String, Object> pem(String ip, String algorithm, Authority... trusted) throws Exception {
+  public Map<String, Object> pem(String ip, String algorithm, Authority... trusted)
+      throws Exception {
     var own = newKeys(algorithm);
     byte[] pkcs8 = own.getPrivate().getEncoded();
     var key =
@@ -63,7 +64,7 @@ final class Authority {
             "tls.ca", write(authorities.toString())));
   }
 
-  Map<String, Object> pkcs12(String ip) throws Exception {
+  public Map<String, Object> pkcs12(String ip) throws Exception {
     var own = newKeys("EC");
     var store = KeyStore.getInstance("PKCS12");
     store.load(null, null);

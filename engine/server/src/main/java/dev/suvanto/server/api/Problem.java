@@ -53,6 +53,12 @@ public record Problem(String reason, String message) {
     return failure instanceof CompletionException && cause != null ? unwrap(cause) : failure;
   }
 
+  /** The last of a chain of causes, whose words name no class. */
+  public static Throwable rootOf(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause == null ? failure : rootOf(cause);
+  }
+
   public SuvantoException toException() {
     for (var known : RefusedException.Reason.values()) {
       if (known.name().equals(reason)) {

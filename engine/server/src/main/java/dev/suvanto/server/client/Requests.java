@@ -89,7 +89,7 @@ record Requests(Server server) {
       throw new RefusedException(
           Reason.INVALID,
           "TLS with the server at %s failed (%s). Check that it uses TLS, and give its authority as --tls-ca."
-              .formatted(server, e.getMessage()),
+              .formatted(server, Problem.rootOf(e).getMessage()),
           e);
     } catch (IOException e) {
       throw new RefusedException(

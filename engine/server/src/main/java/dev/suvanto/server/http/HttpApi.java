@@ -5,8 +5,11 @@ import dev.suvanto.RefusedException;
 import dev.suvanto.RefusedException.Reason;
 import dev.suvanto.Suvanto;
 import dev.suvanto.access.ListenerSecurity;
+import dev.suvanto.server.api.Call;
+import dev.suvanto.server.api.Problem;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.http.javadsl.ConnectionContext;
@@ -67,19 +70,20 @@ public final class HttpApi implements AutoCloseable {
       return new HttpApi(system, routes, binding, guard.scheme() + address);
     } catch (RuntimeException e) {
       terminate(system);
-      Throwable root = e;
-      while (root.getCause() != null) {
-        root = root.getCause();
-      }
       throw new RefusedException(
           Reason.UNAVAILABLE,
-          "The HTTP API cannot listen on %s:%d: %s.".formatted(host, port, root.getMessage()),
+          "The HTTP API cannot listen on %s:%d: %s."
+              .formatted(host, port, Problem.rootOf(e).getMessage()),
           e);
     }
   }
 
   public URI url() {
     return URI.create(schemeAndHost + ":" + binding.localAddress().getPort());
+  }
+
+  List<Call<?, ?>> calls() {
+    return routes.all().stream().<Call<?, ?>>map(Routes.Route::call).toList();
   }
 
   /** Ends all reading, so that closing the engine need not wait for clients. */

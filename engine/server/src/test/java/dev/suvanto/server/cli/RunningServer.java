@@ -48,7 +48,7 @@ final class RunningServer implements AutoCloseable {
   }
 
   URI url() {
-    return URI.create(err.toString(UTF_8).replaceAll("(?s).*(http://\\S+).*", "$1"));
+    return URI.create(err.toString(UTF_8).replaceAll("(?s).*(https?://\\S+).*", "$1"));
   }
 
   @Override
