@@ -3,6 +3,7 @@ package dev.suvanto.engine.store;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -29,6 +30,9 @@ public final class SortedKeys {
 
   /** Each block by its first key. None is empty. */
   private final TreeMap<byte[], byte[]> blocks;
+
+  /** Where the keys of the block in hand start. */
+  private final int[] starts = new int[2 * BLOCK_KEYS + 1];
 
   /** Sorts the keys of a snapshot. The order must tell all keys with different bytes apart. */
   public SortedKeys(PackedView snapshot, Comparator<byte[]> order) {
@@ -63,6 +67,9 @@ public final class SortedKeys {
     if (block == null) {
       block = blocks.firstEntry();
     }
+    if (block != null && splice(block, key, present)) {
+      return;
+    }
     var keys = unpack(block);
     int index = Collections.binarySearch(keys, key, order);
     if (present == (index >= 0)) {
@@ -84,6 +91,55 @@ public final class SortedKeys {
     int half = keys.size() > 2 * BLOCK_KEYS ? keys.size() / 2 : 0;
     store(keys.subList(0, half));
     store(keys.subList(half, keys.size()));
+  }
+
+  /** Changes a block without unpacking it, unless it may have to be split or merged. */
+  private boolean splice(Map.Entry<byte[], byte[]> entry, byte[] key, boolean present) {
+    byte[] block = entry.getValue();
+    int count = 0;
+    for (int at = 0; at < block.length; at = endOfKey(block, at)) {
+      starts[count++] = at;
+    }
+    if (count <= BLOCK_KEYS / 4 || (present && count >= 2 * BLOCK_KEYS)) {
+      return false;
+    }
+    starts[count] = block.length;
+    int low = 0;
+    boolean found = false;
+    for (int high = count; low < high; ) {
+      int middle = (low + high) >>> 1;
+      int side = order.compare(keyAt(block, starts[middle]), key);
+      found |= side == 0;
+      low = side < 0 ? middle + 1 : low;
+      high = side < 0 ? high : middle;
+    }
+    if (present != found) {
+      byte[] added = present ? pack(List.of(key)) : new byte[0];
+      int cut = starts[low];
+      int rest = present ? cut : starts[low + 1];
+      byte[] changed = Arrays.copyOf(block, cut + added.length + block.length - rest);
+      System.arraycopy(added, 0, changed, cut, added.length);
+      System.arraycopy(block, rest, changed, cut + added.length, block.length - rest);
+      if (low == 0) {
+        blocks.remove(entry.getKey());
+      }
+      blocks.put(low == 0 ? keyAt(changed, 0) : entry.getKey(), changed);
+    }
+    return true;
+  }
+
+  private static int startOfKey(byte[] block, int at) {
+    return at + ((block[at] & 0xff) < LONG_KEY ? 1 : 1 + Integer.BYTES);
+  }
+
+  private static int endOfKey(byte[] block, int at) {
+    int length = block[at] & 0xff;
+    return startOfKey(block, at)
+        + (length < LONG_KEY ? length : ByteBuffer.wrap(block).getInt(at + 1));
+  }
+
+  private static byte[] keyAt(byte[] block, int at) {
+    return Arrays.copyOfRange(block, startOfKey(block, at), endOfKey(block, at));
   }
 
   /**
@@ -141,11 +197,8 @@ public final class SortedKeys {
 
   private static List<byte[]> unpack(byte[] block) {
     var keys = new ArrayList<byte[]>(BLOCK_KEYS + 1);
-    for (var bytes = ByteBuffer.wrap(block); bytes.hasRemaining(); ) {
-      int length = bytes.get() & 0xff;
-      var key = new byte[length < LONG_KEY ? length : bytes.getInt()];
-      bytes.get(key);
-      keys.add(key);
+    for (int at = 0; at < block.length; at = endOfKey(block, at)) {
+      keys.add(keyAt(block, at));
     }
     return keys;
   }
