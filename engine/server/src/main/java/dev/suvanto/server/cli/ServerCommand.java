@@ -42,7 +42,7 @@ final class ServerCommand implements Commands.Action {
       names = "--http",
       paramLabel = "HOST:PORT",
       converter = HostAndPort.Converter.class,
-      description = "Serves the HTTP API, on loopback only. Port 0 takes any that is free.")
+      description = "Serves the HTTP API. Off loopback it needs TLS and authentication.")
   @Nullable HostAndPort http;
 
   @Option(
