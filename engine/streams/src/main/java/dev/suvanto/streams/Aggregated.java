@@ -5,6 +5,8 @@ import dev.suvanto.streams.draft.Aggregate;
 import dev.suvanto.streams.draft.Aggregation;
 import dev.suvanto.streams.draft.TableEdge;
 import dev.suvanto.streams.operator.Emission;
+import dev.suvanto.streams.window.Spans;
+import java.time.Duration;
 
 /** The results of an aggregate. By default each changed key is emitted once in each commit. */
 public final class Aggregated<K, V> extends LiveTable<K, V> {
@@ -23,6 +25,15 @@ public final class Aggregated<K, V> extends LiveTable<K, V> {
   /** Emits a result for every record. */
   public Aggregated<K, V> emitEveryUpdate() {
     step.emit(Emission.EACH_UPDATE);
+    return this;
+  }
+
+  /**
+   * Forgets a key that has had no record for more than this much event time, so that its next
+   * record starts afresh. No tombstone is emitted.
+   */
+  public Aggregated<K, V> expireAfter(Duration age) {
+    step.expireAfter(Spans.millis("An aggregate's expiry", age));
     return this;
   }
 

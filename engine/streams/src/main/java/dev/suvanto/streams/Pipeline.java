@@ -54,7 +54,7 @@ public final class Pipeline {
               var keyless = new Keyless(topic.name());
               return (key, value, timestampMs) -> {
                 if (key == null) {
-                  keyless.skipped();
+                  keyless.skipped(value);
                 } else {
                   out.accept(key, value, timestampMs);
                 }

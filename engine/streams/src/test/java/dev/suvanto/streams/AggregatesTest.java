@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.suvanto.streams.window.Windows;
 import java.util.ArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AggregatesTest {
   @Test
@@ -21,6 +23,19 @@ class AggregatesTest {
     assertThat(once.commit()).containsExactly("a=2@5", "b=1@2");
     assertThat(every.send("a", "a=x@5", "b=x@2", "a=x@3"))
         .containsExactly("a=1@5", "b=1@2", "a=2@5");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aKeyStartsAfreshAfterItExpiresHoweverRarelyItCommits(boolean holdCommits) {
+    var run = new Run(p -> out(p.from(A).groupBy(v -> v).count("n").expireAfter(ofMillis(10))));
+    if (holdCommits) {
+      run.driver.holdCommits();
+    }
+    var results = new ArrayList<>(run.send("a", "k=a@0", "k=a@10", "k=a@21", "k=b@31", "k=a@31"));
+    results.addAll(run.commit());
+
+    assertThat(results).filteredOn(result -> result.startsWith("a")).last().isEqualTo("a=2@31");
   }
 
   @Test

@@ -41,6 +41,7 @@ public final class Aggregate<K, A> {
   private final CodecChoice<K> keys;
   private final Node node;
   private Emission emission = Emission.EACH_COMMIT;
+  private OptionalLong expiryMs = OptionalLong.empty();
 
   private Aggregate(
       String name, Aggregation<K, A> aggregation, BiFunction<Aggregate<K, A>, Build, Port> steps) {
@@ -83,6 +84,10 @@ public final class Aggregate<K, A> {
     emission = when;
   }
 
+  public void expireAfter(long ageMs) {
+    expiryMs = OptionalLong.of(ageMs);
+  }
+
   /** The results of an aggregate without windows. */
   public TableEdge<K, A> table() {
     var placement =
@@ -116,7 +121,13 @@ public final class Aggregate<K, A> {
   }
 
   private Port keyedSteps(Build build) {
-    var spec = build.store(name, StoreSpec.keyValue(name, keys(), results()).meaning(kind()));
+    var lasting = StoreSpec.keyValue(name, keys(), results()).meaning(kind());
+    var spec =
+        build.store(
+            name,
+            expiryMs.isEmpty()
+                ? lasting
+                : lasting.expireAfter(Duration.ofMillis(expiryMs.getAsLong())));
     Fold<A, A> merge = merge();
     List<Port> inputs =
         merge == null
@@ -194,7 +205,8 @@ public final class Aggregate<K, A> {
   /** What joins the parts, if they are to be combined before a repartition. */
   private @Nullable Fold<A, A> merge() {
     boolean worthIt = !first.placement().isTogether() && emission() != Emission.EACH_UPDATE;
-    return worthIt ? aggregation.merge() : null;
+    // A part would hide the pauses that expire a key.
+    return worthIt && expiryMs.isEmpty() ? aggregation.merge() : null;
   }
 
   /**
@@ -236,7 +248,11 @@ public final class Aggregate<K, A> {
   }
 
   private List<Fold<?, A>> folds() {
-    return aggregation.inputs().stream().<Fold<?, A>>map(Aggregation.Input::fold).toList();
+    return aggregation.inputs().stream()
+        .<Fold<?, A>>map(
+            input ->
+                expiryMs.isEmpty() ? input.fold() : input.fold().expiring(expiryMs.getAsLong()))
+        .toList();
   }
 
   private Fold<?, A> firstFold() {

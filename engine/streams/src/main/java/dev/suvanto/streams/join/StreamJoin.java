@@ -118,7 +118,7 @@ public final class StreamJoin<K, V, W, R> implements Operator.Holding {
         if (goesAlone) {
           out.accept(null, joiner.apply(value, null), timeMs);
         } else {
-          keyless.skipped();
+          keyless.skipped(value);
         }
       } else if (timeMs <= Math.max(closedMs, EventTimes.before(context.streamTimeMs(), lagMs))) {
         context.late(key, value, timeMs);

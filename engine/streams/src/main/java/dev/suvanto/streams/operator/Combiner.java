@@ -23,7 +23,7 @@ public final class Combiner<K, V, A> implements Operator.Holding {
   public Flow<K, V> input(int index) {
     return (key, value, timestampMs) -> {
       if (key == null) {
-        keyless.skipped();
+        keyless.skipped(value);
       } else if (value != null) {
         heldMs = Math.min(heldMs, timestampMs);
         if (partials.add(key, value, timestampMs, fold) && ++size == Partials.LIMIT) {

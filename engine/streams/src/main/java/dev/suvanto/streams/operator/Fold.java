@@ -13,6 +13,18 @@ import org.jspecify.annotations.Nullable;
 public interface Fold<V, A> {
   void add(Slot<?, A> slot, @Nullable V value, long timestampMs);
 
+  /**
+   * This, but starting afresh after a longer pause, whether or not the store has got round to it.
+   */
+  default Fold<V, A> expiring(long ageMs) {
+    return (slot, value, timestampMs) -> {
+      if (slot.timestampMs() != Slot.NO_TIMESTAMP && slot.timestampMs() < timestampMs - ageMs) {
+        slot.delete();
+      }
+      add(slot, value, timestampMs);
+    };
+  }
+
   static <V> Fold<V, Long> count() {
     return (slot, value, timestampMs) -> slot.add(1, timestampMs);
   }

@@ -29,7 +29,7 @@ public final class KeyedAggregate<K, A> implements Operator.Holding {
     boolean eager = folding.emission() == Emission.EACH_UPDATE;
     return (key, value, timestampMs) -> {
       if (key == null) {
-        keyless.skipped();
+        keyless.skipped(value);
       } else if (value != null) {
         Slot<K, A> slot = store.slot(key);
         if (eager) {

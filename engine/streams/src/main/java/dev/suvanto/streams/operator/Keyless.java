@@ -1,5 +1,6 @@
 package dev.suvanto.streams.operator;
 
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,8 +15,9 @@ public final class Keyless {
     this.step = step;
   }
 
-  public void skipped() {
-    if (!said) {
+  /** A tombstone with no key is nothing to miss. */
+  public void skipped(@Nullable Object value) {
+    if (value != null && !said) {
       said = true;
       LOG.warn(
           "Step '{}' works by key, and leaves out the records that have none. To keep them, give"

@@ -20,7 +20,7 @@ public final class Materialize<K, V> implements Operator {
   public Flow<K, V> input(int index) {
     return (key, value, timestampMs) -> {
       if (key == null) {
-        keyless.skipped();
+        keyless.skipped(value);
       } else {
         rows.slot(key).set(value, timestampMs);
         out.accept(key, value, timestampMs);

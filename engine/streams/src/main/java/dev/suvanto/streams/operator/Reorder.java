@@ -29,7 +29,7 @@ public final class Reorder<K, V> implements Operator.Holding {
   public Flow<K, V> input(int index) {
     return (key, value, timeMs) -> {
       if (key == null) {
-        keyless.skipped();
+        keyless.skipped(value);
       } else if (timeMs <= Math.max(releasedMs, EventTimes.before(context.streamTimeMs(), lagMs))) {
         context.late(key, value, timeMs);
       } else if (value != null) {

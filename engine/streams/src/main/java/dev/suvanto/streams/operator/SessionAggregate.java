@@ -34,7 +34,7 @@ public final class SessionAggregate<K, A> extends WindowAggregate<K, A, SessionS
     Fold<Object, A> fold = folding.fold(index);
     return (key, value, timestampMs) -> {
       if (key == null) {
-        keyless.skipped();
+        keyless.skipped(value);
       } else {
         accept(key, value, timestampMs, fold);
       }

@@ -39,7 +39,7 @@ public final class SlidingAggregate<K, A> extends WindowAggregate<K, A, WindowSt
     Fold<Object, A> fold = folding.fold(index);
     return (key, value, timestampMs) -> {
       if (key == null) {
-        keyless.skipped();
+        keyless.skipped(value);
       } else if (value != null) {
         long refusedMs = refusedMs();
         if (timestampMs + sizeMs > refusedMs) {

@@ -40,7 +40,7 @@ public final class TimeWindowAggregate<K, A> extends WindowAggregate<K, A, Windo
   private Flow<K, Object> records(Fold<Object, A> fold) {
     return (key, value, timestampMs) -> {
       if (key == null) {
-        keyless.skipped();
+        keyless.skipped(value);
         return;
       }
       long refusedMs = refusedMs();

@@ -50,7 +50,7 @@ public final class WindowCombiner<K, V, A> implements Operator.Holding {
   public Flow<K, V> input(int index) {
     return (key, value, timestampMs) -> {
       if (key == null) {
-        keyless.skipped();
+        keyless.skipped(value);
       } else {
         accept(key, value, timestampMs);
       }
