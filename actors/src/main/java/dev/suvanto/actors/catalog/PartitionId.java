@@ -6,8 +6,16 @@ import java.util.regex.Pattern;
 
 /** One partition of one topic. A topic made again under the same name has a new id. */
 public record PartitionId(UUID topicId, String topic, int index) {
+  /** What the names of the topics start with that hold the application's events and snapshots. */
+  public static final String JOURNAL = "__journal";
+
   private static final Pattern FOLDER =
       Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}-[0-9]{1,9}");
+
+  /** Whether only the keeper of the application's entities may write to it. */
+  public boolean isJournal() {
+    return topic.startsWith(JOURNAL);
+  }
 
   /** The name of the storage folder that holds this partition's log. */
   public String folder() {

@@ -1,7 +1,7 @@
 package dev.suvanto.actors.compactor;
 
-import dev.suvanto.persistence.compaction.Merge;
 import dev.suvanto.persistence.compaction.MergeRules;
+import dev.suvanto.persistence.compaction.Rewriter;
 import dev.suvanto.persistence.log.Rewrite;
 
 /**
@@ -11,7 +11,7 @@ import dev.suvanto.persistence.log.Rewrite;
  * @param logBytes the log's size then
  */
 public record Job(Rewrite rewrite, MergeRules rules, long logEndOffset, long logBytes) {
-  Compacted resultOf(Merge merge) {
+  Compacted resultOf(Rewriter merge) {
     // The tail has a record at every offset.
     long untouched = logEndOffset - Math.max(rewrite.endOffset(), rewrite.startOffset());
     return new Compacted(

@@ -9,6 +9,8 @@ import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.actors.stage.Throttle;
 import dev.suvanto.persistence.batch.CorruptBatchException;
 import dev.suvanto.persistence.compaction.Merge;
+import dev.suvanto.persistence.compaction.Rewriter;
+import dev.suvanto.persistence.journal.Purge;
 import dev.suvanto.persistence.log.DamagedLogException;
 import dev.suvanto.persistence.storage.DiskFullException;
 import java.io.IOException;
@@ -44,7 +46,7 @@ final class JobActor implements Actor<JobActor.Command> {
   private final PartitionId partition;
   private final Address<Command> self;
   private @Nullable Job job;
-  private @Nullable Merge merge;
+  private @Nullable Rewriter merge;
   private Cancellable pause = Cancellable.NOTHING;
   private boolean cancelled;
 
@@ -86,7 +88,10 @@ final class JobActor implements Actor<JobActor.Command> {
   private void onBegun(Job begun) {
     job = begun;
     long seed = setup.stage().random().nextLong();
-    merge = new Merge(begun.rewrite(), begun.rules(), setup.keyMemoryBytes(), seed);
+    merge =
+        partition.isJournal()
+            ? new Purge(begun.rewrite(), begun.rules().nowMs())
+            : new Merge(begun.rewrite(), begun.rules(), setup.keyMemoryBytes(), seed);
     onStep();
   }
 
@@ -104,7 +109,7 @@ final class JobActor implements Actor<JobActor.Command> {
     }
   }
 
-  private void work(Merge current) {
+  private void work(Rewriter current) {
     var clock = setup.stage().clock();
     long startedMs = clock.monotonicMs();
     long bytes;
@@ -122,7 +127,7 @@ final class JobActor implements Actor<JobActor.Command> {
     }
   }
 
-  private void complete(Job done, Merge finished) {
+  private void complete(Job done, Rewriter finished) {
     var result = done.resultOf(finished);
     letGo();
     setup

@@ -9,10 +9,10 @@ import dev.suvanto.actors.stage.Ref;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.stage.Stage;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
@@ -43,7 +43,7 @@ public final class Offices<M> {
   private final Stage stage;
   private final Catalog catalog;
   private final Kind<M> kind;
-  private final Map<Integer, Open<M>> desks = new TreeMap<>();
+  private final Map<PartitionId, Open<M>> desks = new LinkedHashMap<>();
   private boolean closed;
 
   public Offices(Stage stage, Catalog catalog, Kind<M> kind) {
@@ -57,7 +57,7 @@ public final class Offices<M> {
     if (closed) {
       return Optional.of(closedFault());
     }
-    var open = desks.get(journal.index());
+    var open = desks.get(journal);
     if (open != null && !open.term.lasts()) {
       retire(open);
       open = null;
@@ -70,7 +70,7 @@ public final class Offices<M> {
       }
       var name = kind.name + "-" + journal.index();
       open = new Open<>(term, stage.spawn(name, Lane.ENGINE, self -> kind.desk.apply(term, self)));
-      desks.put(journal.index(), open);
+      desks.put(journal, open);
     }
     open.desk.tell(message);
     return Optional.empty();
@@ -105,7 +105,7 @@ public final class Offices<M> {
   }
 
   private void retire(Open<M> open) {
-    desks.remove(open.term.journal().index());
+    desks.remove(open.term.journal());
     close(open, open.term.ended()).thenRun(open.desk::stop);
   }
 

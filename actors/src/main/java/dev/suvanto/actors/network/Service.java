@@ -7,5 +7,6 @@ public enum Service {
   PARTITIONS,
   GROUPS,
   TRANSACTIONS,
-  INQUIRIES
+  INQUIRIES,
+  ENTITIES
 }

@@ -1,9 +1,12 @@
 package dev.suvanto.actors.node;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.typesafe.config.Config;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.RaftCatalog;
 import dev.suvanto.actors.compactor.Compactor;
+import dev.suvanto.actors.entity.Entities;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.group.GroupService;
 import dev.suvanto.actors.group.Groups;
@@ -22,7 +25,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The actors of one node. Thread-safe. Each part takes requests at once, and holds them until it is
@@ -42,6 +47,10 @@ public final class Node {
   private final GroupService groups;
   private final TransactionService transactions;
 
+  private final Supplier<Entities> newEntities;
+  private volatile @Nullable Entities entities;
+  private boolean released;
+
   private Node(
       Stage stage,
       Storage storage,
@@ -55,6 +64,7 @@ public final class Node {
     inquiries = new Inquiries(stage, network);
     this.catalog = catalog;
     this.partitions = partitions;
+    newEntities = () -> new Entities(stage, catalog, partitions, network, config);
     barrier = new Barrier(catalog, network.isPresent());
     router = new Router(stage, catalog, barrier, partitions, network, config);
     groups =
@@ -85,6 +95,7 @@ public final class Node {
             network);
     var partitions = new LocalPartitions(stage, storage, catalog, config, logFolders, network);
     var node = new Node(stage, storage, catalog, partitions, config, coordinators, network);
+    network.ifPresent(links -> node.entities());
     // Last, so that every channel is open before the first message arrives.
     network.ifPresent(Network::start);
     return node;
@@ -137,6 +148,22 @@ public final class Node {
     return transactions;
   }
 
+  /** The application's journal, which a lone node starts on first use. */
+  public Entities entities() {
+    var started = entities;
+    return started != null ? started : startEntities();
+  }
+
+  private synchronized Entities startEntities() {
+    if (entities == null) {
+      entities = newEntities.get();
+    }
+    if (released) {
+      entities.release();
+    }
+    return entities;
+  }
+
   public Compactor compactor() {
     return partitions.compactor();
   }
@@ -150,6 +177,7 @@ public final class Node {
   public CompletionStage<Void> close() {
     router.close();
     return Results.all(Stream.of(transactions.close(), groups.close()))
+        .thenCompose(done -> entities == null ? completedFuture(null) : entities.close())
         .thenCompose(done -> partitions.close())
         .thenCompose(done -> catalog.close(partitions.closedCleanly()));
   }
@@ -157,5 +185,11 @@ public final class Node {
   /** Lets go of every log's files. For when the stage has stopped. */
   public void release() {
     partitions.release();
+    synchronized (this) {
+      released = true;
+    }
+    if (entities != null) {
+      entities.release();
+    }
   }
 }

@@ -102,6 +102,13 @@ final class Leader implements TransactionGate.Owner {
       append.refuse(fault(Kind.FENCED, "is in leader epoch " + epoch + ", not the writer's"));
       return;
     }
+    // A journal's records name each other's offsets, so each batch must lie just where it says.
+    if (id.isJournal()
+        && (append.leaderEpoch().isEmpty() || batch.baseOffset() != log.endOffset())) {
+      append.refuse(
+          fault(Kind.INVALID, "is a journal, and takes only what continues its entities"));
+      return;
+    }
     if (batch.sizeBytes() > Batch.MAX_BYTES) {
       append.refuse(fault(Kind.TOO_LARGE, "takes no batch over " + Batch.MAX_BYTES + " bytes"));
       return;
@@ -201,6 +208,9 @@ final class Leader implements TransactionGate.Owner {
 
   /** Answers once no replica that could lead next has the records any more. */
   void deleteBefore(long offset, CompletableFuture<PartitionStatus> replyTo) throws IOException {
+    if (id.isJournal()) {
+      throw fault(Kind.INVALID, "is a journal, from which only its entities delete");
+    }
     if (offset > replica.stableOffset()) {
       throw fault(
           Kind.INVALID, "ends at " + replica.stableOffset() + ", and cannot start at " + offset);
@@ -288,6 +298,9 @@ final class Leader implements TransactionGate.Owner {
   }
 
   private void write(Marker marker) throws IOException {
+    if (id.isJournal()) {
+      return; // It took none of the transaction's records.
+    }
     var batch = marker.toBatch(clock.nowMs());
     var admission = log.admit(batch);
     if (admission instanceof Admission.Deposed) {

@@ -92,7 +92,7 @@ public final class EngineContext {
 
   /** Starts to create the topic, if it is missing, and to store its codecs' shapes. */
   public <K, V> TopicBinding<K, V> bind(TopicSpec<K, V> spec) {
-    var binding = new TopicBinding<>(spec, node.catalog(), shapes());
+    var binding = new TopicBinding<>(spec, node, shapes());
     binding.resolved();
     return binding;
   }

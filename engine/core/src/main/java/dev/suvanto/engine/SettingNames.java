@@ -7,10 +7,24 @@ import com.typesafe.config.ConfigValue;
 import dev.suvanto.RefusedException;
 import dev.suvanto.actors.fault.Spelling;
 import java.util.Map;
+import java.util.Set;
 
 /** Refuses a setting that nothing would read. The modules' {@code reference.conf} name them all. */
 public final class SettingNames {
   private static final String ROOT = "suvanto";
+  private static final Set<String> PLUGINS = Set.of("journal.", "snapshot-store.");
+
+  /** What Pekko itself reads from the section of a persistence plugin. */
+  private static final Set<String> PLUGIN_SETTINGS =
+      Set.of(
+          "event-adapters",
+          "event-adapter-bindings",
+          "circuit-breaker",
+          "replay-filter",
+          "recovery-event-timeout",
+          "max-message-batch-size",
+          "snapshot-is-optional");
+
   private static final ConfigObject KNOWN = known();
 
   private SettingNames() {}
@@ -22,6 +36,9 @@ public final class SettingNames {
 
   private static void check(String prefix, ConfigObject given, Map<String, ConfigValue> known) {
     for (var name : given.keySet()) {
+      if (PLUGINS.contains(prefix) && PLUGIN_SETTINGS.contains(name)) {
+        continue;
+      }
       var value = given.get(name);
       var reference = known.get(name);
       if (value instanceof ConfigObject section) {

@@ -10,6 +10,8 @@ import dev.suvanto.RefusedException.Reason;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.TopicInfo;
+import dev.suvanto.actors.entity.Entities;
+import dev.suvanto.actors.node.Node;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.codec.Shapes;
 import dev.suvanto.persistence.batch.RecordCursor;
@@ -22,14 +24,16 @@ import org.jspecify.annotations.Nullable;
 /** A spec joined to the topic that it names. Thread-safe. */
 public final class TopicBinding<K, V> {
   private final TopicSpec<K, V> spec;
+  private final Node node;
   private final Catalog catalog;
   private final Codec<K> keys;
   private final Codec<V> values;
   private @Nullable CompletableFuture<TopicInfo> resolving;
 
-  TopicBinding(TopicSpec<K, V> spec, Catalog catalog, Shapes shapes) {
+  TopicBinding(TopicSpec<K, V> spec, Node node, Shapes shapes) {
     this.spec = spec;
-    this.catalog = catalog;
+    this.node = node;
+    catalog = node.catalog();
     keys = spec.keys().reading(shapes);
     values = spec.values().reading(shapes);
   }
@@ -83,6 +87,9 @@ public final class TopicBinding<K, V> {
           Reason.INVALID,
           "Topic '%s' cannot use %s for keys: equal keys could get different bytes, and so land in different partitions. Use Codec.key for a record, or a codec for text or numbers."
               .formatted(spec.name(), keys));
+    }
+    if (spec.name().startsWith(Entities.EVENTS)) {
+      return node.entities().topic(spec.name());
     }
     return catalog.ensureTopic(spec.name(), spec.partitionCount().orElse(1), spec.settings());
   }

@@ -71,6 +71,12 @@ public final class BatchBuilder {
     return this;
   }
 
+  /** Marks the batch as one that readers skip, though it is no part of a transaction. */
+  public BatchBuilder hidden() {
+    attributes |= Layout.CONTROL;
+    return this;
+  }
+
   /** Sets {@link Batch#deleteHorizonMs}. Timestamps are stored relative to it, so call it first. */
   public BatchBuilder deleteHorizon(long horizonMs) {
     if (count > 0) {

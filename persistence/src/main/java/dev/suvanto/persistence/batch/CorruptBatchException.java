@@ -4,7 +4,7 @@ package dev.suvanto.persistence.batch;
 public final class CorruptBatchException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  CorruptBatchException(String message) {
+  public CorruptBatchException(String message) {
     super(message);
   }
 

@@ -6,7 +6,6 @@ import dev.suvanto.persistence.batch.RecordCursor;
 import dev.suvanto.persistence.log.BatchScan;
 import dev.suvanto.persistence.log.CommittedFilter;
 import dev.suvanto.persistence.log.Rewrite;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.SplittableRandom;
 
@@ -21,7 +20,7 @@ import java.util.SplittableRandom;
  * <p>For one thread at a time; steps block on the disk. Memory is the key budget, about 2 MB of
  * buffers and one bit for each record. A merge that has thrown can only be closed.
  */
-public final class Merge implements Closeable {
+public final class Merge implements Rewriter {
   private enum Phase {
     MARK,
     DRAIN,
@@ -60,11 +59,7 @@ public final class Merge implements Closeable {
     scan = rewrite.scan(startOffset, rewrite.endOffset());
   }
 
-  /**
-   * Does about a megabyte of the work.
-   *
-   * @return the bytes that it read and wrote
-   */
+  @Override
   public long step() throws IOException {
     long writtenBefore = output.writtenBytes();
     long readBytes = 0;
@@ -74,20 +69,22 @@ public final class Merge implements Closeable {
     return readBytes + output.writtenBytes() - writtenBefore;
   }
 
+  @Override
   public boolean isDone() {
     return phase == Phase.REWRITTEN || phase == Phase.UNCHANGED;
   }
 
-  /** Whether the rewrite is finished. A merge that is done without this had nothing to change. */
+  @Override
   public boolean hasRewritten() {
     return phase == Phase.REWRITTEN;
   }
 
-  /** How many committed records lay between the rewrite's start and its end. */
+  @Override
   public long recordsRead() {
     return recordsRead;
   }
 
+  @Override
   public long recordsKept() {
     return recordsKept;
   }

@@ -167,6 +167,12 @@ final class TopicWriter {
     }
     var state = catalog.state();
     var topic = state.topic(topicId).orElseThrow(this::deleted);
+    if (topic.internal()) {
+      throw new RefusedException(
+          Reason.INVALID,
+          "Topic '%s' is a journal, to which only its entities write. The record was not written. Have an entity persist it, or send it to another topic."
+              .formatted(topic.name()));
+    }
     route = new Route(state, topic, Arrays.copyOf(route.partitions(), topic.partitions().size()));
     return route;
   }
