@@ -2,6 +2,7 @@ package dev.suvanto.kafka;
 
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Suvanto;
+import dev.suvanto.engine.Engine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -108,6 +109,12 @@ public final class Served implements AutoCloseable {
     return IntStream.range(0, partitions)
         .mapToObj(index -> new TopicPartition(topic, index))
         .toList();
+  }
+
+  /** Creates a topic of one partition, unless it exists. */
+  public void ensure(String topic) {
+    var catalog = ((Engine) engine).context().node().catalog();
+    await(catalog.ensureTopic(topic, 1, Map.of()));
   }
 
   /** All that a consumer with no group finds in these partitions, up to their ends. */

@@ -33,12 +33,12 @@ final class Intake {
     var batch =
         whole(
             records instanceof MemoryRecords sent ? sent.buffer() : ByteBuffer.allocate(0), topic);
+    var keyless = inspect(batch).firstWithoutKey();
     if (batch.isTransactional() && !hasTransactionalId) {
       throw new Refusal(
           Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED,
           "The batch belongs to a transaction, but the request has no transactional id.");
     }
-    var keyless = inspect(batch).firstWithoutKey();
     if (topic.settings().compact() && keyless.isPresent()) {
       throw new Refusal(
           Errors.INVALID_RECORD,
