@@ -1,5 +1,6 @@
 package dev.suvanto.samples;
 
+import dev.suvanto.samples.bank.Bank;
 import dev.suvanto.samples.cluster.ClusterSample;
 import dev.suvanto.samples.demo.Demo;
 import java.util.Arrays;
@@ -13,7 +14,15 @@ public final class Samples {
   }
 
   private static final Map<String, Main> BY_NAME =
-      Map.of("cluster", ClusterSample::main, "demo", Demo::main, "hello", Hello::main);
+      Map.of(
+          "bank",
+          Bank::main,
+          "cluster",
+          ClusterSample::main,
+          "demo",
+          Demo::main,
+          "hello",
+          Hello::main);
 
   private Samples() {}
 

@@ -8,6 +8,7 @@ import dev.suvanto.bench.harness.Workload;
 import dev.suvanto.bench.limit.Growth;
 import dev.suvanto.bench.limit.Heap;
 import dev.suvanto.bench.limit.Limit;
+import dev.suvanto.bench.limit.ManyEntities;
 import dev.suvanto.bench.limit.ManyPartitions;
 import dev.suvanto.bench.limit.SmallHeap;
 import dev.suvanto.bench.workload.Compact;
@@ -15,6 +16,7 @@ import dev.suvanto.bench.workload.Consume;
 import dev.suvanto.bench.workload.Failover;
 import dev.suvanto.bench.workload.Latency;
 import dev.suvanto.bench.workload.Lookup;
+import dev.suvanto.bench.workload.Persist;
 import dev.suvanto.bench.workload.Produce;
 import dev.suvanto.bench.workload.Rebalance;
 import dev.suvanto.bench.workload.Restore;
@@ -46,6 +48,8 @@ final class Workloads {
           new Produce("replicated", 2, MEMORY, 5_000_000, 100, 3),
           new Failover("failover", 2, Map.of()),
           new Failover("failover-matched", 0, Failover.OUR_TIMERS),
+          new Persist("journal", 5),
+          new Limit("journal-recovery", Unit.TIMES, ManyEntities::recovery, 2),
           new Limit("heap-stream", Unit.MEGABYTES, SmallHeap::stream, SmallHeap.HEAP_MB),
           new Limit("heap-compact", Unit.MEGABYTES, SmallHeap::compact, SmallHeap.HEAP_MB),
           new Limit("heap-table", Unit.TIMES, Heap::tableOverRawBytes, 1.5),

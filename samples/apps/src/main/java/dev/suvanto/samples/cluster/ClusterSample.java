@@ -6,11 +6,10 @@ import dev.suvanto.TopicSpec;
 import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.codec.Codec;
+import dev.suvanto.samples.Jvms;
 import dev.suvanto.samples.Scratch;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -53,7 +52,7 @@ public final class ClusterSample {
   }
 
   private void tellTheStory(Path directory) throws IOException, InterruptedException {
-    var addresses = freeAddresses(NODES + 1);
+    var addresses = Jvms.freeAddresses(NODES + 1);
     var seeds = addresses.subList(0, NODES);
     for (var address : seeds) {
       nodes.put(address, start(directory.resolve("node-" + nodes.size()), address, seeds));
@@ -118,24 +117,13 @@ public final class ClusterSample {
 
   private static Process start(Path directory, String address, List<String> seeds)
       throws IOException {
-    var command = new ArrayList<String>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(StorageNode.class.getName(), directory.toString(), address));
-    command.addAll(seeds);
+    var arguments = new ArrayList<>(List.of(directory.toString(), address));
+    arguments.addAll(seeds);
     var log = directory.resolveSibling(directory.getFileName() + ".log").toFile();
-    return new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log).start();
-  }
-
-  private static List<String> freeAddresses(int count) throws IOException {
-    if (count == 0) {
-      return new ArrayList<>();
-    }
-    try (var held = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      var addresses = freeAddresses(count - 1);
-      addresses.add("127.0.0.1:" + held.getLocalPort());
-      return addresses;
-    }
+    return Jvms.running(StorageNode.class, arguments)
+        .redirectErrorStream(true)
+        .redirectOutput(log)
+        .start();
   }
 
   private static <T> T await(CompletionStage<T> stage) {

@@ -2,6 +2,7 @@ package dev.suvanto.bench.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A JVM on this one's class path. Its output can be waited for, and it never outlives this one. */
 public final class ChildJvm implements AutoCloseable {
@@ -31,7 +34,7 @@ public final class ChildJvm implements AutoCloseable {
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(flags);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(List.of("-cp", classPath(), main.getName()));
     command.addAll(List.of(arguments));
     process = new ProcessBuilder(command).redirectErrorStream(true).start();
     killer = new Thread(process::destroyForcibly);
@@ -39,6 +42,13 @@ public final class ChildJvm implements AutoCloseable {
     var reader = new Thread(this::readLines, "child-output");
     reader.setDaemon(true);
     reader.start();
+  }
+
+  /** Without the journal's peer, whose settings an engine would have to parse as it starts. */
+  private static String classPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .filter(entry -> !entry.matches(".*(slick|pekko-persistence-jdbc)[^/]*\\.jar"))
+        .collect(Collectors.joining(File.pathSeparator));
   }
 
   private void readLines() {
