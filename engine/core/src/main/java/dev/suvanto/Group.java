@@ -1,7 +1,11 @@
 package dev.suvanto;
 
 import java.time.Duration;
+import org.apache.pekko.stream.FlowShape;
+import org.apache.pekko.stream.Graph;
+import org.apache.pekko.stream.javadsl.RunnableGraph;
 import org.apache.pekko.stream.javadsl.Source;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A way to join a named group. Its members share the partitions, and its position in each is
@@ -34,4 +38,26 @@ public interface Group<K, V> extends Reading<K, V, Group<K, V>> {
    * what was finished and leaves when the stream completes, fails or is cancelled.
    */
   Source<Committable<Entry<K, V>>, Subscription> source();
+
+  /**
+   * Consumes, transforms and produces exactly once: an entry's records and the group's position
+   * after it are committed in one transaction, through crashes, rebalances and failover. Each
+   * partition's records keep the order of its entries. Other effects of the call may be repeated.
+   *
+   * <p>What the call throws meets {@link OnError}, and a dead letter is part of the transaction. A
+   * transaction that is refused for a passing reason is made again, without calling again.
+   *
+   * @throws IllegalArgumentException with {@link #parallelism}, or another {@link CommitMode}
+   */
+  Subscription transform(Transform<? super Entry<K, V>> transform);
+
+  /**
+   * Like {@link #transform}, with a flow between the entries and the call. The flow may reorder
+   * elements, but each entry must come out as one element or be dropped by {@link Commits#filter}.
+   * Each run is a member. {@link OnError} applies to decoding; a failure of the flow or the call
+   * ends the run, and {@link Subscription#done} gives it. The call runs on the stream's thread.
+   */
+  <T extends @Nullable Object> RunnableGraph<Subscription> transformVia(
+      Graph<FlowShape<Committable<Entry<K, V>>, Committable<T>>, ?> flow,
+      Transform<? super T> transform);
 }

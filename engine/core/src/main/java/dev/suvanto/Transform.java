@@ -3,9 +3,8 @@ package dev.suvanto;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Users' code that turns one input into any number of records. It may block. It may be called more
- * than once for an input, but only one call's records are ever seen, and none of a call that
- * throws.
+ * Users' code that turns one input into any number of records. It may be called more than once for
+ * an input, but only one call's records are ever seen, and none of a call that throws.
  */
 @FunctionalInterface
 public interface Transform<T extends @Nullable Object> {

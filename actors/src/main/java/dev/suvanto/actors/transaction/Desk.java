@@ -1,5 +1,6 @@
 package dev.suvanto.actors.transaction;
 
+import dev.suvanto.actors.catalog.NodeInfo;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.journal.Coordinator;
 import dev.suvanto.actors.journal.Outcome;
@@ -252,6 +253,13 @@ final class Desk implements Actor<Consumer<Desk>> {
   /** Whether the process that a native producer lived in is known to have ended. */
   boolean hasDied(Holder holder) {
     return holder.terms().isNative() && parts.catalog().state().hasOutlived(holder.home());
+  }
+
+  /** Readers need not wait out the time-out of a producer that the cluster has given up on. */
+  boolean isOutOfReach(Holder holder) {
+    var home = parts.catalog().state().node(holder.home().nodeId());
+    return holder.terms().isNative()
+        && home.filter(node -> node.state() == NodeInfo.State.UNREACHABLE).isPresent();
   }
 
   /** Takes a step in the desk's turn, unless it has closed by then. */

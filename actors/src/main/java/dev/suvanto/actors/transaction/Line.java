@@ -297,12 +297,12 @@ final class Line {
   }
 
   private long msToEviction(Holder known) {
-    if (!known.enlisted().isEmpty() && desk.hasDied(known)) {
-      return 0;
-    }
     var open = opening;
-    return open == null
-        ? Long.MAX_VALUE
+    if (open == null) {
+      return Long.MAX_VALUE;
+    }
+    return desk.hasDied(known) || desk.isOutOfReach(known)
+        ? 0
         : known.terms().timeoutMs() - (clock.monotonicMs() - open.sinceMs);
   }
 

@@ -24,7 +24,7 @@ final class Refusals {
   static Fault evicted(Holder holder) {
     return new Fault(
         Fault.Kind.CONFLICT,
-        "The transaction of '%s' was aborted by its coordinator: it was open for more than %,d ms, or an operator ended it. Nothing was committed. Begin again, or raise the time-out."
+        "The transaction of '%s' was aborted by its coordinator: it was open for more than %,d ms, its node was out of reach, or an operator ended it. Nothing was committed. Begin again, or raise the time-out."
             .formatted(holder.id(), holder.terms().timeoutMs()));
   }
 

@@ -58,6 +58,15 @@ final class Books {
     return sim.await(stage);
   }
 
+  /** Takes so many steps, or as many as there are without moving the clock. Gives their number. */
+  int steps(int most) {
+    int taken = 0;
+    while (taken < most && sim.scheduler().step()) {
+      taken++;
+    }
+    return taken;
+  }
+
   static Outgoing<String, String> to(int partition, String value) {
     return Outgoing.of("k", value).toPartition(partition);
   }

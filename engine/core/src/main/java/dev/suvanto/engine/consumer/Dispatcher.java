@@ -105,10 +105,7 @@ final class Dispatcher<K, V> {
       }
       session.traffic.stop(feed, stop.why());
     } else if (verdict instanceof Recovery.Park park) {
-      feed.next = run.finished(feed.next);
-      run.pass();
-      var ticket = new Ticket<>(feed, offset, failure.entries(), run.reached(feed.next));
-      issue(ticket);
+      var ticket = setAside(run, failure);
       session.turns.after(
           park.stored(),
           stored -> close(ticket, true),
@@ -116,10 +113,22 @@ final class Dispatcher<K, V> {
             close(ticket, session.plan.atMostOnce());
             session.traffic.stop(feed, (ReadFailedException) why);
           });
+    } else if (verdict instanceof Recovery.Replace replace) {
+      session.committer.accept(setAside(run, failure), replace.letters());
     } else {
       run.pass();
     }
     onReturn(run);
+  }
+
+  private Ticket<K, V> setAside(Run<K, V> run, Failure failure) {
+    var feed = run.feed;
+    feed.next = run.finished(feed.next);
+    run.pass();
+    var ticket =
+        new Ticket<>(feed, failure.position().offset(), failure.entries(), run.reached(feed.next));
+    issue(ticket);
+    return ticket;
   }
 
   /** Moves a feed past entries, which hold back its finished prefix until they are closed. */

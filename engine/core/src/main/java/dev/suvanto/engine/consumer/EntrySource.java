@@ -2,6 +2,8 @@ package dev.suvanto.engine.consumer;
 
 import dev.suvanto.Entry;
 import dev.suvanto.Subscription;
+import dev.suvanto.SuvantoException;
+import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.engine.Failures;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.pekko.japi.Pair;
@@ -88,6 +90,9 @@ final class EntrySource<K, V, T>
             public void onDownstreamFinish(Throwable cause) {
               endedCleanly =
                   cause instanceof SubscriptionWithCancelException.NonFailureCancellation;
+              if (plan.transforms && !endedCleanly) {
+                streamEnded(cause);
+              }
               cancelStage(cause);
             }
           });
@@ -171,12 +176,28 @@ final class EntrySource<K, V, T>
     public boolean full() {
       return gone
           || sated
+          || session.committer.isFullOfBytes()
           || session.dispatcher.heldTickets() >= session.settings.maxUnfinishedEntries();
     }
 
     @Override
     public boolean streams() {
       return true;
+    }
+
+    @Override
+    public void streamEnded(@Nullable Throwable failure) {
+      session.whileRunning(
+          () -> {
+            if (failure != null) {
+              session.drain(
+                  new SuvantoException(
+                      "%s has stopped transforming, since its stream failed: %s. What was not committed will be read again."
+                          .formatted(plan.subject(), Fault.unwrap(failure)),
+                      Fault.unwrap(failure)));
+            }
+            receipts.writeOff();
+          });
     }
 
     @Override

@@ -8,11 +8,16 @@ import dev.suvanto.Entry;
 import dev.suvanto.Group;
 import dev.suvanto.Subscription;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.Transform;
 import dev.suvanto.engine.TopicBinding;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.pekko.stream.FlowShape;
+import org.apache.pekko.stream.Graph;
+import org.apache.pekko.stream.javadsl.RunnableGraph;
 import org.apache.pekko.stream.javadsl.Source;
+import org.jspecify.annotations.Nullable;
 
 /** Starts members of one group. */
 final class GroupReading<K, V> extends PlannedReading<K, V, Group<K, V>> implements Group<K, V> {
@@ -58,5 +63,35 @@ final class GroupReading<K, V> extends PlannedReading<K, V, Group<K, V>> impleme
   @Override
   public Source<Committable<Entry<K, V>>, Subscription> source() {
     return source((run, entry, receipts) -> new Committable<>(entry, receipts.issue(run)));
+  }
+
+  @Override
+  public Subscription transform(Transform<? super Entry<K, V>> transform) {
+    requireNonNull(transform);
+    return transforming("transform").start(session -> new TransformTarget<>(session, transform));
+  }
+
+  @Override
+  public <T extends @Nullable Object> RunnableGraph<Subscription> transformVia(
+      Graph<FlowShape<Committable<Entry<K, V>>, Committable<T>>, ?> flow,
+      Transform<? super T> transform) {
+    return transforming("transformVia")
+        .source()
+        .via(flow)
+        .toMat(
+            TransformSink.<T>create(consumers.engine(), requireNonNull(transform)),
+            (member, ended) -> {
+              var target = ((RunningSubscription<?, ?>) member).session.target;
+              ended.whenComplete((done, failure) -> target.streamEnded(failure));
+              return member;
+            });
+  }
+
+  private GroupReading<K, V> transforming(String way) {
+    refuseParallelism(way);
+    check(
+        plan.commitMode == CommitMode.AFTER,
+        way + " commits in its transactions, and cannot also commit " + plan.commitMode);
+    return new GroupReading<>(consumers, plan.with(copy -> copy.transforms = true));
   }
 }

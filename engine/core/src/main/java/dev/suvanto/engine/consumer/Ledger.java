@@ -83,7 +83,9 @@ final class Ledger<K, V> {
         }
       }
     }
-    if (mode == CommitMode.AFTER) {
+    if (session.plan.transforms) {
+      feeds.forEach(session.committer::catchUp);
+    } else if (mode == CommitMode.AFTER) {
       commitIfDue(feeds, gettingOn);
     }
   }
@@ -210,6 +212,9 @@ final class Ledger<K, V> {
   }
 
   private void onFailed(List<Feed<K, V>> feeds, Throwable why) {
+    if (session.plan.transforms) {
+      session.onEssentialFailed(why); // Stored late, it would undo a transaction's position.
+    }
     if (!failing && Fault.of(why).kind() != Fault.Kind.FENCED) {
       failing = true;
       LOG.warn("{} could not commit: {}", session.plan.subject(), why.getMessage());

@@ -28,6 +28,10 @@ final class Plan<K, V> {
   boolean skipsDeleted;
   int parallelism = 1;
   boolean stopsAtEnd;
+
+  /** Whether positions move only in the transactions that hold what was made of the entries. */
+  boolean transforms;
+
   long maxEntries = Long.MAX_VALUE;
 
   Plan(TopicBinding<K, V> topic, @Nullable String group, ConsumerSettings settings) {
@@ -49,6 +53,7 @@ final class Plan<K, V> {
     skipsDeleted = other.skipsDeleted;
     parallelism = other.parallelism;
     stopsAtEnd = other.stopsAtEnd;
+    transforms = other.transforms;
     maxEntries = other.maxEntries;
   }
 

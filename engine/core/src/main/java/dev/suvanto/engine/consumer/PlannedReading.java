@@ -135,13 +135,13 @@ abstract class PlannedReading<K, V, S extends Reading<K, V, S>> implements Readi
         });
   }
 
-  private void refuseParallelism(String way) {
+  void refuseParallelism(String way) {
     check(
         plan.parallelism == 1,
         way + " hands over one thing at a time. Use parallelism with forEach or forEachAsync.");
   }
 
-  private Subscription start(Function<Session<K, V>, Target<K, V>> target) {
+  Subscription start(Function<Session<K, V>, Target<K, V>> target) {
     var session = new Session<>(consumers, plan, target);
     session.start();
     return session.handle;

@@ -39,8 +39,19 @@ final class Receipts<K, V> {
     session.drain(null);
     for (var feed : session.holdings.feeds()) {
       for (var ticket : List.copyOf(feed.tickets)) {
-        session.dispatcher.close(ticket, session.plan.atMostOnce());
+        if (ticket.made == null) {
+          session.dispatcher.close(ticket, session.plan.atMostOnce());
+        }
       }
+    }
+  }
+
+  /** Gives the committer what was made of a receipt's entry. It throws for a second time. */
+  static void handIn(Receipt receipt, Yield made) {
+    if (!(receipt instanceof Receipts<?, ?>.Issued issued) || !issued.handIn(made)) {
+      throw new IllegalStateException(
+          receipt
+              + " is not an unused one of a transforming stream. Let each entry reach the end as one element, and make its several records there.");
     }
   }
 
@@ -71,15 +82,47 @@ final class Receipts<K, V> {
       finishedTooLate = true;
     }
     finishedCount++;
-    session.dispatcher.close(ticket, true);
+    settle(ticket);
+  }
+
+  private void settle(Ticket<K, V> ticket) {
+    if (session.plan.transforms) {
+      session.committer.accept(ticket, Yield.NOTHING);
+    } else {
+      session.dispatcher.close(ticket, true);
+    }
+  }
+
+  private SuvantoException lateOutput(Position position) {
+    return new SuvantoException(
+        "%s got records for %s after its stream had finished that entry, so they were not written. Finish only entries that make no records."
+            .formatted(session.plan.subject(), position));
   }
 
   private final class Issued implements Receipt {
     private final Ticket<K, V> ticket;
 
+    private volatile boolean used;
+
     Issued(Ticket<K, V> ticket) {
       this.ticket = ticket;
       ticket.emitted = true;
+    }
+
+    boolean handIn(Yield made) {
+      if (used || !session.plan.transforms) {
+        return false;
+      }
+      used = true;
+      session.turns.execute(
+          () -> {
+            finishedCount++;
+            if (ticket.made != null || ticket.state == Ticket.State.FINISHED) {
+              session.drain(lateOutput(position()));
+            }
+            session.committer.accept(ticket, made);
+          });
+      return true;
     }
 
     @Override
@@ -101,7 +144,7 @@ final class Receipts<K, V> {
                   .takeWhile(earlier -> earlier != ticket)
                   .filter(earlier -> earlier.emitted)
                   .toList()
-                  .forEach(earlier -> session.dispatcher.close(earlier, true));
+                  .forEach(Receipts.this::settle);
             }
             Receipts.this.finish(ticket);
           });

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.suvanto.OnError;
+import dev.suvanto.Outgoing;
 import dev.suvanto.Position;
 import dev.suvanto.ReadFailedException;
 import dev.suvanto.Subscription;
@@ -17,7 +18,9 @@ import dev.suvanto.engine.Failures;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -40,11 +43,16 @@ final class Recovery {
   /** They are finished once the stage completes. It fails with a {@link ReadFailedException}. */
   record Park(CompletionStage<?> stored) implements Verdict {}
 
+  /** They are finished by the transaction that stores their dead letters. */
+  record Replace(Yield letters) implements Verdict {}
+
+  private final EngineContext engine;
   private final Plan<?, ?> plan;
   private final OnError policy;
   private final @Nullable Topic<byte[], byte[]> deadLetters;
 
   Recovery(EngineContext engine, Plan<?, ?> plan) {
+    this.engine = engine;
     this.plan = plan;
     policy = plan.onError;
     String name = policy.deadLetterTopic().orElse(null);
@@ -80,15 +88,27 @@ final class Recovery {
       return new Stop(stop(failure, account, cause));
     }
     var topic = deadLetters;
+    Supplier<List<Outgoing<byte[], byte[]>>> letters =
+        () -> failure.letters().get().stream().map(one -> one.labelled(plan.group, text)).toList();
+    Function<Throwable, ReadFailedException> unstored =
+        refusal -> {
+          String why = Failures.translate(refusal).getMessage();
+          return stop(failure, account + " Its dead letter was not stored: " + why, cause);
+        };
+    if (plan.transforms) {
+      try {
+        return new Replace(Collector.of(engine, topic, letters.get()));
+      } catch (RuntimeException refusal) {
+        return new Stop(unstored.apply(refusal));
+      }
+    }
     return new Park(
-        completedFuture(failure.letters())
+        completedFuture(letters)
             .thenApply(Supplier::get)
-            .thenApply(all -> all.stream().map(one -> one.labelled(plan.group, text)).toList())
             .thenCompose(topic::sendAll)
             .exceptionally(
                 refusal -> {
-                  String why = Failures.translate(refusal).getMessage();
-                  throw stop(failure, account + " Its dead letter was not stored: " + why, cause);
+                  throw unstored.apply(refusal);
                 }));
   }
 

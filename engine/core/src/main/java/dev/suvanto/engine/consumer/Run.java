@@ -48,6 +48,7 @@ final class Run<K, V> {
   private long collectedFrom;
 
   // Counted within one loan.
+  private long lentOffset;
   private long quota;
   private long taken;
   private long passed;
@@ -158,6 +159,12 @@ final class Run<K, V> {
         feed, takenOffset - 1, 1, new LogPosition(takenOffset, epochAt(nextBatch - 1)));
   }
 
+  /** Likewise for all that has been passed during this loan, under one ticket. */
+  Ticket<K, V> deferPassed() {
+    var after = spent() ? end : positionAt(batches, passedOffset, end.leaderEpoch());
+    return new Ticket<>(feed, lentOffset, (int) passed, after);
+  }
+
   void giveBack() {
     lender.giveBack(this, null);
   }
@@ -194,6 +201,7 @@ final class Run<K, V> {
   // The rest is for the lender.
 
   void lend(long entries) {
+    lentOffset = passedOffset;
     quota = entries;
     taken = 0;
     passed = 0;

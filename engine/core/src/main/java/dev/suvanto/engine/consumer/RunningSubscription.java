@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 
 /** The users' side of a {@link Session}. */
 final class RunningSubscription<K, V> implements Subscription, Claimant {
-  private final Session<K, V> session;
+  final Session<K, V> session;
   private final EngineContext engine;
   private final CompletionStage<Void> done;
 

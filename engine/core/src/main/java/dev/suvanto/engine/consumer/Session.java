@@ -50,6 +50,7 @@ final class Session<K, V> {
   final Fetcher<K, V> fetcher;
   final Dispatcher<K, V> dispatcher;
   final Ledger<K, V> ledger;
+  final Committer<K, V> committer;
   final Subscription handle;
   final Target<K, V> target;
 
@@ -76,6 +77,7 @@ final class Session<K, V> {
     fetcher = new Fetcher<>(this);
     dispatcher = new Dispatcher<>(this);
     ledger = new Ledger<>(this);
+    committer = new Committer<>(this);
     groupEnd = plan.group == null ? null : new GroupEnd(this, plan.group);
     handle = new RunningSubscription<>(this);
     target = newTarget.apply(this);
@@ -188,6 +190,9 @@ final class Session<K, V> {
   }
 
   private void afterSteps() {
+    if (phase != Phase.ENDED) {
+      committer.step();
+    }
     traffic.reviewAll();
     if (phase == Phase.RUNNING) {
       if (ledger.inForce()) {
@@ -218,7 +223,8 @@ final class Session<K, V> {
   private void onTick() {
     tick = null;
     ledger.onTick();
-    if (dispatcher.contended()) {
+    // A transform's work counts only once its loan has ended, however slow it is.
+    if (dispatcher.contended() || (plan.transforms && !target.streams())) {
       dispatcher.recall();
     }
   }
@@ -287,6 +293,7 @@ final class Session<K, V> {
       tick.cancel();
     }
     var why = outcome != null ? outcome : ended();
+    committer.close();
     holdings.close(why);
     firstStop.completeExceptionally(why);
   }

@@ -33,6 +33,9 @@ interface Target<K, V> {
     return false;
   }
 
+  /** The far end of its stream has completed, or has failed. */
+  default void streamEnded(@Nullable Throwable failure) {}
+
   /** No more runs will come. It may be called again, with a failure. */
   default void close(@Nullable Throwable failure) {}
 }

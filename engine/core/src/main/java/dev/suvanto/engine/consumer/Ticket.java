@@ -1,6 +1,7 @@
 package dev.suvanto.engine.consumer;
 
 import dev.suvanto.actors.partition.LogPosition;
+import org.jspecify.annotations.Nullable;
 
 /** Entries that a partition has moved past but that are not yet finished. Changed only in turns. */
 final class Ticket<K, V> {
@@ -25,6 +26,9 @@ final class Ticket<K, V> {
 
   /** Whether a stream has it. Otherwise it may stand for a dead letter that is being stored. */
   boolean emitted;
+
+  /** What a transform has made of its entries, until the {@link Committer} is done with that. */
+  @Nullable Yield made;
 
   Ticket(Feed<K, V> feed, long offset, int entries, LogPosition after) {
     this.feed = feed;

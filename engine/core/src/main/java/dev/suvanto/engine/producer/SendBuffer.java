@@ -32,6 +32,11 @@ public final class SendBuffer {
     writableBytes = Math.min(limitBytes / 2, MAX_USEFUL_BYTES);
   }
 
+  /** What a sender may add at once when it is writable, given that batches grow by doubling. */
+  public long maxBurstBytes() {
+    return limitBytes / 8;
+  }
+
   boolean isWritable() {
     return usedBytes.get() <= writableBytes;
   }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -98,12 +99,20 @@ public final class Sender<K, V> {
             });
   }
 
-  /** Encodes a record for later, or throws why it is refused, as far as that is known yet. */
-  public PreparedRecord prepare(Outgoing<K, V> record) {
+  /**
+   * Encodes a record for later, or throws why it is refused.
+   *
+   * @param ifUnchecked given the stage of the record's check, if its topic is not ready for that
+   */
+  public PreparedRecord prepare(
+      Outgoing<K, V> record, Consumer<CompletionStage<Void>> ifUnchecked) {
     var encoded = encoder.detach(encoder.encode(record));
     var known = knownWriter();
     if (known != null) {
       known.check(encoded);
+    } else {
+      ifUnchecked.accept(
+          binding.resolved().thenAccept(topic -> writers.writerFor(topic).check(encoded)));
     }
     return new PreparedRecord(this, encoded);
   }
