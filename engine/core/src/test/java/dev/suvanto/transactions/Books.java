@@ -12,12 +12,18 @@ import dev.suvanto.SimulatedEngine;
 import dev.suvanto.Suvanto;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.transaction.ProducerEpoch;
+import dev.suvanto.actors.transaction.Terms;
+import dev.suvanto.actors.transaction.Transactions;
 import dev.suvanto.admin.TransactionDescription;
 import dev.suvanto.codec.Codec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 
@@ -65,6 +71,19 @@ final class Books {
       taken++;
     }
     return taken;
+  }
+
+  Transactions coordinator() {
+    return sim.context().node().transactions();
+  }
+
+  ProducerEpoch registerAsKafka(String id, Duration timeout) {
+    var terms = new Terms(Terms.Kind.KAFKA, timeout.toMillis());
+    return await(coordinator().register(id, terms, OptionalLong.empty()));
+  }
+
+  PartitionId partition(String topic, int index) {
+    return sim.context().node().catalog().state().existingTopic(topic).partition(index);
   }
 
   static Outgoing<String, String> to(int partition, String value) {
