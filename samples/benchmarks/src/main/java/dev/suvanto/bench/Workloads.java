@@ -21,6 +21,7 @@ import dev.suvanto.bench.workload.Produce;
 import dev.suvanto.bench.workload.Rebalance;
 import dev.suvanto.bench.workload.Restore;
 import dev.suvanto.bench.workload.Start;
+import dev.suvanto.bench.workload.Transact;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,7 @@ final class Workloads {
           new Produce("replicated", 2, MEMORY, 5_000_000, 100, 3),
           new Failover("failover", 2, Map.of()),
           new Failover("failover-matched", 0, Failover.OUR_TIMERS),
+          new Transact("transactions", 8),
           new Persist("journal", 5),
           new Limit("journal-recovery", Unit.TIMES, ManyEntities::recovery, 2),
           new Limit("heap-stream", Unit.MEGABYTES, SmallHeap::stream, SmallHeap.HEAP_MB),

@@ -125,10 +125,15 @@ public final class KafkaSide implements AutoCloseable {
   }
 
   public KafkaProducer<Long, byte[]> producer(int lingerMs) {
+    return producer(lingerMs, Map.of());
+  }
+
+  public KafkaProducer<Long, byte[]> producer(int lingerMs, Map<String, Object> extra) {
     var settings = new HashMap<>(clientSettings());
     settings.putAll(
         Map.of(
             "batch.size", 262_144, "linger.ms", lingerMs, "acks", "all", "retry.backoff.ms", 10));
+    settings.putAll(extra);
     return new KafkaProducer<>(settings, new LongSerializer(), new ByteArraySerializer());
   }
 

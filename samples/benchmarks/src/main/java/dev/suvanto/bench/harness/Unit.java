@@ -4,6 +4,7 @@ package dev.suvanto.bench.harness;
 public enum Unit {
   RECORDS_PER_SECOND("records/s", true),
   READS_PER_SECOND("reads/s", true),
+  TRANSACTIONS_PER_SECOND("transactions/s", true),
   MICROSECONDS("us", false),
   MILLISECONDS("ms", false),
   MEGABYTES("MB", false),
