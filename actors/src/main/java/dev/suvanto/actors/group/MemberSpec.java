@@ -25,7 +25,7 @@ public record MemberSpec(
     this(name, topics, deadline, Optional.empty());
   }
 
-  /** A member whose events always name whole tasks. */
+  /** A member whose events name whole tasks, unless a topic is deleted or grows. */
   public MemberSpec(String name, TaskSpec tasks, Duration deadline) {
     this(name, new TreeSet<>(tasks.topics()), deadline, Optional.of(tasks));
   }

@@ -101,7 +101,7 @@ final class Rebalancer {
       seats.put(task.id(), seat);
       task.partitions().forEach(partition -> plan.put(partition, seat));
     }
-    standbys = Standbys.plan(tasks, owners);
+    standbys = Standbys.plan(tasks, group.roster(), owners);
   }
 
   /** Whether the holder keeps the partition. None of a task stays if part of it is on its way. */
