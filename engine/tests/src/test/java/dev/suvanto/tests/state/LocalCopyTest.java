@@ -208,6 +208,21 @@ class LocalCopyTest {
   }
 
   @Test
+  void theFilesOfAPartitionThatHasMovedAwayGoOnlyWhileThePipelineRuns() {
+    changelog = changelog.partitions(2);
+    var node = NodeState.of(context(), PIPELINE);
+    var moved = open();
+    put(moved, "a", 1L);
+    moved.close();
+    sim.advance(Duration.ofHours(2));
+    assertThat(sim.await(node.warmPartitions(COUNTS))).containsExactly(0);
+
+    put(new Holder<>(sim.engine(), sim::await, COUNTS, changelog, 1).restored(), "b", 2L);
+    sim.advance(Duration.ofHours(2));
+    assertThat(sim.await(node.warmPartitions(COUNTS))).containsExactly(1);
+  }
+
+  @Test
   void aBackendThatCannotOpenFailsTheRestoreByName() {
     var spec =
         COUNTS.on(

@@ -104,6 +104,9 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
   /** Whether rows may have expired that no cell knows of. */
   abstract boolean needsSweep();
 
+  /** Every row that has expired has been dealt with. */
+  void swept() {}
+
   abstract int cellCount();
 
   /** Lets go of each cell that {@link #staysThroughTrim} does not keep. */
@@ -268,6 +271,9 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
     sweepIsBehind = found.size() == EXPIRED_ROWS_PER_FLUSH;
     if (!found.isEmpty()) {
       sweptTo = Layout.after(found.get(found.size() - 1).key());
+    }
+    if (!sweepIsBehind) {
+      swept();
     }
     return found.stream().map(row -> Layout.rowKeyOfIndexed(row.key())).toList();
   }

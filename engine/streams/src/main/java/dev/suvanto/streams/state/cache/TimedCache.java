@@ -29,10 +29,15 @@ final class TimedCache<K, V> extends Cache<K, V, WindowSlot<K, V>>
   /** So many keys without a window are kept, since most get another. */
   private static final int SPARE_SERIES = 1 << 16;
 
+  private static final long UNKNOWN = Long.MAX_VALUE;
+
   private final KeyTable<K, Series<K, V>> series;
   private final Timeline<K, V> timeline = new Timeline<>();
   private final TimeScan<K, V> scan = new TimeScan<>(this, timeline);
   private int cells;
+
+  /** No row without a cell ends after this. */
+  private long uncachedToMs = UNKNOWN;
 
   TimedCache(StoreSpec<?> spec, Rows rows, Shapes shapes, long seed) {
     super(spec, rows, shapes);
@@ -253,6 +258,16 @@ final class TimedCache<K, V> extends Cache<K, V, WindowSlot<K, V>>
     return !complete;
   }
 
+  /** Once the rows without a cell have all expired, the cache is complete again. */
+  @Override
+  void swept() {
+    if (uncachedToMs == UNKNOWN) {
+      var last = rows.scan(Layout.indexAt(Long.MIN_VALUE), Layout.endOfIndex(), false, 1);
+      uncachedToMs = last.isEmpty() ? Long.MIN_VALUE : Layout.timeOfIndexed(last.get(0).key());
+    }
+    complete = uncachedToMs < horizonMs;
+  }
+
   @Override
   int cellCount() {
     return Math.max(cells, series.size());
@@ -281,6 +296,7 @@ final class TimedCache<K, V> extends Cache<K, V, WindowSlot<K, V>>
     cells--;
     if (cell.is(STORED)) {
       cell.series.loadedAfterMs = Math.max(cell.series.loadedAfterMs, cell.endMs);
+      uncachedToMs = Math.max(uncachedToMs, cell.endMs);
     }
     return false;
   }
@@ -291,5 +307,6 @@ final class TimedCache<K, V> extends Cache<K, V, WindowSlot<K, V>>
     timeline.clear();
     scan.forget();
     cells = 0;
+    uncachedToMs = UNKNOWN;
   }
 }

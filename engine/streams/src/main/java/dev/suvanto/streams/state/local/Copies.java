@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.suvanto.actors.node.Node;
+import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.persistence.storage.Folder;
@@ -15,7 +16,10 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -32,7 +36,8 @@ final class Copies {
 
   private final StateSettings settings;
   private final Folder folder;
-  private final Map<String, Copy> open = new HashMap<>();
+  private final NavigableMap<String, Copy> open = new TreeMap<>();
+  private final Map<String, Cancellable> clearOuts = new HashMap<>();
   private CompletionStage<Void> deleting = completedFuture(null);
 
   private Copies(EngineContext context) {
@@ -49,21 +54,39 @@ final class Copies {
   /** A copy that takes over the files of the one before it, once that has closed. */
   synchronized Copy open(StorePart part, StoreSpec<?> spec) {
     for (int number = 0; ; number++) {
-      String prefix = part.filePrefix() + number + ".";
+      String prefix =
+          part.filePrefix() + number + (spec.backend().isEmpty() ? ".heap" : ".backend");
       var before = open.get(prefix);
       if (before == null || before.isClosing()) {
         var free = before == null ? deleting : deleting.thenCompose(done -> before.whenClosed());
         var copy =
             new Copy(context.node(), settings, part, new Layout(spec), shelf(spec, prefix), free);
         open.put(prefix, copy);
-        copy.whenClosed().thenRun(() -> forget(prefix, copy));
+        copy.whenClosed().thenRun(() -> forget(prefix, copy, part.pipeline()));
+        clearOutLater(part.pipeline());
         return copy;
       }
     }
   }
 
-  private synchronized void forget(String prefix, Copy copy) {
+  private synchronized void forget(String prefix, Copy copy, String pipeline) {
     open.remove(prefix, copy);
+    clearOutLater(pipeline);
+  }
+
+  /**
+   * Once a running pipeline has settled, deletes the files of partitions that have moved away and
+   * of stores that it no longer has. A pipeline that does not run keeps all.
+   */
+  private void clearOutLater(String pipeline) {
+    String prefix = StorePart.filePrefixOf(pipeline);
+    clearOuts.getOrDefault(pipeline, Cancellable.NOTHING).cancel();
+    clearOuts.remove(pipeline);
+    if (Objects.requireNonNullElse(open.ceilingKey(prefix), "").startsWith(prefix)) {
+      clearOuts.put(
+          pipeline,
+          context.stage().clock().schedule(settings.keepUnused(), () -> deleteUnused(prefix)));
+    }
   }
 
   private Shelf shelf(StoreSpec<?> spec, String prefix) {
@@ -72,8 +95,7 @@ final class Copies {
       return new SnapshotShelf(folder, prefix, context.stage().random().nextLong());
     }
     var root = context.node().storage().directoryOf(Node.STATE_FOLDER);
-    return new BackendShelf(
-        backend.get(), root.map(path -> path.resolve(prefix + "backend")).orElse(null));
+    return new BackendShelf(backend.get(), root.map(path -> path.resolve(prefix)).orElse(null));
   }
 
   CompletionStage<Set<Integer>> partitionsWithFiles(String storePrefix) {

@@ -275,7 +275,7 @@ final class Copy {
     if (unsavedBytes >= Math.max(settings.snapshotAfterBytes(), shelf.sizeBytes(rows) / 4)) {
       save();
     } else if (nextSave == Cancellable.NOTHING) {
-      var delay = Duration.ofMillis(settings.snapshotIntervalMs());
+      var delay = settings.snapshotInterval();
       nextSave = node.stage().clock().schedule(delay, () -> self.tell(this::save));
     }
   }
@@ -324,6 +324,11 @@ final class Copy {
 
   private void onTrouble(Throwable trouble) {
     disown();
+    if (restored.isDone()) {
+      // The rows are the task's now, and it hears of their failure itself.
+      LOG.warn("{} could not be saved: {}", part, trouble.toString());
+      return;
+    }
     boolean backendFailed = rows != null && rows.hasFailed();
     boolean mayHelp = backendFailed && !rebuilt;
     if (backendFailed) {

@@ -23,7 +23,7 @@ final class SnapshotShelf implements Shelf {
   SnapshotShelf(Folder folder, String prefix, long seed) {
     this.folder = folder;
     this.seed = seed;
-    names = List.of(prefix + "a.snapshot", prefix + "b.snapshot");
+    names = List.of(prefix + ".a", prefix + ".b");
     store = new HeapStore(seed);
   }
 

@@ -13,12 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rows packed on the heap. Every value starts with eight bytes that fill the entry's stamp. The
- * keys are sorted only once somebody scans them.
+ * keys are sorted only once somebody scans them, and kept so only while that is cheaper than
+ * sorting them again.
  */
 public final class HeapStore implements ByteStore {
+  private static final int MIN_UNSCANNED_CHANGES = 100_000;
+
   private final PackedStore entries;
   private final int[] hashes = new int[PackedStore.PREFETCH_KEYS];
   private @Nullable SortedKeys sorted;
+  private long unscannedChanges;
   private byte[] joined = {};
 
   public HeapStore(long seed) {
@@ -36,6 +40,7 @@ public final class HeapStore implements ByteStore {
     if (sorted == null) {
       sorted = new SortedKeys(entries.snapshot(), Arrays::compareUnsigned);
     }
+    unscannedChanges = 0;
     var rows = new ArrayList<Row>();
     var keys = sorted.next(ascending ? from : to, ascending, ascending);
     for (; !keys.isEmpty(); keys = sorted.next(keys.get(keys.size() - 1), false, ascending)) {
@@ -64,8 +69,12 @@ public final class HeapStore implements ByteStore {
         var row = rows.get(first + i);
         if (apply(hashes[i], row.key(), row.value()) && sorted != null) {
           sorted.set(row.key(), row.value() != null);
+          unscannedChanges++;
         }
       }
+    }
+    if (unscannedChanges > Math.max(MIN_UNSCANNED_CHANGES, 2L * size())) {
+      sorted = null;
     }
   }
 
