@@ -19,6 +19,11 @@
       <artifactId>suvanto-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-streams</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-actor-testkit-typed_2.13</artifactId>
     </dependency>

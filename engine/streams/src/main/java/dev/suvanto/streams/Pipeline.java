@@ -1,11 +1,15 @@
 package dev.suvanto.streams;
 
+import dev.suvanto.Launchable;
+import dev.suvanto.Suvanto;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.streams.draft.Draft;
 import dev.suvanto.streams.draft.Edge;
 import dev.suvanto.streams.draft.TableEdge;
+import dev.suvanto.streams.job.Job;
 import dev.suvanto.streams.job.JobOptions;
 import dev.suvanto.streams.operator.Keyless;
+import dev.suvanto.streams.run.Jobs;
 import dev.suvanto.streams.state.Backend;
 import dev.suvanto.streams.topology.Description;
 import dev.suvanto.streams.topology.Topology;
@@ -20,7 +24,7 @@ import java.util.function.UnaryOperator;
  * of one name share the work. Each step that has state takes a name too, under which that state
  * survives edits to the rest.
  */
-public final class Pipeline {
+public final class Pipeline implements Launchable<Job> {
   private final Draft draft;
   private JobOptions options = JobOptions.defaults();
 
@@ -98,6 +102,11 @@ public final class Pipeline {
   /** As {@link #describe}, as a Mermaid flowchart. */
   public String mermaid() {
     return Description.of(topology()).mermaid();
+  }
+
+  @Override
+  public Job launch(Suvanto engine) {
+    return Jobs.of(engine).launch(topology(), options);
   }
 
   Topology topology() {

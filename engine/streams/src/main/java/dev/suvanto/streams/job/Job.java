@@ -10,6 +10,8 @@ import java.util.concurrent.CompletionStage;
 public interface Job {
   String name();
 
+  JobOptions options();
+
   /**
    * Completes once the pipeline's topics exist and this node takes part in its work. Fails with a
    * {@link RefusedException} that names the cause if the pipeline does not fit what an earlier

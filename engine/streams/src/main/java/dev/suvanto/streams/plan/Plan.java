@@ -61,6 +61,21 @@ public final class Plan {
     return List.copyOf(sections);
   }
 
+  public Section section(String name) {
+    return sections.stream().filter(section -> section.name().equals(name)).findAny().orElseThrow();
+  }
+
+  /**
+   * Whether the tasks of two sections, or of one, wait for each other's watermarks through
+   * repartitions, and the follower has a source that can be idle.
+   */
+  public boolean sharesTime(Section leader, Section follower) {
+    return follower.entries().stream().anyMatch(entry -> !entry.isRepartition())
+        && (leader.equals(follower)
+            ? leader.exits().stream().anyMatch(Vertex::isRepartition)
+            : family(leader).contains(follower));
+  }
+
   /** The section that runs a vertex, or reads a repartition. */
   public Section sectionOf(Vertex vertex) {
     return requireNonNull(homes.get(vertex));

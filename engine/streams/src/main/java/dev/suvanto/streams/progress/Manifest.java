@@ -14,7 +14,7 @@ import java.util.Optional;
  *
  * @param generation rises with each edit, so that the newest checkpoint of an input can be told
  * @param sections the number of tasks of each
- * @param starts by topic, the offset in each partition at which a stream was first read, if that
+ * @param starts by topic id, the offset in each partition at which a stream was first read, if that
  *     was not the oldest
  * @param ends in a bounded run, by topic, the offset in each partition at which it stops
  * @param resetting set while a reset is under way, so that one cut short is finished
@@ -42,12 +42,28 @@ public record Manifest(
 
   /** Whether nodes that run the one and the other can share the work. */
   public boolean runsBeside(Manifest other) {
-    return diagram.equals(other.diagram)
+    return isOfSameSteps(other)
         && sections.equals(other.sections)
         && inputs.equals(other.inputs)
         && stores.equals(other.stores)
-        && ends.isPresent() == other.ends.isPresent()
         && resetting == other.resetting;
+  }
+
+  /** Whether the two can differ only in what follows from their topics' numbers of partitions. */
+  public boolean isOfSameSteps(Manifest other) {
+    return diagram.equals(other.diagram) && ends.isPresent() == other.ends.isPresent();
+  }
+
+  public List<String> repartitions() {
+    return inputs.entrySet().stream()
+        .filter(input -> input.getValue().format().isPresent())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  public Manifest in(long laterGeneration) {
+    return new Manifest(
+        version, laterGeneration, diagram, sections, inputs, stores, starts, ends, resetting);
   }
 
   /** Where a bounded run stops in a source. */

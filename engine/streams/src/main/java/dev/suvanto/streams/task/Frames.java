@@ -2,6 +2,7 @@ package dev.suvanto.streams.task;
 
 import dev.suvanto.codec.Codec;
 import dev.suvanto.codec.CodecException;
+import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.RecordCursor;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * A record that is not {@code timed} has its timestamp for its stream time. Numbers are big-endian.
  */
-final class Frames {
+public final class Frames {
   private static final int VERSION = 0x10;
   private static final int MARK = 8;
   private static final int ENDED = 4;
@@ -57,6 +58,17 @@ final class Frames {
 
   private static ByteBuffer begin(int size, int flags, int origin) {
     return ByteBuffer.allocate(size).put((byte) (VERSION | flags)).putShort((short) origin);
+  }
+
+  /** Whether a batch holds more than marks from an offset on. */
+  public static boolean hasData(Batch batch, long fromOffset) {
+    var record = batch.records();
+    while (record.next()) {
+      if (record.offset() >= fromOffset && !isMark(record)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   static int origin(RecordCursor record) {

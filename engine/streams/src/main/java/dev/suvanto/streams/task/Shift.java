@@ -1,0 +1,398 @@
+package dev.suvanto.streams.task;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedStage;
+
+import dev.suvanto.OnError;
+import dev.suvanto.Table;
+import dev.suvanto.TableView;
+import dev.suvanto.TopicSpec;
+import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.group.PartitionActivity;
+import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.actors.stage.Clock;
+import dev.suvanto.engine.transaction.OpenTransaction;
+import dev.suvanto.engine.transaction.TransactionalProducer;
+import dev.suvanto.streams.plan.Names;
+import dev.suvanto.streams.plan.Vertex;
+import dev.suvanto.streams.progress.Checkpoint;
+import dev.suvanto.streams.progress.Progress;
+import dev.suvanto.streams.state.StoreSpec;
+import dev.suvanto.streams.state.local.TaskState;
+import dev.suvanto.streams.topology.Flow;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A task at work, from a checkpoint until it stops or has to go back to one. Each turn takes a
+ * slice of records through the operators. One commit may be under way while later records are
+ * processed.
+ */
+final class Shift implements Surroundings {
+  private static final Logger LOG = LoggerFactory.getLogger(Shift.class);
+  private static final int MAX_SLICE_RECORDS = 4_096;
+  private static final long SLICE_MS = 20;
+  private static final int MAX_TIMERS_PER_TURN = 256;
+  private static final long LEASE_CHECK_MS = 100;
+
+  private final Task task;
+  private final Workplace at;
+  private final Setup setup;
+  private final Clock clock;
+  private final TaskState state;
+  private final TransactionalProducer producer;
+  private final Progress progress;
+  private final Outbox outbox;
+  private final Exits exits;
+  private final Ledger ledger;
+  private final Circuit circuit;
+  private final Probes probes;
+  private final Map<Vertex, Feed> feeds = new LinkedHashMap<>();
+  private final Merge merge;
+  private final Idleness idleness;
+  private final Alarm alarm;
+
+  private int sliceRecords = 1;
+  private boolean turnQueued;
+  private boolean awaitsRoom;
+  private boolean stateIsFull;
+  private boolean timerFired;
+  private boolean wantsCommit;
+  private boolean halted;
+  private long lastCommitMs;
+  private List<Checkpoint.Lane> flushedLanes = List.of();
+  private @Nullable CompletionStage<Void> committing;
+  private @Nullable CompletableFuture<Void> finishing;
+
+  Shift(
+      Task task, Workplace at, TaskState state, TransactionalProducer producer, Progress progress) {
+    this.task = task;
+    this.at = at;
+    this.state = state;
+    this.producer = producer;
+    this.progress = progress;
+    setup = at.setup();
+    clock = setup.clock();
+    outbox = new Outbox(at, producer);
+    exits = new Exits(at, outbox, task.routes);
+    ledger = new Ledger(at, task.membership, progress);
+    circuit = new Circuit(at.section(), this, at.inHand());
+    probes = new Probes(setup, at.turns());
+    at.section().entries().forEach(v -> feeds.put(v, new Feed(at, v, progress, circuit, probes)));
+    merge = new Merge(List.copyOf(feeds.values()), probes);
+    merge.lanes().forEach(lane -> task.setbacks.bar(lane, lane.position().offset() - 1));
+    idleness = new Idleness(merge.lanes(), task.elsewhere, setup.options(), probes);
+    alarm = new Alarm(clock, at.turns());
+    lastCommitMs = clock.monotonicMs() - quietIntervalMs();
+  }
+
+  void start() {
+    at.turns().afterEach(this::turn);
+    at.turns()
+        .execute(
+            () -> {
+              feeds.values().forEach(Feed::raiseStation);
+              circuit.advance();
+            });
+  }
+
+  /** Takes no more records, and completes when those it has taken are committed. */
+  CompletionStage<Void> finish() {
+    if (finishing == null) {
+      finishing = new CompletableFuture<>();
+      again();
+    }
+    return finishing;
+  }
+
+  /** Tries again the record that it has given up on. */
+  void resume() {
+    halted = false;
+    merge.lanes().forEach(lane -> lane.barrier = Lane.NO_OFFSET);
+    again();
+  }
+
+  void again() {
+    if (!turnQueued) {
+      turnQueued = true;
+      at.turns().execute(() -> turnQueued = false);
+    }
+  }
+
+  /**
+   * Ends the shift at once. The stage completes when its commit, if one is under way, has succeeded
+   * and shows in the stores, and all later work is aborted.
+   */
+  CompletionStage<Void> close() {
+    alarm.cancel();
+    feeds.values().forEach(Feed::close);
+    try {
+      circuit.close();
+    } catch (Throwable e) {
+      LOG.warn("A step of pipeline '{}' failed to close", setup.plan().name(), e);
+    }
+    var aborted = outbox.begun().map(OpenTransaction::abort).orElse(completedStage(null));
+    return commitUnderWay().thenCompose(done -> aborted);
+  }
+
+  CompletionStage<Void> commitUnderWay() {
+    return committing == null ? completedStage(null) : committing;
+  }
+
+  private void turn() {
+    long nowMs = clock.monotonicMs();
+    long dueMs = ledger.review(nowMs);
+    if (!task.membership.inForce()) {
+      alarm.noLaterThan(nowMs + LEASE_CHECK_MS);
+      return;
+    }
+    boolean busy = awaitsRoom || exits.awaitsTopic() || (stateIsFull && committing != null);
+    if (!halted) {
+      long offset = merge.lanes().get(0).position().offset();
+      task.report(new PartitionActivity.Handling(offset, clock.nowMs()));
+    }
+    if (!busy && !halted && finishing == null) {
+      busy = process(nowMs);
+      dueMs = Math.min(dueMs, Math.min(fireWallTimers(nowMs), idleness.review(nowMs)));
+      dueMs = Math.min(dueMs, faceSetback(nowMs));
+      stateIsFull = state.afterBatch();
+      feeds.values().forEach(Feed::supply);
+      probes.ask();
+      awaitRoom();
+    }
+    busy |= probes.isAsking() || feeds.values().stream().anyMatch(Feed::expectsMore);
+    alarm.noLaterThan(Math.min(dueMs, considerCommit(nowMs, busy)));
+    if (!halted) {
+      task.report(PartitionActivity.IDLE);
+    }
+  }
+
+  /** Says whether there may be more. A slice shrinks if steps are slow, to keep commits on time. */
+  private boolean process(long nowMs) {
+    boolean more;
+    try {
+      more = merge.run(sliceRecords) == sliceRecords;
+    } catch (RecordFailure failure) {
+      task.setbacks.note(failure, nowMs);
+      if (failure.hadEffect) {
+        throw new Replay();
+      }
+      more = true;
+    }
+    if (clock.monotonicMs() - nowMs > SLICE_MS) {
+      sliceRecords = Math.max(1, sliceRecords / 2);
+    } else if (more) {
+      sliceRecords = Math.min(MAX_SLICE_RECORDS, 2 * sliceRecords);
+    }
+    if (more) {
+      again();
+    }
+    return more;
+  }
+
+  private long fireWallTimers(long nowMs) {
+    long wallMs = clock.nowMs();
+    for (int i = 0; i < MAX_TIMERS_PER_TURN && circuit.fireWallTimer(wallMs); i++) {
+      timerFired = true;
+    }
+    long nextMs = circuit.wallTimers().nextMs();
+    return nextMs == Long.MAX_VALUE
+        ? nextMs
+        : nowMs + Math.max(0, Math.min(nextMs - wallMs, Integer.MAX_VALUE));
+  }
+
+  private void awaitRoom() {
+    var room = producer.whenWritable().toCompletableFuture();
+    if (!room.isDone()) {
+      awaitsRoom = true;
+      at.turns().after(room, free -> awaitsRoom = false);
+    }
+  }
+
+  /**
+   * Deals with a lane that stands before a record which has failed. All before that record is
+   * committed before it is tried again or given up on.
+   */
+  private long faceSetback(long nowMs) {
+    var lane = merge.lanes().stream().filter(Lane::atBarrier).findFirst().orElse(null);
+    if (lane == null) {
+      return Long.MAX_VALUE;
+    }
+    var suspect = task.setbacks.at(lane);
+    var policy = setup.options().errorPolicy();
+    boolean retries = task.setbacks.mayRetry(suspect);
+    if (!retries
+        && (policy.outcome() == OnError.Outcome.SKIP || policy.deadLetterTopic().isPresent())) {
+      passOver(lane, policy);
+      wantsCommit |= suspect.hadEffect();
+    } else if (committing != null || !lanes().equals(flushedLanes)) {
+      wantsCommit = true;
+    } else if (!retries) {
+      halted = true;
+      task.giveUp(
+          task.setbacks.account(
+              lane, "Its task has stopped before that record, and all before it is committed."));
+    } else if (nowMs < suspect.notBeforeMs()) {
+      return suspect.notBeforeMs();
+    } else {
+      task.setbacks.bar(lane, lane.barrier);
+      again();
+    }
+    return Long.MAX_VALUE;
+  }
+
+  private void passOver(Lane lane, OnError policy) {
+    String cause = Setbacks.text(task.setbacks.at(lane).cause());
+    policy.deadLetterTopic().ifPresent(topic -> exits.deadLetter(topic, lane, cause));
+    String fate =
+        policy
+            .deadLetterTopic()
+            .map(topic -> "It goes to '" + topic + "'.")
+            .orElse("It is skipped.");
+    LOG.warn("{}", task.setbacks.account(lane, fate).getMessage());
+    ledger.failed++;
+    task.setbacks.bar(lane, lane.barrier);
+    lane.pass();
+    again();
+  }
+
+  private List<Checkpoint.Lane> lanes() {
+    return merge.lanes().stream().map(Lane::checkpoint).toList();
+  }
+
+  private long quietIntervalMs() {
+    return Math.min(
+        setup.settings().quietCommitInterval().toMillis(),
+        setup.options().commitInterval().toMillis());
+  }
+
+  /** Commits if that is due, and otherwise says when it will be. */
+  private long considerCommit(long nowMs, boolean busy) {
+    if (committing != null || exits.awaitsTopic()) {
+      return Long.MAX_VALUE;
+    }
+    if (!timerFired && !stateIsFull && outbox.isEmpty() && lanes().equals(flushedLanes)) {
+      if (finishing != null) {
+        ledger.publish();
+        finishing.complete(null);
+      }
+      return Long.MAX_VALUE;
+    }
+    long dueMs =
+        lastCommitMs + (busy ? setup.options().commitInterval().toMillis() : quietIntervalMs());
+    if (nowMs < dueMs && !wantsCommit && !stateIsFull && finishing == null) {
+      return dueMs;
+    }
+    commit(nowMs);
+    return Long.MAX_VALUE;
+  }
+
+  private void commit(long nowMs) {
+    circuit.flush(entry -> feed(entry).ended());
+    if (exits.awaitsTopic()) {
+      return;
+    }
+    state.advance(circuit.storesMs());
+    var lanes = lanes();
+    boolean moved = !lanes.equals(flushedLanes) || stateIsFull;
+    timerFired = false;
+    wantsCommit = false;
+    lastCommitMs = nowMs;
+    if (!moved && outbox.isEmpty() && !state.hasChanges()) {
+      again();
+      return;
+    }
+    at.section().exits().stream().filter(Vertex::isRepartition).forEach(this::mark);
+    state.flush(
+        (topic, key, value, timestampMs) ->
+            outbox.internal(topic).add(at.partition(), timestampMs, key, value, List.of()));
+    ledger.read += merge.lanes().stream().mapToLong(Lane::takeCount).sum();
+    if (!flushedLanes.isEmpty() && moved) {
+      task.progressed();
+    }
+    var checkpoint = ledger.checkpoint(lanes, circuit.watermarks(), exits.written());
+    outbox
+        .internal(Names.progress(setup.plan().name()))
+        .add(0, clock.nowMs(), Progress.keyOf(checkpoint), Progress.bytesOf(checkpoint), List.of());
+    flushedLanes = lanes;
+    var positions = new LinkedHashMap<PartitionId, LogPosition>();
+    feeds.values().forEach(feed -> positions.putIfAbsent(feed.partition, feed.position()));
+    var transaction = outbox.take();
+    committing =
+        transaction
+            .commit()
+            .thenRunAsync(() -> task.committed(state, transaction, lanes), task::inTurn);
+    at.turns()
+        .after(
+            committing,
+            done -> {
+              committing = null;
+              stateIsFull = false;
+              ledger.committed(positions);
+            });
+  }
+
+  private void mark(Vertex repartition) {
+    var from = repartition.entries().stream().map(this::feed).toList();
+    exits.mark(
+        repartition,
+        new Frames.Mark(
+            circuit.watermarkAt(repartition),
+            from.stream().mapToLong(Feed::consumed).sum(),
+            from.stream().allMatch(Feed::ended)));
+  }
+
+  private Feed feed(Vertex entry) {
+    return requireNonNull(feeds.get(entry));
+  }
+
+  @Override
+  public int partition() {
+    return at.partition();
+  }
+
+  @Override
+  public <S> S store(StoreSpec<S> spec) {
+    return state.store(spec);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Each table was opened from its key.
+  public <K, V> TableView<K, V> global(TopicSpec<K, V> topic) {
+    return (Table<K, V>) requireNonNull(setup.globals().get(topic));
+  }
+
+  @Override
+  public Flow<Object, Object> exit(Vertex exit, LongSupplier streamTimeMs) {
+    return exits.of(exit, streamTimeMs);
+  }
+
+  @Override
+  public long storedWatermarkMs(String store) {
+    return progress.watermarkMs(store, at.partition());
+  }
+
+  @Override
+  public long nowMs() {
+    return clock.nowMs();
+  }
+
+  @Override
+  public void late(String step, @Nullable Object key, @Nullable Object value, long timestampMs) {
+    exits.late(step, key, value, timestampMs);
+    at.inHand().hadEffect = true;
+    ledger.late++;
+  }
+
+  @Override
+  public void commitSoon() {
+    wantsCommit = true;
+  }
+}

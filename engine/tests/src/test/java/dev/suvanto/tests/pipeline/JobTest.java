@@ -1,0 +1,284 @@
+package dev.suvanto.tests.pipeline;
+
+import static dev.suvanto.tests.pipeline.Letters.COUNTS;
+import static dev.suvanto.tests.pipeline.Letters.OUT;
+import static dev.suvanto.tests.pipeline.Letters.at;
+import static dev.suvanto.tests.pipeline.Letters.letter;
+import static dev.suvanto.tests.pipeline.Letters.shown;
+import static dev.suvanto.tests.pipeline.Letters.store;
+import static dev.suvanto.tests.pipeline.Letters.text;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.suvanto.RefusedException;
+import dev.suvanto.Start;
+import dev.suvanto.TopicSpec;
+import dev.suvanto.codec.Codec;
+import dev.suvanto.streams.Pipeline;
+import dev.suvanto.streams.Pipelines;
+import dev.suvanto.streams.job.JobStatus;
+import dev.suvanto.streams.window.Windows;
+import dev.suvanto.testkit.RealEngine;
+import dev.suvanto.testkit.SimulatedEngine;
+import dev.suvanto.testkit.TestPipeline;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class JobTest {
+  private static final TopicSpec<String, String> IN = text("in", 2);
+
+  private final SimulatedEngine kit = SimulatedEngine.start(1);
+  private final Pipeline pipeline = Pipeline.named("test");
+
+  private static Pipeline counting(String store) {
+    return Pipeline.named("test").from(IN).groupByKey().count(store).to(COUNTS);
+  }
+
+  private static Pipeline regrouping() {
+    return Pipeline.named("test")
+        .from(IN)
+        .groupBy(v -> v)
+        .keyCodec(Codec.utf8())
+        .count("n")
+        .to(COUNTS);
+  }
+
+  private void countOnceAndStop() {
+    kit.await(TestPipeline.start(kit, counting("n")).send(IN, "a", "x").job().stop());
+  }
+
+  @Test
+  void itRunsOnARealEngineThroughAPowerCut() {
+    try (var real = RealEngine.start()) {
+      var run = TestPipeline.start(real, regrouping()).send(IN, "a", "x").send(IN, "d", "x");
+
+      real.faults().powerCut();
+
+      assertThat(run.restart().send(IN, "b", "x").latest(COUNTS)).isEqualTo(Map.of("x", 3L));
+    }
+  }
+
+  @Test
+  void aQuietPipelineCommitsWithoutWaitingForItsInterval() {
+    var run = TestPipeline.start(kit, regrouping().options(o -> o.commitEvery(ofSeconds(30))));
+    var before = run.settle().status().tasks().get(0).committedAt().orElseThrow();
+    var sent = kit.now();
+
+    run.send(IN, "a", "x");
+
+    assertThat(before).isBefore(sent);
+    assertThat(Duration.between(sent, kit.now())).isLessThan(ofMillis(30));
+  }
+
+  @Test
+  void anIdlePipelineWritesNothing() {
+    var run = TestPipeline.start(kit, regrouping()).send(IN, "a", "x").settle();
+    var before = run.status().tasks().stream().map(JobStatus.Task::committedAt).toList();
+
+    kit.advance(Duration.ofMinutes(1));
+
+    assertThat(run.status().tasks()).extracting(JobStatus.Task::committedAt).isEqualTo(before);
+  }
+
+  @Test
+  void itsStatusShowsCountsWatermarksAndLag() {
+    var run = TestPipeline.start(kit, counting("n")).send(IN, "a", "x", at(7));
+    assertThat(run.status().recordsPerSecond()).isPositive();
+    assertThat(run.status().tasks())
+        .extracting(JobStatus.Task::state)
+        .containsOnly(JobStatus.State.RUNNING);
+
+    kit.await(run.job().stop());
+    store(kit, IN, List.of(letter("a", "y", 8), letter("a", "z", 9)));
+
+    var pipelines = Pipelines.of(kit.engine());
+    var status = kit.await(pipelines.status("test"));
+    assertThat(kit.await(pipelines.list())).containsExactly("test");
+    assertThat(status.lag()).isEqualTo(2);
+    assertThat(status.watermark()).contains(at(7));
+    assertThat(status.recordsPerSecond()).isZero();
+    assertThat(status.diagram().mermaid()).isEqualTo(counting("n").mermaid());
+    assertThat(status.tasks()).extracting(JobStatus.Task::read).containsExactlyInAnyOrder(0L, 1L);
+    assertThat(status.tasks()).extracting(JobStatus.Task::node).containsOnly(Optional.empty());
+  }
+
+  @Test
+  void aRepartitionIsPurgedOnceItIsRead() {
+    pipeline.from(IN).repartition("all", 1).to(OUT);
+    var run = TestPipeline.start(kit, pipeline).send(IN, "a", "x").settle();
+    kit.advance(ofSeconds(2));
+
+    var topic = run.status().tasks().get(2).inputs().get(0).topic();
+    var bytes = kit.engine().topic(TopicSpec.of(topic, Codec.bytes(), Codec.bytes()));
+    kit.await(bytes.reader().stopAtEnd().forEach(entry -> assertThat(entry).isNull()).done());
+    assertThat(shown(run.read(OUT))).containsExactly("a=x");
+  }
+
+  @Test
+  void recordsGoToChosenTopicsWithTheirHeaders() {
+    pipeline.from(IN).repartition("all").to((key, value) -> text("to-" + value, 1));
+
+    var run =
+        TestPipeline.start(kit, pipeline)
+            .sendAll(
+                IN,
+                List.of(
+                    letter("a", "x", 1).header("h", "1"),
+                    letter("a", "y", 2),
+                    letter("a", "x", 3)));
+
+    assertThat(run.read(text("to-x", 1)))
+        .extracting(entry -> entry.timestampMs() + ":" + entry.headers())
+        .containsExactly("1:[h=1]", "3:[]");
+    assertThat(shown(run.read(text("to-y", 1)))).containsExactly("a=y");
+  }
+
+  @Test
+  void aGlobalTableIsLoadedFirstAndThenFollowed() {
+    var names = text("names", 3);
+    store(kit, names, List.of(letter("x", "old", 9)));
+    store(kit, IN, List.of(letter("a", "x", 1)));
+    pipeline.from(IN).join(pipeline.globalTable(names), (k, v) -> v, (v, name) -> name).to(OUT);
+
+    var run =
+        TestPipeline.start(kit, pipeline)
+            .settle()
+            .send(names, "x", "new")
+            .settle()
+            .send(IN, "a", "x");
+
+    assertThat(shown(run.read(OUT))).containsExactly("a=old", "a=new");
+  }
+
+  @Test
+  void timersFireOnBothKindsOfTime() {
+    var in = text("one", 1);
+    pipeline
+        .from(in)
+        .<String, String>process(
+            "ticks",
+            context -> {
+              context.everyWallTime(Duration.ofMinutes(1), now -> context.emit("wall", "tick"));
+              context.everyEventTime(ofMillis(10), now -> context.emit("event", "tick"));
+              return (key, value, timestampMs) -> {};
+            })
+        .to(OUT);
+    var run =
+        TestPipeline.start(kit, pipeline).send(in, "a", "x", at(1)).send(in, "a", "x", at(10));
+    assertThat(shown(run.read(OUT))).isNotEmpty().containsOnly("event=tick");
+
+    kit.advance(Duration.ofMinutes(2));
+
+    assertThat(shown(run.read(OUT))).containsExactly("wall=tick", "wall=tick");
+  }
+
+  @Test
+  void atLeastOnceStillCountsExactly() {
+    var run =
+        TestPipeline.start(kit, regrouping().options(o -> o.atLeastOnce())).send(IN, "a", "x");
+
+    kit.faults().crash();
+
+    assertThat(run.restart().send(IN, "a", "x").latest(COUNTS)).isEqualTo(Map.of("x", 2L));
+  }
+
+  @Test
+  void itStartsWhereItIsAskedToAndOnlyTheFirstTime() {
+    store(kit, IN, List.of(letter("a", "old", 1)));
+    pipeline.from(IN).to(OUT).options(options -> options.startAt(Start.newest()));
+    var run = TestPipeline.start(kit, pipeline);
+    kit.await(run.job().stop());
+
+    store(kit, IN, List.of(letter("a", "new", 2)));
+
+    assertThat(shown(run.restart().read(OUT))).containsExactly("a=new");
+  }
+
+  @Test
+  void reprocessingStartsFromNothing() {
+    var run = TestPipeline.start(kit, regrouping()).send(IN, "a", "x").send(IN, "a", "x");
+    assertThatThrownBy(() -> kit.await(Pipelines.of(kit.engine()).reset("test")))
+        .hasMessageContaining("cannot be reset while it runs");
+    assertThat(shown(run.read(COUNTS))).containsExactly("x=1", "x=2");
+
+    kit.await(kit.await(run.job().reprocess()).caughtUp());
+
+    assertThat(shown(run.restart().read(COUNTS))).last().isEqualTo("x=2");
+    assertThat(run.status().tasks().get(0).read() + run.status().tasks().get(1).read())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void namedStateSurvivesAnEdit() {
+    countOnceAndStop();
+    var more = text("also", 2);
+    pipeline
+        .from(more)
+        .merge(pipeline.from(IN).filter((k, v) -> true))
+        .groupByKey()
+        .count("n")
+        .to(COUNTS);
+
+    var run = TestPipeline.start(kit, pipeline).send(more, "a", "x");
+
+    assertThat(shown(run.read(COUNTS))).containsExactly("a=1", "a=2");
+  }
+
+  @Test
+  void anEditThatDoesNotFitItsStateIsRefusedByName() {
+    countOnceAndStop();
+    pipeline
+        .from(IN)
+        .recordTime()
+        .groupByKey()
+        .window(Windows.tumbling(ofSeconds(1)))
+        .count("n")
+        .to(Letters.WINDOWS);
+
+    assertThatThrownBy(() -> TestPipeline.start(kit, pipeline))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("store 'n' holds a key-value store");
+    assertThatThrownBy(() -> TestPipeline.start(kit, counting("renamed")))
+        .hasMessageContaining("store 'n' holds state, and no step of that name is left");
+    assertThat(TestPipeline.start(kit, counting("n")).send(IN, "a", "x").latest(COUNTS))
+        .containsEntry("a", 2L);
+  }
+
+  @Test
+  void stateIsDroppedOnRequestAlsoAfterACrash() {
+    TestPipeline.start(kit, counting("n")).send(IN, "a", "x");
+    kit.faults().crash();
+    kit.faults().restart();
+
+    var run = TestPipeline.start(kit, counting("renamed").options(o -> o.dropState("n")));
+
+    assertThat(shown(run.send(IN, "a", "x").read(COUNTS))).containsExactly("a=1", "a=1");
+  }
+
+  @Test
+  void morePartitionsStopAJobWithStateAndNotOneWithout() {
+    var counter = TestPipeline.start(kit, counting("n")).send(IN, "a", "x");
+    var copier = TestPipeline.start(kit, Pipeline.named("copy").from(IN).to(OUT));
+
+    kit.await(kit.engine().admin().addPartitions("in", 3, true));
+
+    assertThatThrownBy(() -> kit.await(counter.job().done()))
+        .hasMessageContaining("store 'n' is kept in 2 partition(s)");
+    copier.sendAll(IN, List.of(letter("b", "y", 1).toPartition(2)));
+    assertThat(shown(copier.read(OUT))).containsExactly("a=x", "b=y");
+  }
+
+  @Test
+  void itRunsOnlyOnceOnAnEngineAndUnderAUsableName() {
+    TestPipeline.start(kit, counting("n"));
+
+    assertThatThrownBy(() -> kit.engine().run(counting("n"))).hasMessageContaining("already runs");
+    assertThatThrownBy(() -> kit.engine().run(Pipeline.named("a.b").from(IN).to(OUT)))
+        .hasMessageContaining("cannot be named 'a.b'");
+  }
+}
