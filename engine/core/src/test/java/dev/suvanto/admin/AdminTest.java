@@ -186,6 +186,7 @@ class AdminTest {
     topic("a")
         .group("g")
         .member("mailer")
+        .parallelism(3) // Or the handler that hangs could keep the others from their turn.
         .onError(OnError.stopPartition().retries(0))
         .forEachAsync(
             entry -> {
