@@ -18,7 +18,7 @@ record PekkoCarrier(ActorSystem<?> system, PekkoStage stage) implements Carrier 
         stage.spawnBehavior(
             life.name(),
             Lane.ENGINE,
-            self -> Behaviors.setup(context -> new PersistentEntity<>(life, journals, id)));
+            self -> Behaviors.setup(context -> new PersistentEntity<>(life, journals, id).unpublished()));
     return new Ref<>() {
       @Override
       public void tell(List<C> round) {

@@ -1,5 +1,6 @@
 package dev.suvanto.actors.journal;
 
+import org.apache.pekko.actor.typed.Behavior;
 import dev.suvanto.actors.fault.Fault;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,15 @@ final class PersistentEntity<C, E, R>
     super(PersistenceId.ofUniqueId(id));
     this.life = life;
     this.journals = journals;
+  }
+
+  /**
+   * The behavior to run. Pekko would otherwise put each change on the host's event stream, from the
+   * host's dispatcher, and its Java API has no switch for that.
+   */
+  @SuppressWarnings("unchecked") // The Scala trait extends Behavior, which Java cannot see.
+  Behavior<List<C>> unpublished() {
+    return (Behavior<List<C>>) createEventSourcedBehavior().withEventPublishing(false);
   }
 
   @Override
