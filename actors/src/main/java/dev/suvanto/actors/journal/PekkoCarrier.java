@@ -18,7 +18,9 @@ record PekkoCarrier(ActorSystem<?> system, PekkoStage stage) implements Carrier 
         stage.spawnBehavior(
             life.name(),
             Lane.ENGINE,
-            self -> Behaviors.setup(context -> new PersistentEntity<>(life, journals, id).unpublished()));
+            self ->
+                Behaviors.setup(
+                    context -> new PersistentEntity<>(life, journals, id).unpublished()));
     return new Ref<>() {
       @Override
       public void tell(List<C> round) {

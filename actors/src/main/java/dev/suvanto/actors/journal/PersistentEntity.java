@@ -1,9 +1,9 @@
 package dev.suvanto.actors.journal;
 
-import org.apache.pekko.actor.typed.Behavior;
 import dev.suvanto.actors.fault.Fault;
 import java.util.List;
 import java.util.Optional;
+import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.persistence.typed.PersistenceId;
 import org.apache.pekko.persistence.typed.RecoveryCompleted;

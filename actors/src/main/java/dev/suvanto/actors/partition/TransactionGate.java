@@ -89,16 +89,25 @@ final class TransactionGate {
 
   /** Whether the append may begin a transaction now. If not, it is kept while that is found out. */
   boolean admits(Append append) {
-    if (append.equals(admitted)) {
+    if (append.equals(admitted) || isAdmittedAtOnce(append)) {
       alarm.ringWithin(REVIEW_MS);
       return true;
     }
-    var queue = keep(append);
+    return false;
+  }
+
+  /** A coordinator on this node may answer there and then. Otherwise the append is kept. */
+  private boolean isAdmittedAtOnce(Append append) {
     long producerId = append.batch().producerId();
     short epoch = append.batch().producerEpoch();
+    var verdict =
+        ask(authority -> authority.admit(replica.id(), producerId, epoch)).toCompletableFuture();
+    if (verdict.isDone() && !verdict.isCompletedExceptionally()) {
+      return true;
+    }
+    var queue = keep(append);
     var unused =
-        ask(authority -> authority.admit(replica.id(), producerId, epoch))
-            .whenComplete((done, failure) -> later(() -> onVerdict(producerId, queue, failure)));
+        verdict.whenComplete((done, failure) -> later(() -> onVerdict(producerId, queue, failure)));
     return false;
   }
 

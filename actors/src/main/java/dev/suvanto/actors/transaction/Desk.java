@@ -229,7 +229,7 @@ final class Desk implements Actor<Consumer<Desk>> {
   }
 
   private Line lineOf(String id) {
-    return lines.computeIfAbsent(id, absent -> new Line(id, this, parts.stage().clock()));
+    return lines.computeIfAbsent(id, absent -> new Line(id, this, parts));
   }
 
   // The rest is for the lines.

@@ -41,11 +41,11 @@ final class Line {
   private final Desk desk;
   private final Clock clock;
   private final Alarm alarm;
+  private final Watch watch;
   private final Deque<Request> waiting = new ArrayDeque<>();
   private Step step = Step.IDLE;
   private @Nullable Request current;
   private @Nullable Holder holder;
-  private @Nullable Opening opening;
 
   /** Whether every participant has stored the holder's last decision. */
   private boolean announced;
@@ -55,10 +55,11 @@ final class Line {
   /** Until then the line gives no order of its own. */
   private long restsUntilMs;
 
-  Line(String id, Desk desk, Clock clock) {
+  Line(String id, Desk desk, Parts parts) {
     this.id = id;
     this.desk = desk;
-    this.clock = clock;
+    clock = parts.stage().clock();
+    watch = new Watch(clock, parts.passes());
     alarm = new Alarm(clock, () -> desk.later(this::onAlarm));
     restsUntilMs = clock.monotonicMs();
   }
@@ -83,40 +84,13 @@ final class Line {
 
   /** The open transaction. One that is known to begin now is timed from now. */
   Opening opening(boolean begins) {
-    var known = opening;
-    if (known == null || (begins && known.isPresumed())) {
-      known = new Opening(clock);
-      opening = known;
-      watch();
-    }
-    return known;
+    var open = watch.open(begins);
+    setAlarm();
+    return open;
   }
 
   Optional<TransactionStatus> status() {
-    var known = holder;
-    if (known == null) {
-      return Optional.empty();
-    }
-    long timeoutMs = known.terms().timeoutMs();
-    var open = opening;
-    if (open != null && !open.isPresumed()) {
-      var state = TransactionStatus.State.OPEN;
-      return Optional.of(
-          new TransactionStatus(
-              id, known.producer(), state, open.startedAtMs, timeoutMs, open.participants()));
-    }
-    return unannounced()
-        .map(
-            ending ->
-                new TransactionStatus(
-                    id,
-                    ending.producer(),
-                    ending.commit()
-                        ? TransactionStatus.State.COMMITTING
-                        : TransactionStatus.State.ABORTING,
-                    known.changedMs(),
-                    timeoutMs,
-                    ending.participants()));
+    return holder().flatMap(known -> watch.status(known, unannounced()));
   }
 
   /** Takes what a recovery found. */
@@ -160,6 +134,7 @@ final class Line {
   /** Turns away all who wait. One whose order is with the journal hears from {@link #failed}. */
   void dismiss(Fault why) {
     alarm.clear();
+    watch.withdrawPass();
     if (step == Step.FORCING) {
       refuseCurrent(why);
     } else if (isDecided()) {
@@ -178,7 +153,7 @@ final class Line {
       alarm.clear();
       desk.drop(this);
     } else if (desk.isOpen()) {
-      watch();
+      setAlarm();
     }
   }
 
@@ -188,12 +163,7 @@ final class Line {
     announced = false;
     completionDueMs = clock.monotonicMs() + COMPLETION_DELAY_MS;
     desk.index(this, last, next);
-    if (next == null
-        || last == null
-        || next.enlisted().isEmpty()
-        || !next.producer().equals(last.producer())) {
-      opening = null;
-    }
+    watch.follow(last, next);
   }
 
   private void announce(Ending ending) {
@@ -223,7 +193,7 @@ final class Line {
   }
 
   private void begin(Petition.Change change, @Nullable Holder known) {
-    if (change instanceof Petition.Abort && opening == null) {
+    if (change instanceof Petition.Abort && watch.opening().isEmpty()) {
       deny(Refusals.noneOpen(Fault.Kind.NOT_FOUND, id));
       desk.later(this::advance);
       return;
@@ -297,7 +267,7 @@ final class Line {
   }
 
   private long msToEviction(Holder known) {
-    var open = opening;
+    var open = watch.opening().orElse(null);
     if (open == null) {
       return Long.MAX_VALUE;
     }
@@ -311,7 +281,7 @@ final class Line {
     if (known.ending().isPresent()) {
       return completionDueMs - clock.monotonicMs();
     }
-    if (opening != null) {
+    if (watch.opening().isPresent()) {
       return Long.MAX_VALUE;
     }
     return known.terms().kind() == Terms.Kind.ANONYMOUS && desk.hasDied(known)
@@ -320,7 +290,7 @@ final class Line {
   }
 
   /** Sets the alarm for the first thing that time alone will bring about. */
-  private void watch() {
+  private void setAlarm() {
     long nowMs = clock.monotonicMs();
     var first = isDecided() ? current : waiting.peek();
     if (first != null) {

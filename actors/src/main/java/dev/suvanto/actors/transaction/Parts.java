@@ -7,12 +7,14 @@ import dev.suvanto.actors.journal.JournalSettings;
 import dev.suvanto.actors.partition.Partitions;
 import dev.suvanto.actors.routing.Barrier;
 import dev.suvanto.actors.stage.Stage;
+import java.util.Map;
 
 /**
  * What a node's desks share.
  *
  * @param journals this node's own partitions
  * @param partitions the way to any participant
+ * @param passes by producer id
  */
 record Parts(
     Stage stage,
@@ -23,4 +25,5 @@ record Parts(
     Groups groups,
     Coordinators coordinators,
     TransactionSettings settings,
-    JournalSettings journalSettings) {}
+    JournalSettings journalSettings,
+    Map<Long, Pass> passes) {}

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +76,8 @@ public final class TransactionService
                     groups,
                     coordinators,
                     TransactionSettings.of(config),
-                    JournalSettings.of(config)),
+                    JournalSettings.of(config),
+                    new ConcurrentHashMap<>()),
                 network,
                 config);
     if (network.isPresent()) {
@@ -159,7 +161,11 @@ public final class TransactionService
 
   @Override
   public CompletionStage<Void> admit(PartitionId partition, long producerId, short producerEpoch) {
-    return done(ask(new Petition.Admit(new ProducerEpoch(producerId, producerEpoch), partition)));
+    var stamp = new ProducerEpoch(producerId, producerEpoch);
+    var pass = desks().parts.passes().get(producerId);
+    return pass != null && pass.admits(stamp, partition)
+        ? completedFuture(null)
+        : done(ask(new Petition.Admit(stamp, partition)));
   }
 
   @Override

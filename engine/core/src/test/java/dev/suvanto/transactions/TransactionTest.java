@@ -241,6 +241,21 @@ class TransactionTest {
   }
 
   @Test
+  void aTransactionOnTheHeelsOfAnotherIsListedAndTimedFromItsOwnStart() {
+    var writer = books.engine().transactor("writer");
+    books.await(writer.transact(tx -> tx.send(disk, to(0, "first"))));
+    books.sim.advance(Duration.ofMillis(300));
+    books.await(writer.begin().send(disk, to(0, "stuck")));
+    books.sim.advance(Duration.ofMillis(300));
+
+    assertThat(books.open())
+        .extracting(TransactionDescription::started)
+        .containsExactly(Instant.ofEpochMilli(300));
+    books.await(books.engine().admin().abortTransaction("writer"));
+    assertThat(books.open()).isEmpty();
+  }
+
+  @Test
   void badIdsAndTimeOutsAreRefused() {
     for (var id : List.of("", "a\nb", "x".repeat(513), "half\ud800")) {
       books.assertRefused(books.engine().transactor(id).ready(), Reason.INVALID, "1 to 512");
