@@ -19,6 +19,10 @@
       <artifactId>suvanto-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-kafka</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-http_2.13</artifactId>
     </dependency>

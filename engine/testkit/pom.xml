@@ -20,6 +20,11 @@
     </dependency>
     <dependency>
       <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-kafka</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.suvanto</groupId>
       <artifactId>suvanto-streams</artifactId>
       <optional>true</optional>
     </dependency>

@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.suvanto</groupId>
       <artifactId>suvanto-streams</artifactId>
     </dependency>
     <dependency>

@@ -53,7 +53,7 @@ public final class KafkaListener {
    * this returns, and are answered once the engine is ready.
    *
    * @throws RefusedException if the address is malformed or taken, if it is not on loopback and
-   *     {@code suvanto.kafka.insecure} is off, or if the engine has a listener or is closed
+   *     {@code suvanto.access} does not allow that, or if the engine has a listener or is closed
    */
   public static KafkaListener start(Suvanto engine, String address) {
     try {

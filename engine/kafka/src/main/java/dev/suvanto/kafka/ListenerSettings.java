@@ -1,6 +1,7 @@
 package dev.suvanto.kafka;
 
 import com.typesafe.config.Config;
+import dev.suvanto.access.ListenerSecurity;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Spelling;
 import dev.suvanto.actors.network.NodeAddress;
@@ -35,10 +36,14 @@ record ListenerSettings(
     if (bind.isUnresolved()) {
       throw refused(listen, "its host is unknown. Check the name.");
     }
-    if (!bind.getAddress().isLoopbackAddress() && !config.getBoolean("suvanto.kafka.insecure")) {
+    var security = ListenerSecurity.of(config);
+    if (security.authenticates() || security.encrypts()) {
       throw refused(
           listen,
-          "it is not on loopback, and anyone who can reach it could read and change all data. Set suvanto.kafka.insecure if the network is yours alone.");
+          "suvanto.access asks for authentication or TLS, and this listener would be a way around them.");
+    }
+    if (!bind.getAddress().isLoopbackAddress()) {
+      security.checkOffLoopback("The Kafka listener", parsed.host());
     }
     if (bind.getAddress().isAnyLocalAddress() && advertise.isEmpty()) {
       throw refused(

@@ -52,14 +52,23 @@ class KafkaListenerTest {
     try (var engine = Suvanto.open(directory)) {
       assertThatThrownBy(() -> KafkaListener.start(engine, "0.0.0.0:0"))
           .isInstanceOf(RefusedException.class)
-          .hasMessageContainingAll("not on loopback", "suvanto.kafka.insecure");
+          .hasMessageContainingAll("not on loopback", "suvanto.access.insecure");
       assertThatThrownBy(() -> KafkaListener.start(engine, "9092"))
           .hasMessageContaining("not HOST:PORT");
     }
     var insecure =
-        ConfigFactory.parseString("suvanto.kafka { insecure = on, listen = \"0.0.0.0:0\" }");
+        ConfigFactory.parseString("suvanto { access.insecure = on, kafka.listen = \"0.0.0.0:0\" }");
     assertThatThrownBy(() -> Suvanto.open(directory, insecure))
         .hasMessageContaining("suvanto.kafka.advertise");
+  }
+
+  @Test
+  void theListenerIsNoWayAroundAuthentication() {
+    var guarded =
+        ConfigFactory.parseString(
+            "suvanto { access.authentication = on, kafka.listen = \"127.0.0.1:0\" }");
+
+    assertThatThrownBy(() -> Suvanto.open(directory, guarded)).hasMessageContaining("a way around");
   }
 
   @Test

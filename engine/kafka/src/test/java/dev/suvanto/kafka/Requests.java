@@ -19,33 +19,33 @@ import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /** Requests about partition 0 of one topic, and the batches in them. */
-final class Requests {
-  static final int PRODUCE = 9;
-  static final int FETCH = 12;
+public final class Requests {
+  public static final int PRODUCE = 9;
+  public static final int FETCH = 12;
 
-  static final int CRC_AT = 17;
-  static final int ATTRIBUTES_AT = 21;
-  static final int MAX_TIMESTAMP_AT = 35;
-  static final int RECORDS_AT = 61;
+  public static final int CRC_AT = 17;
+  public static final int ATTRIBUTES_AT = 21;
+  public static final int MAX_TIMESTAMP_AT = 35;
+  public static final int RECORDS_AT = 61;
 
   private Requests() {}
 
-  static byte[] batch(Compression compression, SimpleRecord... records) {
+  public static byte[] batch(Compression compression, SimpleRecord... records) {
     return bytes(MemoryRecords.withRecords(compression, records));
   }
 
-  static byte[] batchOf(int valueBytes) {
+  public static byte[] batchOf(int valueBytes) {
     return batch(Compression.NONE, new SimpleRecord(1, new byte[1], new byte[valueBytes]));
   }
 
-  static byte[] bytes(MemoryRecords records) {
+  public static byte[] bytes(MemoryRecords records) {
     var bytes = new byte[records.sizeInBytes()];
     records.buffer().get(bytes);
     return bytes;
   }
 
   /** Gives a batch that has been tampered with its true length and checksum. */
-  static byte[] resealed(byte[] batch) {
+  public static byte[] resealed(byte[] batch) {
     var crc = new CRC32C();
     crc.update(batch, ATTRIBUTES_AT, batch.length - ATTRIBUTES_AT);
     return ByteBuffer.wrap(batch)
@@ -54,7 +54,7 @@ final class Requests {
         .array();
   }
 
-  static ProduceRequestData produce(String topic, byte[]... batches) {
+  public static ProduceRequestData produce(String topic, byte[]... batches) {
     var data = new TopicProduceData().setName(topic);
     for (var batch : batches) {
       data.partitionData()
@@ -67,23 +67,23 @@ final class Requests {
     return request;
   }
 
-  static List<PartitionProduceResponse> answers(ProduceResponseData reply) {
+  public static List<PartitionProduceResponse> answers(ProduceResponseData reply) {
     return reply.responses().iterator().next().partitionResponses();
   }
 
-  static Errors store(RawClient client, String topic, byte[] batch) throws IOException {
+  public static Errors store(RawClient client, String topic, byte[] batch) throws IOException {
     var reply = client.call(produce(topic, batch), PRODUCE, new ProduceResponseData());
     return Errors.forCode(answers(reply).get(0).errorCode());
   }
 
-  static FetchRequestData fetch(String topic, long offset) {
+  public static FetchRequestData fetch(String topic, long offset) {
     var partition =
         new FetchPartition().setFetchOffset(offset).setPartitionMaxBytes(Integer.MAX_VALUE);
     return new FetchRequestData()
         .setTopics(List.of(new FetchTopic().setTopic(topic).setPartitions(List.of(partition))));
   }
 
-  static MemoryRecords records(FetchResponseData reply) {
+  public static MemoryRecords records(FetchResponseData reply) {
     return (MemoryRecords) reply.responses().get(0).partitions().get(0).records();
   }
 }

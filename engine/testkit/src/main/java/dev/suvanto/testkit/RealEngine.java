@@ -81,6 +81,16 @@ public final class RealEngine implements TestEngine {
     return actors;
   }
 
+  /**
+   * Serves Kafka's protocol on a free port of loopback, and gives the value for a client's {@code
+   * bootstrap.servers}. It stays the same through restarts. Needs {@code suvanto-kafka} on the
+   * class path. Sessions and transactions time out by the engine's clock, so only when the test
+   * moves it.
+   */
+  public String kafka() {
+    return machine.kafkaAddress();
+  }
+
   /** The data directory, which {@link #close} deletes. */
   public Path directory() {
     return directory;

@@ -28,6 +28,8 @@ final class RealMachine implements Faults {
   /** The last life that got far enough to know where each topic lies. */
   private Engine informed;
 
+  private @Nullable KafkaPort kafka;
+
   /** Does not wait for the first life to be ready. */
   RealMachine(Pools pools, ManualClock clock, Path directory) {
     this.pools = pools;
@@ -61,6 +63,20 @@ final class RealMachine implements Faults {
     return running;
   }
 
+  String kafkaAddress() {
+    if (kafka == null) {
+      kafka = new KafkaPort(engine);
+    }
+    return kafka.address();
+  }
+
+  /** Its threads are not the engine's, so waiting for it must not move the clock. */
+  private void closeKafka() {
+    if (kafka != null) {
+      pools.waitFor(kafka.close(), "the Kafka listener to close");
+    }
+  }
+
   void awaitIdle() {
     pools.waitFor(idle(), "the engine to fall idle");
   }
@@ -90,6 +106,7 @@ final class RealMachine implements Faults {
   public void crash() {
     running = false;
     pools.waitFor(engine.crash(), "the engine to stop");
+    closeKafka();
   }
 
   @Override
@@ -101,6 +118,7 @@ final class RealMachine implements Faults {
   @Override
   public void restart() {
     if (running) {
+      closeKafka();
       await(engine.closeAsync());
       running = false;
     }
@@ -108,6 +126,9 @@ final class RealMachine implements Faults {
     try {
       await(engine.ready());
       informed = engine;
+      if (kafka != null) {
+        kafka.reopen(engine);
+      }
     } catch (RuntimeException e) {
       crash();
       throw e;

@@ -26,6 +26,8 @@ class LayeringTest {
   private static final String ACTORS = "dev.suvanto.actors..";
   private static final String ENGINE = "dev.suvanto.engine..";
   private static final String KAFKA = "dev.suvanto.kafka..";
+  private static final String LISTENER = "dev.suvanto.kafka";
+  private static final String PROTOCOL = "dev.suvanto.kafka.*..";
   private static final String TESTKIT = "dev.suvanto.testkit..";
   private static final String[] API = {
     "dev.suvanto", "dev.suvanto.codec", "dev.suvanto.admin", "dev.suvanto.access"
@@ -52,6 +54,10 @@ class LayeringTest {
         .definedBy(ENGINE, "dev.suvanto.codec.*..")
         .layer("api")
         .definedBy(API)
+        .layer("listener")
+        .definedBy(LISTENER)
+        .layer("protocol")
+        .definedBy(PROTOCOL)
         .layer("testkit")
         .definedBy(TESTKIT)
         .layer("users")
@@ -64,10 +70,14 @@ class LayeringTest {
         .mayOnlyAccessLayers("api", "actors", "persistence")
         .whereLayer("api")
         .mayOnlyAccessLayers("engine")
+        .whereLayer("listener")
+        .mayOnlyAccessLayers("protocol", "api", "engine", "actors")
+        .whereLayer("protocol")
+        .mayOnlyAccessLayers("listener", "api", "engine", "actors", "persistence")
         .whereLayer("testkit")
-        .mayOnlyAccessLayers("api", "engine", "actors", "persistence")
+        .mayOnlyAccessLayers("api", "listener", "engine", "actors", "persistence")
         .whereLayer("users")
-        .mayOnlyAccessLayers("api")
+        .mayOnlyAccessLayers("api", "listener")
         .check(CODE);
   }
 
@@ -111,9 +121,11 @@ class LayeringTest {
 
   @Test
   void publicSignaturesShowNothingFromBelow() {
-    var hidden = resideInAnyPackage(PERSISTENCE, ACTORS, ENGINE, "net.openhft..", "io.microraft..");
+    var hidden =
+        resideInAnyPackage(
+            PERSISTENCE, ACTORS, ENGINE, PROTOCOL, "net.openhft..", "io.microraft..");
     var api =
-        CODE.that(resideInAnyPackage(API).or(resideInAPackage(TESTKIT))).stream()
+        CODE.that(resideInAnyPackage(API).or(resideInAnyPackage(LISTENER, TESTKIT))).stream()
             .filter(LayeringTest::isVisible)
             .toList();
     var leaks = new ArrayList<String>();

@@ -22,14 +22,16 @@ import dev.suvanto.bench.workload.Rebalance;
 import dev.suvanto.bench.workload.Restore;
 import dev.suvanto.bench.workload.Start;
 import dev.suvanto.bench.workload.Transact;
+import dev.suvanto.bench.workload.Wire;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
 /** Every row, with its floor. */
 final class Workloads {
-  private static final Workload PRODUCE_MEMORY =
+  private static final Produce PRODUCE_MEMORY =
       new Produce("produce-memory", 5, MEMORY, 5_000_000, 100, 1);
+  private static final Latency LATENCY_MEMORY = new Latency("latency-memory", 15, MEMORY);
   private static final Workload START = new Start("start", 1.5);
 
   static final List<Workload> ALL =
@@ -38,7 +40,7 @@ final class Workloads {
           new Produce("produce-disk", 2.5, DISK, 5_000_000, 100, 1),
           new Produce("produce-1k", 5, MEMORY, 1_000_000, 1_024, 1),
           new Consume("consume", 2),
-          new Latency("latency-memory", 15, MEMORY),
+          LATENCY_MEMORY,
           new Latency("latency-disk", 8, DISK),
           START,
           new Rebalance("rebalance", 30, Duration.ofSeconds(3)),
@@ -52,6 +54,8 @@ final class Workloads {
           new Transact("transactions", 8),
           new Persist("journal", 5),
           new Limit("journal-recovery", Unit.TIMES, ManyEntities::recovery, 2),
+          new Wire("wire-produce", 1.2, PRODUCE_MEMORY),
+          new Wire("wire-latency", 2, LATENCY_MEMORY),
           new Limit("heap-stream", Unit.MEGABYTES, SmallHeap::stream, SmallHeap.HEAP_MB),
           new Limit("heap-compact", Unit.MEGABYTES, SmallHeap::compact, SmallHeap.HEAP_MB),
           new Limit("heap-table", Unit.TIMES, Heap::tableOverRawBytes, 1.5),

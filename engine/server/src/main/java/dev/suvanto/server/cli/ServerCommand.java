@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -44,6 +45,13 @@ final class ServerCommand implements Commands.Action {
       converter = HostAndPort.Converter.class,
       description = "Serves the HTTP API. Off loopback it needs TLS and authentication.")
   @Nullable HostAndPort http;
+
+  @Option(
+      names = "--kafka",
+      paramLabel = "HOST:PORT",
+      converter = HostAndPort.Converter.class,
+      description = "Serves Kafka's protocol. Port 0 takes any that is free.")
+  @Nullable HostAndPort kafka;
 
   @Option(
       names = "--cluster",
@@ -116,6 +124,11 @@ final class ServerCommand implements Commands.Action {
     return ConfigFactory.parseMap(options).atPath(CLUSTER);
   }
 
+  private Config kafkaOptions() {
+    return ConfigFactory.parseMap(
+        kafka == null ? Map.of() : Map.of("suvanto.kafka.listen", kafka.toString()));
+  }
+
   private Config config() {
     if (file != null && !Files.isReadable(file)) {
       throw new CommandFailure("--config names " + file + ", which is missing or cannot be read.");
@@ -127,6 +140,7 @@ final class ServerCommand implements Commands.Action {
                 file.toFile(), ConfigParseOptions.defaults().setAllowMissing(false));
     return ConfigFactory.parseString(Where.SETTINGS)
         .withFallback(clusterOptions())
+        .withFallback(kafkaOptions())
         .withFallback(stated)
         .withFallback(ConfigFactory.systemProperties().withOnlyPath("suvanto"))
         .withFallback(ConfigFactory.parseString(DEFAULTS))

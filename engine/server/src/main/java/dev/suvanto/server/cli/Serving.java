@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
+import dev.suvanto.kafka.KafkaListener;
 import dev.suvanto.server.http.HttpApi;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
@@ -68,11 +69,17 @@ final class Serving {
   private boolean becomesReady(Suvanto engine) {
     try {
       console.await(engine.ready());
+      KafkaListener.of(engine).ifPresent(this::awaitKafka);
       return true;
     } catch (CompletionException | CommandFailure e) {
       whyEnded = CommandFailure.explain(e);
       return false;
     }
+  }
+
+  private void awaitKafka(KafkaListener listener) {
+    console.await(listener.ready());
+    console.messages().say("Kafka's clients connect to " + listener.bootstrapServers());
   }
 
   private void announce() {

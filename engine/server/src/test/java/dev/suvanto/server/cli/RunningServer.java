@@ -47,6 +47,10 @@ final class RunningServer implements AutoCloseable {
     return this;
   }
 
+  String kafka() {
+    return err.toString(UTF_8).replaceAll("(?s).*clients connect to (\\S+).*", "$1");
+  }
+
   URI url() {
     return URI.create(err.toString(UTF_8).replaceAll("(?s).*(https?://\\S+).*", "$1"));
   }

@@ -20,8 +20,10 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -44,6 +46,21 @@ class ServerCommandTest {
       assertThat(Shell.exec("", server + " --http 127.0.0.1:0 --config " + broken).failure())
           .contains("a.conf", "max-cursors");
       assertThat(other).doesNotExist();
+    }
+  }
+
+  @Test
+  void kafkasClientsAndTheCommandLineShareTopics() throws Exception {
+    try (var server = new RunningServer(folder.resolve("data"), "--kafka", "127.0.0.1:0").ready();
+        var admin = Admin.create(Map.<String, Object>of("bootstrap.servers", server.kafka()))) {
+      Shell.exec("", "topic create t --server " + server.url()).lines();
+
+      assertThat(admin.listTopics().names().get()).containsExactly("t");
+      assertThat(
+              Shell.exec(
+                      "", "server --data " + folder.resolve("other") + " --kafka " + server.kafka())
+                  .failure())
+          .contains("cannot be served at " + server.kafka());
     }
   }
 

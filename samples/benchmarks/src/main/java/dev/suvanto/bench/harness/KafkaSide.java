@@ -35,6 +35,7 @@ public final class KafkaSide implements AutoCloseable {
 
   private final List<String> addresses;
   private final List<Broker> brokers;
+  private final @Nullable ChildJvm suvanto;
   private final Admin admin;
   private int topics;
 
@@ -47,7 +48,22 @@ public final class KafkaSide implements AutoCloseable {
       throws IOException, InterruptedException {
     addresses = Loopback.freeAddresses(nodes);
     brokers = Broker.start(method, addresses, settings);
+    suvanto = null;
     admin = Admin.create(clientSettings());
+  }
+
+  private KafkaSide(String address, ChildJvm suvanto) {
+    this.suvanto = suvanto;
+    addresses = List.of(address);
+    brokers = List.of();
+    admin = Admin.create(clientSettings());
+  }
+
+  /** The same clients, with a Suvanto node in the broker's place, also in a JVM of its own. */
+  public static KafkaSide onSuvanto(Method method) throws IOException, InterruptedException {
+    var address = Loopback.freeAddresses(1).get(0);
+    var settings = "suvanto.kafka.listen = \"" + address + "\"";
+    return new KafkaSide(address, SuvantoCluster.launch(method.newDirectory(), settings));
   }
 
   public Broker broker(int index) {
@@ -97,11 +113,15 @@ public final class KafkaSide implements AutoCloseable {
   public String requestTopic(Map<String, String> settings)
       throws ExecutionException, InterruptedException {
     var name = "topic" + ++topics;
+    var configs = new HashMap<>(settings);
+    if (suvanto != null && !settings.containsKey("flush.messages")) {
+      configs.put("durability", "memory");
+    }
     admin
         .createTopics(
             List.of(
-                new NewTopic(name, SuvantoSide.PARTITIONS, (short) brokers.size())
-                    .configs(settings)))
+                new NewTopic(name, SuvantoSide.PARTITIONS, (short) addresses.size())
+                    .configs(configs)))
         .all()
         .get();
     return name;
@@ -207,6 +227,9 @@ public final class KafkaSide implements AutoCloseable {
   @Override
   public void close() throws IOException {
     admin.close(Duration.ZERO);
+    if (suvanto != null) {
+      suvanto.close();
+    }
     for (var broker : brokers) {
       broker.close();
     }

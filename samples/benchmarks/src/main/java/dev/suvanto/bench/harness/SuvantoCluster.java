@@ -63,12 +63,14 @@ public final class SuvantoCluster implements AutoCloseable {
 
   private ChildJvm launch(int node, boolean founds) throws IOException, InterruptedException {
     var settings = settings(node, founds, true).root().render(ConfigRenderOptions.concise());
+    return launch(directories.get(node), settings);
+  }
+
+  /** A node in a JVM of its own, once it is ready. */
+  static ChildJvm launch(Path directory, String settings) throws IOException, InterruptedException {
     var jvm =
         new ChildJvm(
-            List.of("-Xms2g", "-Xmx2g"),
-            SuvantoCluster.class,
-            directories.get(node).toString(),
-            settings);
+            List.of("-Xms2g", "-Xmx2g"), SuvantoCluster.class, directory.toString(), settings);
     jvm.await(READY);
     return jvm;
   }

@@ -8,7 +8,6 @@ import dev.suvanto.bench.harness.Method;
 import dev.suvanto.bench.harness.Records;
 import dev.suvanto.bench.harness.SuvantoSide;
 import dev.suvanto.bench.harness.Unit;
-import dev.suvanto.bench.harness.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.WakeupException;
 
 /** From a send to a group's handler at 10,000 records a second: the 99th percentile. */
-public record Latency(String name, double floor, Durability durability) implements Workload {
+public record Latency(String name, double floor, Durability durability) implements Wire.Clients {
   private static final int PER_SECOND = 10_000;
   private static final int ROUND_RECORDS = 2 * PER_SECOND;
   private static final int WARM_UP_PER_SECOND = 50_000;
@@ -43,8 +42,14 @@ public record Latency(String name, double floor, Durability durability) implemen
 
   @Override
   public double peer(Method method) throws Exception {
-    try (var side = new KafkaSide(method);
-        var producer = side.producer(0);
+    try (var side = new KafkaSide(method)) {
+      return through(side, method);
+    }
+  }
+
+  @Override
+  public double through(KafkaSide side, Method method) throws Exception {
+    try (var producer = side.producer(0);
         var consumer = side.consumer(Map.of("group.id", "latency"))) {
       var topic = side.createTopic(Produce.kafkaSettings(durability));
       var pacer = new Pacer();

@@ -8,7 +8,6 @@ import dev.suvanto.bench.harness.Sample;
 import dev.suvanto.bench.harness.SuvantoCluster;
 import dev.suvanto.bench.harness.SuvantoSide;
 import dev.suvanto.bench.harness.Unit;
-import dev.suvanto.bench.harness.Workload;
 import java.util.Map;
 
 /**
@@ -17,7 +16,7 @@ import java.util.Map;
  */
 public record Produce(
     String name, double floor, Durability durability, int count, int valueBytes, int nodes)
-    implements Workload {
+    implements Wire.Clients {
 
   /** Kafka keeps getting faster for about this many records. */
   private static final int WARM_UP_RECORDS = 20_000_000;
@@ -58,27 +57,32 @@ public record Produce(
 
   @Override
   public double peer(Method method) throws Exception {
+    try (var side = new KafkaSide(method, nodes, Map.of())) {
+      return through(side, method);
+    }
+  }
+
+  @Override
+  public double through(KafkaSide side, Method method) throws Exception {
     var records = records(method);
     var expected = records.all();
-    try (var side = new KafkaSide(method, nodes, Map.of())) {
-      return method.median(
-          warmUps(),
-          () -> {
-            var topic = side.createTopic(kafkaSettings(durability));
-            Sample sample;
-            try (var producer = side.producer(KafkaSide.THROUGHPUT_LINGER_MS);
-                var consumer = side.consumer(Map.of())) {
-              // The producer knows the leaders before the clock starts.
-              producer.partitionsFor(topic);
-              long start = System.nanoTime();
-              KafkaSide.send(producer, topic, records, null);
-              sample = Sample.rate(records.count(), start);
-              KafkaSide.read(consumer, topic, records.count()).checkAgainst(expected);
-            }
-            side.deleteTopic(topic);
-            return sample;
-          });
-    }
+    return method.median(
+        warmUps(),
+        () -> {
+          var topic = side.createTopic(kafkaSettings(durability));
+          Sample sample;
+          try (var producer = side.producer(KafkaSide.THROUGHPUT_LINGER_MS);
+              var consumer = side.consumer(Map.of())) {
+            // The producer knows the leaders before the clock starts.
+            producer.partitionsFor(topic);
+            long start = System.nanoTime();
+            KafkaSide.send(producer, topic, records, null);
+            sample = Sample.rate(records.count(), start);
+            KafkaSide.read(consumer, topic, records.count()).checkAgainst(expected);
+          }
+          side.deleteTopic(topic);
+          return sample;
+        });
   }
 
   private Records records(Method method) {

@@ -1,8 +1,9 @@
-package dev.suvanto.kafka;
+package dev.suvanto.kafka.attachment;
 
 import com.typesafe.config.Config;
 import dev.suvanto.Suvanto;
 import dev.suvanto.engine.Attachment;
+import dev.suvanto.kafka.KafkaListener;
 
 /** Starts the listener that {@code suvanto.kafka.listen} asks for. The engine finds it itself. */
 public final class ConfiguredListener implements Attachment {
