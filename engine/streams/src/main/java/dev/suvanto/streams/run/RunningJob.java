@@ -7,7 +7,6 @@ import dev.suvanto.RefusedException;
 import dev.suvanto.RefusedException.Reason;
 import dev.suvanto.Suvanto;
 import dev.suvanto.SuvantoException;
-import dev.suvanto.Table;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Lane;
@@ -18,6 +17,7 @@ import dev.suvanto.engine.Failures;
 import dev.suvanto.streams.job.Job;
 import dev.suvanto.streams.job.JobOptions;
 import dev.suvanto.streams.job.JobStatus;
+import dev.suvanto.streams.task.Setup;
 import dev.suvanto.streams.task.Turns;
 import dev.suvanto.streams.topology.Topology;
 import java.time.Duration;
@@ -54,6 +54,7 @@ final class RunningJob implements Job {
   private Turns attempt;
   private Cancellable onClose = Cancellable.NOTHING;
   private Cancellable pause = Cancellable.NOTHING;
+  private @Nullable CompletionStage<Setup> preparing;
   private @Nullable Tenure tenure;
 
   /** Completes when the last attempt holds nothing any more. */
@@ -88,9 +89,7 @@ final class RunningJob implements Job {
     attempt = new Turns(self, this::failed);
     var turns = attempt;
     var prepared = new Launch(engine, topology, options).prepare();
-    vacated = completedStage(null);
-    prepared.thenAccept(
-        setup -> done.whenComplete((ended, e) -> setup.globals().values().forEach(Table::close)));
+    preparing = prepared;
     turns.after(
         prepared,
         setup ->
@@ -142,14 +141,14 @@ final class RunningJob implements Job {
 
   private CompletionStage<Void> vacate() {
     var turns = attempt;
-    if (tenure == null) {
-      if (vacated.toCompletableFuture().isDone()) {
-        turns.end();
-      }
-    } else {
+    if (tenure != null) {
       vacated = tenure.end().thenRunAsync(turns::end, self::tell);
-      tenure = null;
+    } else if (preparing != null) {
+      turns.end();
+      vacated = preparing.thenAccept(Setup::closeGlobals).exceptionally(failure -> null);
     }
+    tenure = null;
+    preparing = null;
     return vacated;
   }
 

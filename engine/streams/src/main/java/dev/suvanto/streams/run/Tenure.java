@@ -71,7 +71,7 @@ final class Tenure {
         .thenRun(
             () -> {
               progress.close();
-              setup.globals().values().forEach(Table::close);
+              setup.closeGlobals();
             });
   }
 

@@ -10,7 +10,7 @@ import java.util.List;
  * <p>Tables without an event time come first. The others go by stream time, and in a tie tables
  * before streams. A record waits for a lane with nothing in hand until that lane's watermark has
  * passed it, or the lane was found read to its end after the record arrived. It never waits for a
- * lane that its own task feeds.
+ * lane of its own kind that its own task feeds.
  */
 final class Merge {
   private final Lane[] lanes;
@@ -71,7 +71,7 @@ final class Merge {
     for (int i = 0; i < lanes.length; i++) {
       var other = lanes[i];
       boolean alike = alike(chosen, other);
-      if (i == first || (!alike && i > first) || (!ready[i] && other.feed.loopsBack)) {
+      if (i == first || (!alike && i > first) || (alike && !ready[i] && other.feed.loopsBack)) {
         continue;
       }
       int losesTies = i < first ? 1 : 0;

@@ -4,13 +4,16 @@ import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.engine.transaction.OpenTransaction;
 import dev.suvanto.engine.transaction.TransactionalProducer;
 import dev.suvanto.persistence.batch.BatchBuilder;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers all that a task writes into batches, and those into its next transaction. */
@@ -20,11 +23,16 @@ final class Outbox {
 
   private static final int LEAST_BATCH_BYTES = 1 << 10;
 
+  private record Sealed(Destination destination, int partition, BatchBuilder batch) {}
+
   private final Workplace at;
   private final TransactionalProducer producer;
   private final Map<UUID, Destination> destinations = new HashMap<>();
   private final Set<Destination> filling = new LinkedHashSet<>();
+  private final Queue<Sealed> backlog = new ArrayDeque<>();
   private @Nullable OpenTransaction transaction;
+  private @Nullable CompletableFuture<OpenTransaction> taking;
+  private boolean awaitsRoom;
 
   Outbox(Workplace at, TransactionalProducer producer) {
     this.at = at;
@@ -55,13 +63,46 @@ final class Outbox {
   }
 
   void append(Destination destination, int partition, BatchBuilder batch) {
+    backlog.add(new Sealed(destination, partition, batch));
+    hasRoom();
+  }
+
+  /**
+   * Hands over what it can, and says whether the task may go on. Otherwise the task gets a turn
+   * when the engine's send buffer has room. One step can emit any amount, as when many windows
+   * close, and that waits here rather than being refused there.
+   */
+  boolean hasRoom() {
+    while (!awaitsRoom) {
+      var room = producer.whenWritable().toCompletableFuture();
+      var next = backlog.peek();
+      if (!room.isDone()) {
+        awaitsRoom = true;
+        at.turns().after(room, free -> onRoom());
+      } else if (next == null) {
+        return true;
+      } else {
+        handOver(backlog.remove());
+      }
+    }
+    return false;
+  }
+
+  private void onRoom() {
+    awaitsRoom = false;
+    hasRoom();
+    completeTaking();
+  }
+
+  private void handOver(Sealed sealed) {
     if (transaction == null) {
       transaction = producer.begin();
     }
-    if (destination.plain) {
-      transaction.appendPlain(destination.topic.partition(partition), batch);
+    var partition = sealed.destination().topic.partition(sealed.partition());
+    if (sealed.destination().plain) {
+      transaction.appendPlain(partition, sealed.batch());
     } else {
-      transaction.append(destination.topic.partition(partition), batch);
+      transaction.append(partition, sealed.batch());
     }
   }
 
@@ -69,17 +110,31 @@ final class Outbox {
     return filling.isEmpty();
   }
 
-  /** Hands over the transaction with all that was added, which is something. */
-  OpenTransaction take() {
+  /** Gives the transaction once it has all that was added, which is something. */
+  CompletionStage<OpenTransaction> take() {
     filling.forEach(Destination::sealAll);
     filling.clear();
-    var taken = Objects.requireNonNull(transaction);
-    transaction = null;
+    var taken = new CompletableFuture<OpenTransaction>();
+    taking = taken;
+    completeTaking();
     return taken;
   }
 
-  /** What has to be aborted if the task goes no further. */
-  Optional<OpenTransaction> begun() {
-    return Optional.ofNullable(transaction);
+  private void completeTaking() {
+    var taken = taking;
+    if (taken != null && backlog.isEmpty()) {
+      var full = Objects.requireNonNull(transaction);
+      taking = null;
+      transaction = null;
+      taken.complete(full);
+    }
+  }
+
+  /** Drops all that has not been taken. */
+  CompletionStage<Void> abort() {
+    if (taking != null) {
+      taking.cancel(false);
+    }
+    return transaction == null ? CompletableFuture.completedStage(null) : transaction.abort();
   }
 }

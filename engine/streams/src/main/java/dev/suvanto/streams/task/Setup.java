@@ -40,6 +40,10 @@ public record Setup(
     return ((Engine) engine).context();
   }
 
+  public void closeGlobals() {
+    globals.values().forEach(Table::close);
+  }
+
   Clock clock() {
     return context().stage().clock();
   }

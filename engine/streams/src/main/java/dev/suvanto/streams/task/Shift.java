@@ -5,27 +5,21 @@ import static java.util.concurrent.CompletableFuture.completedStage;
 
 import dev.suvanto.OnError;
 import dev.suvanto.Table;
-import dev.suvanto.TableView;
-import dev.suvanto.TopicSpec;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.group.PartitionActivity;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Clock;
-import dev.suvanto.engine.transaction.OpenTransaction;
 import dev.suvanto.engine.transaction.TransactionalProducer;
 import dev.suvanto.streams.plan.Names;
 import dev.suvanto.streams.plan.Vertex;
 import dev.suvanto.streams.progress.Checkpoint;
 import dev.suvanto.streams.progress.Progress;
-import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.state.local.TaskState;
-import dev.suvanto.streams.topology.Flow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * slice of records through the operators. One commit may be under way while later records are
  * processed.
  */
-final class Shift implements Surroundings {
+final class Shift {
   private static final Logger LOG = LoggerFactory.getLogger(Shift.class);
   private static final int MAX_SLICE_RECORDS = 4_096;
   private static final long SLICE_MS = 20;
@@ -47,8 +41,6 @@ final class Shift implements Surroundings {
   private final Setup setup;
   private final Clock clock;
   private final TaskState state;
-  private final TransactionalProducer producer;
-  private final Progress progress;
   private final Outbox outbox;
   private final Exits exits;
   private final Ledger ledger;
@@ -61,7 +53,6 @@ final class Shift implements Surroundings {
 
   private int sliceRecords = 1;
   private boolean turnQueued;
-  private boolean awaitsRoom;
   private boolean stateIsFull;
   private boolean timerFired;
   private boolean wantsCommit;
@@ -76,14 +67,13 @@ final class Shift implements Surroundings {
     this.task = task;
     this.at = at;
     this.state = state;
-    this.producer = producer;
-    this.progress = progress;
     setup = at.setup();
     clock = setup.clock();
     outbox = new Outbox(at, producer);
     exits = new Exits(at, outbox, task.routes);
     ledger = new Ledger(at, task.membership, progress);
-    circuit = new Circuit(at.section(), this, at.inHand());
+    var fittings = new Fittings(at, state, progress, exits, ledger, () -> wantsCommit = true);
+    circuit = new Circuit(at.section(), fittings, at.inHand());
     probes = new Probes(setup, at.turns());
     at.section().entries().forEach(v -> feeds.put(v, new Feed(at, v, progress, circuit, probes)));
     merge = new Merge(List.copyOf(feeds.values()), probes);
@@ -138,7 +128,7 @@ final class Shift implements Surroundings {
     } catch (Throwable e) {
       LOG.warn("A step of pipeline '{}' failed to close", setup.plan().name(), e);
     }
-    var aborted = outbox.begun().map(OpenTransaction::abort).orElse(completedStage(null));
+    var aborted = outbox.abort();
     return commitUnderWay().thenCompose(done -> aborted);
   }
 
@@ -153,7 +143,7 @@ final class Shift implements Surroundings {
       alarm.noLaterThan(nowMs + LEASE_CHECK_MS);
       return;
     }
-    boolean busy = awaitsRoom || exits.awaitsTopic() || (stateIsFull && committing != null);
+    boolean busy = !outbox.hasRoom() || exits.awaitsTopic() || (stateIsFull && committing != null);
     if (!halted) {
       long offset = merge.lanes().get(0).position().offset();
       task.report(new PartitionActivity.Handling(offset, clock.nowMs()));
@@ -165,7 +155,6 @@ final class Shift implements Surroundings {
       stateIsFull = state.afterBatch();
       feeds.values().forEach(Feed::supply);
       probes.ask();
-      awaitRoom();
     }
     busy |= probes.isAsking() || feeds.values().stream().anyMatch(Feed::expectsMore);
     alarm.noLaterThan(Math.min(dueMs, considerCommit(nowMs, busy)));
@@ -180,6 +169,9 @@ final class Shift implements Surroundings {
     try {
       more = merge.run(sliceRecords) == sliceRecords;
     } catch (RecordFailure failure) {
+      if (!setup.globals().values().stream().allMatch(Table::isReady)) {
+        throw new Interruption(failure.reason); // It is being rebuilt, which is no record's fault.
+      }
       task.setbacks.note(failure, nowMs);
       if (failure.hadEffect) {
         throw new Replay();
@@ -206,14 +198,6 @@ final class Shift implements Surroundings {
     return nextMs == Long.MAX_VALUE
         ? nextMs
         : nowMs + Math.max(0, Math.min(nextMs - wallMs, Integer.MAX_VALUE));
-  }
-
-  private void awaitRoom() {
-    var room = producer.whenWritable().toCompletableFuture();
-    if (!room.isDone()) {
-      awaitsRoom = true;
-      at.turns().after(room, free -> awaitsRoom = false);
-    }
   }
 
   /**
@@ -324,11 +308,15 @@ final class Shift implements Surroundings {
     flushedLanes = lanes;
     var positions = new LinkedHashMap<PartitionId, LogPosition>();
     feeds.values().forEach(feed -> positions.putIfAbsent(feed.partition, feed.position()));
-    var transaction = outbox.take();
     committing =
-        transaction
-            .commit()
-            .thenRunAsync(() -> task.committed(state, transaction, lanes), task::inTurn);
+        outbox
+            .take()
+            .thenCompose(
+                transaction ->
+                    transaction
+                        .commit()
+                        .thenRunAsync(
+                            () -> task.committed(state, transaction, lanes), task::inTurn));
     at.turns()
         .after(
             committing,
@@ -351,48 +339,5 @@ final class Shift implements Surroundings {
 
   private Feed feed(Vertex entry) {
     return requireNonNull(feeds.get(entry));
-  }
-
-  @Override
-  public int partition() {
-    return at.partition();
-  }
-
-  @Override
-  public <S> S store(StoreSpec<S> spec) {
-    return state.store(spec);
-  }
-
-  @Override
-  @SuppressWarnings("unchecked") // Each table was opened from its key.
-  public <K, V> TableView<K, V> global(TopicSpec<K, V> topic) {
-    return (Table<K, V>) requireNonNull(setup.globals().get(topic));
-  }
-
-  @Override
-  public Flow<Object, Object> exit(Vertex exit, LongSupplier streamTimeMs) {
-    return exits.of(exit, streamTimeMs);
-  }
-
-  @Override
-  public long storedWatermarkMs(String store) {
-    return progress.watermarkMs(store, at.partition());
-  }
-
-  @Override
-  public long nowMs() {
-    return clock.nowMs();
-  }
-
-  @Override
-  public void late(String step, @Nullable Object key, @Nullable Object value, long timestampMs) {
-    exits.late(step, key, value, timestampMs);
-    at.inHand().hadEffect = true;
-    ledger.late++;
-  }
-
-  @Override
-  public void commitSoon() {
-    wantsCommit = true;
   }
 }

@@ -1,5 +1,6 @@
 package dev.suvanto.streams.task;
 
+import static dev.suvanto.actors.stage.Lane.HANDLER;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedStage;
 
@@ -87,11 +88,7 @@ public final class Task {
     firstInput = setup.topic(section.name()).partition(partition);
     setbacks = new Setbacks(setup.plan().name(), setup.options().errorPolicy());
     routes = new Routes(setup.context());
-    self =
-        setup
-            .context()
-            .stage()
-            .spawn("task", dev.suvanto.actors.stage.Lane.HANDLER, ref -> Runnable::run);
+    self = setup.context().stage().spawn("task", HANDLER, ref -> Runnable::run);
     turns = new Turns(self, this::failed);
   }
 

@@ -170,6 +170,22 @@ class EventTimeTest {
   }
 
   @Test
+  void aTableDerivedThroughTheSameTasksIsLoadedFirstToo() {
+    var names = text("names", 2);
+    store(kit, names, List.of(letter("a", "d", 1), letter("d", "d", 1)));
+    store(kit, IN, List.of(letter("d", "e", 2)));
+    var table = pipeline.table(names);
+    var counts = table.groupBy(name -> name).keyCodec(Codec.utf8()).count("n");
+    pipeline
+        .from(IN)
+        .join(table, (e, name) -> name)
+        .leftJoin(counts, (name, n) -> name + n)
+        .to(OUT);
+
+    assertThat(shown(TestPipeline.start(kit, pipeline).read(OUT))).containsExactly("d=d2");
+  }
+
+  @Test
   void aLeftJoinOfStoredStreamsEmitsNoSpuriousNull() {
     var left = text("left", 1);
     var right = text("right", 1);

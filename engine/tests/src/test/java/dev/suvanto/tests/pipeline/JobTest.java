@@ -12,6 +12,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.typesafe.config.ConfigFactory;
 import dev.suvanto.RefusedException;
 import dev.suvanto.Start;
 import dev.suvanto.TopicSpec;
@@ -24,6 +25,7 @@ import dev.suvanto.testkit.RealEngine;
 import dev.suvanto.testkit.SimulatedEngine;
 import dev.suvanto.testkit.TestPipeline;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -136,6 +138,34 @@ class JobTest {
         .extracting(entry -> entry.timestampMs() + ":" + entry.headers())
         .containsExactly("1:[h=1]", "3:[]");
     assertThat(shown(run.read(text("to-y", 1)))).containsExactly("a=y");
+  }
+
+  @Test
+  void oneRecordMayEmitMoreThanTheSendBufferHolds() {
+    var settings = ConfigFactory.parseString("suvanto.producer.buffer-size = 4 MiB");
+    var small = SimulatedEngine.start(1, settings);
+    pipeline.from(IN).flatMapValues(value -> Collections.nCopies(1_000, value)).to(OUT);
+
+    var run = TestPipeline.start(small, pipeline).send(IN, "a", "x".repeat(10_000));
+
+    assertThat(run.read(OUT)).hasSize(1_000);
+  }
+
+  @Test
+  void aRepartitionIsNotReplacedWhileItHoldsRecords() {
+    pipeline.from(IN).repartition("all").forEach((key, value) -> assertThat(value).isEmpty());
+    var run = TestPipeline.start(kit, pipeline);
+    assertThatThrownBy(() -> run.send(IN, "a", "x")).hasCauseInstanceOf(AssertionError.class);
+    kit.await(run.job().stop());
+    var edited = Pipeline.named("test").from(IN).repartition("all", 3).to(OUT);
+
+    assertThatThrownBy(() -> TestPipeline.start(kit, edited))
+        .hasMessageContaining("still holds records that the edited steps would not read");
+
+    var mended = Pipeline.named("test").from(IN).repartition("all").to(OUT);
+    kit.await(TestPipeline.start(kit, mended).settle().job().stop());
+    assertThat(shown(TestPipeline.start(kit, edited).send(IN, "a", "y").read(OUT)))
+        .containsExactly("a=x", "a=y");
   }
 
   @Test
