@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects what a transform makes of its inputs, and forgets what a failed call made. */
 final class Collector implements Output {
+  private static final long TICKET_BYTES = 256 << 10;
+
   private final EngineContext engine;
   private final long maxBytes;
   private final List<PreparedRecord> records = new ArrayList<>();
@@ -76,8 +78,9 @@ final class Collector implements Output {
     keptBytes = bytes;
   }
 
-  long keptBytes() {
-    return keptBytes;
+  /** A ticket is committed whole, so it has to fit into the send buffer. */
+  boolean isFull() {
+    return keptBytes >= Math.min(TICKET_BYTES, maxBytes);
   }
 
   Yield kept() {

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  */
 record TransformTarget<K, V>(Session<K, V> session, Transform<? super Entry<K, V>> transform)
     implements Target<K, V> {
-  private static final long TICKET_BYTES = 256 << 10;
 
   @Override
   public void take(Run<K, V> run) {
@@ -30,7 +29,7 @@ record TransformTarget<K, V>(Session<K, V> session, Transform<? super Entry<K, V
 
   private void read(Run<K, V> run, Collector collector) {
     try {
-      while (collector.keptBytes() < TICKET_BYTES && run.next()) {
+      while (!collector.isFull() && run.next()) {
         var checked = collector.call(transform, run.entry());
         if (checked != null) {
           checked.whenCompleteAsync((done, why) -> resume(run, collector, why), session.worker);

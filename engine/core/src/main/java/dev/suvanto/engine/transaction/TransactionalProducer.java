@@ -109,6 +109,8 @@ public final class TransactionalProducer implements Transactor {
     synchronized (this) {
       if (closing) {
         refusal = closedFault();
+      } else if (registration.fenced().isPresent()) {
+        refusal = registration.fenced().orElseThrow();
       } else if (unfinished.size() >= MAX_UNFINISHED) {
         refusal =
             new Fault(
@@ -201,7 +203,8 @@ public final class TransactionalProducer implements Transactor {
       // A task of its own, or a long line of empty transactions would fill the stack.
       engine.stage().executor(Lane.ENGINE).execute(this::passTurn);
     }
-    if (registration.fenced().isPresent()) {
+    // From here on it refuses to begin, so a stopping engine has nothing of it to answer.
+    if (!more && registration.fenced().isPresent()) {
       onGone.accept(this);
     }
   }

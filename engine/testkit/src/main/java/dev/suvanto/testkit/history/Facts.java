@@ -213,6 +213,7 @@ final class Facts {
     }
     // An older reader may have fetched it before the fault.
     if (client.joinedAt > timeline.losses.lastEnd()
+        && (committedOnly || write.transaction == null)
         && record.shelf.topic.damagedAt == Timeline.NEVER) {
       record.losableAt = Timeline.NEVER;
     }

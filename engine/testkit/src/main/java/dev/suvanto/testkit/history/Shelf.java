@@ -25,7 +25,7 @@ final class Shelf {
     this.partition = partition;
   }
 
-  /** Sorts, and applies the rule that a fault loses only a suffix. */
+  /** Sorts, and applies the rule that a fault loses only a suffix, which may hold a marker. */
   void order() {
     records.sort(
         Comparator.comparingLong((Placement each) -> each.offset)
@@ -36,7 +36,8 @@ final class Shelf {
       boolean survived = each.losableAt == Timeline.NEVER;
       if (survived) {
         survivorAt = Math.min(survivorAt, each.claimedAt);
-      } else if (Math.max(survivorAt, each.claimedAt) < each.losableAt) {
+      } else if (each.write.transaction == null
+          && Math.max(survivorAt, each.claimedAt) < each.losableAt) {
         each.losableAt = Timeline.NEVER;
       }
     }

@@ -43,7 +43,7 @@ record Scenario(long engineSeed, Map<String, String> settings, Workload workload
       var spec = adjust.apply(topic("t" + i, dice));
       workload = withClients(workload.topic(spec), spec.name(), dice);
     }
-    return workload;
+    return dice.oneIn(2) ? workload : TransactionalTraffic.addTo(workload, dice, adjust);
   }
 
   Config config() {
@@ -62,6 +62,8 @@ record Scenario(long engineSeed, Map<String, String> settings, Workload workload
                             + spec.partitionCount().orElse(1)
                             + " "
                             + spec.settings()),
+            workload.transactionalWriters().stream(),
+            workload.transformers().stream(),
             workload.consumers().stream(),
             workload.incidents().stream())
         .flatMap(lines -> lines)
@@ -74,6 +76,9 @@ record Scenario(long engineSeed, Map<String, String> settings, Workload workload
     var tight = new TreeMap<String, String>();
     usual.put("group.heartbeat-interval", "250ms");
     usual.put("group.session-timeout", "2s");
+    usual.put("transactions.timeout", "5s");
+    tight.put("transactions.timeout", dice.scale(300, 3000) + "ms");
+    tight.put("transactions.request-timeout", dice.scale(200, 3000) + "ms");
     tight.put("group.commit-timeout", dice.scale(100, 3000) + "ms");
     tight.put("coordinators.snapshot-after", dice.scale(100, 4000) + "B");
     tight.put("partition.cache-size", dice.scale(1, 10_000) + "B");

@@ -10,9 +10,13 @@ import dev.suvanto.testkit.TestEngine;
 import dev.suvanto.testkit.history.Trait;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** The end of a run: demands progress of the healed engine, and records all that it still holds. */
 final class Audit {
@@ -22,6 +26,9 @@ final class Audit {
 
   private final TestEngine test;
   private final Scene scene;
+
+  /** The offset after each partition's last probe. */
+  private final Map<TopicPartition, Long> probed = new ConcurrentHashMap<>();
 
   Audit(TestEngine test, Scene scene) {
     this.test = test;
@@ -44,20 +51,59 @@ final class Audit {
     }
   }
 
+  /** Makes a request again and again until it succeeds, and fails the run if it never does. */
+  void demandSuccess(String what, Supplier<CompletionStage<?>> request) {
+    demand(
+        what,
+        () -> {
+          try {
+            test.await(request.get());
+            return true;
+          } catch (SuvantoException notYet) {
+            return false;
+          }
+        });
+  }
+
+  /** Waits until no transaction is open in a topic, and records how it stands then. */
+  void awaitTransactions(TopicSpec<String, byte[]> spec) {
+    var logs = new TreeMap<Integer, TopicDescription.Log>();
+    try {
+      demand(
+          "a transaction on '" + spec.name() + "' has not ended",
+          () -> {
+            for (var each : describe(spec).partitions()) {
+              if (!scene.damaged.contains(new TopicPartition(spec.name(), each.index()))) {
+                each.log().ifPresent(log -> logs.put(each.index(), log));
+              }
+            }
+            return logs.values().stream().allMatch(log -> log.stableOffset() == log.endOffset());
+          });
+    } finally {
+      logs.forEach(
+          (index, log) ->
+              scene.history.settled(
+                  new TopicPartition(spec.name(), index), log.stableOffset(), log.endOffset()));
+    }
+  }
+
   /** Every partition that is not damaged must take a write. */
   void probe(TopicSpec<String, byte[]> spec) {
     for (int index = 0; index < spec.partitionCount().orElse(1); index++) {
       var partition = new TopicPartition(spec.name(), index);
       if (!scene.damaged.contains(partition)) {
-        demand(partition + " has taken no write", () -> takesWrite(spec, partition));
+        demandSuccess(partition + " has taken no write", () -> write(spec, partition));
       }
     }
   }
 
-  /** Waits until a group has committed all of the topics that it reads, and records where. */
-  void awaitGroup(String group) {
+  /**
+   * Waits until a group has committed all of the topics that it reads, and records where. One that
+   * commits by hand gets only as far as the last record, though markers may follow that.
+   */
+  void awaitGroup(String group, boolean byHand) {
     try {
-      demand("group '" + group + "' has not caught up", () -> isCaughtUp(group));
+      demand("group '" + group + "' has not caught up", () -> isCaughtUp(group, byHand));
     } catch (AssertionError behind) {
       throw new AssertionError(behind.getMessage() + " It stands at " + describe(group), behind);
     }
@@ -123,28 +169,30 @@ final class Audit {
     }
   }
 
-  private boolean takesWrite(TopicSpec<String, byte[]> spec, TopicPartition partition) {
+  private CompletionStage<?> write(TopicSpec<String, byte[]> spec, TopicPartition partition) {
     var key = "probe" + partition.partition();
     var write = scene.history.write("probe", spec.name(), key, false);
     var record =
         Stamp.record(write.id(), key, scene.now().toEpochMilli(), 0)
             .toPartition(partition.partition());
+    return write
+        .follow(test.engine().topic(spec).send(record))
+        .thenAccept(position -> probed.put(partition, position.offset() + 1));
+  }
+
+  private boolean isCaughtUp(String group, boolean byHand) {
     try {
-      test.await(write.follow(test.engine().topic(spec).send(record)));
-      return true;
+      return describe(group).stream()
+          .filter(each -> !scene.damaged.contains(new TopicPartition(each.topic(), each.index())))
+          .allMatch(each -> each.lag().orElse(1) == 0 || (byHand && hasPassedProbe(each)));
     } catch (SuvantoException notYet) {
       return false;
     }
   }
 
-  private boolean isCaughtUp(String group) {
-    try {
-      return describe(group).stream()
-          .filter(each -> !scene.damaged.contains(new TopicPartition(each.topic(), each.index())))
-          .allMatch(each -> each.lag().orElse(1) == 0);
-    } catch (SuvantoException notYet) {
-      return false;
-    }
+  private boolean hasPassedProbe(GroupDescription.Partition partition) {
+    var id = new TopicPartition(partition.topic(), partition.index());
+    return partition.committedOffset().orElse(-1) >= probed.getOrDefault(id, Long.MAX_VALUE);
   }
 
   private boolean isCaughtUp(ReadingClient client) {

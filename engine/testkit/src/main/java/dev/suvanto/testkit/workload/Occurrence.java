@@ -5,6 +5,15 @@ public enum Occurrence {
   WRITE_ACKNOWLEDGED,
   WRITE_REFUSED,
   WRITE_UNKNOWN,
+  TRANSACTION_COMMITTED,
+  /** By its client, by a fault, or for being too slow. */
+  TRANSACTION_ABORTED,
+  TRANSACTION_UNKNOWN,
+  /** A commit was refused because another holder had taken the id. */
+  TRANSACTOR_FENCED,
+  TRANSFORMED,
+  /** A transformer was handed a record whose output had been written before. */
+  TRANSFORMED_AGAIN,
   ENTRY_READ,
   /** A group was handed an offset that it had passed. */
   ENTRY_REPEATED,

@@ -1,5 +1,6 @@
 package dev.suvanto.testkit.workload;
 
+import dev.suvanto.CommitMode;
 import dev.suvanto.Suvanto;
 import dev.suvanto.TopicPartition;
 import dev.suvanto.testkit.TestEngine;
@@ -11,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
@@ -34,6 +36,7 @@ final class Run {
   private final Scene scene;
   private final SplittableRandom random;
   private final Site site;
+  private final TransactionalClients transactional;
   private final List<ReadingClient> readers = new ArrayList<>();
   private final List<TableClient> tables = new ArrayList<>();
   private final Map<Seat, ReadingClient.Session> owners = new HashMap<>();
@@ -53,6 +56,7 @@ final class Run {
     }
     scene = new Scene(first, history, workload.topics());
     site = siteOf.apply(scene);
+    transactional = new TransactionalClients(scene, this::nextHost);
   }
 
   /** Loads, heals and audits. The history is then ready for the checker. */
@@ -67,6 +71,7 @@ final class Run {
       scene.calmDown();
       readers.forEach(ReadingClient::dismiss);
       tables.forEach(TableClient::dismiss);
+      transactional.dismiss();
     }
   }
 
@@ -77,6 +82,7 @@ final class Run {
           new WritingClient(
               "writer" + clients, writer, host, scene, random.split(), workload.length()));
     }
+    transactional.begin(workload, random);
     workload.consumers().forEach(this::addReader);
     for (var topic : workload.tables()) {
       var host = nextHost();
@@ -126,11 +132,13 @@ final class Run {
             readers.stream()
                 .allMatch(reader -> !reader.isWanted() || reader.session().isPresent()));
     audit.demand("requests have had no answer", scene::isAnswered);
+    transactional.demandProgress(audit);
     readers.stream()
         .flatMap(reader -> reader.consumer().group().stream())
         .distinct()
-        .forEach(audit::awaitGroup);
+        .forEach(group -> audit.awaitGroup(group, commitsByHand(group)));
     scene.history.healed();
+    transactional.awaitEnds(audit);
     readers.stream()
         .filter(reader -> reader.isWanted() && reader.consumer().group().isEmpty())
         .forEach(audit::awaitReader);
@@ -141,6 +149,12 @@ final class Run {
     scene.rethrow();
     scene.history.finished();
     site.verify();
+  }
+
+  private boolean commitsByHand(String group) {
+    return workload.consumers().stream()
+        .anyMatch(
+            each -> each.group().equals(Optional.of(group)) && each.commit() == CommitMode.BY_HAND);
   }
 
   private static boolean standsIn(ReadingClient other, Consumer consumer) {

@@ -23,6 +23,8 @@ public record Workload(
     Duration length,
     List<TopicSpec<String, byte[]>> topics,
     List<Writer> writers,
+    List<TransactionalWriter> transactionalWriters,
+    List<Transformer> transformers,
     List<Consumer> consumers,
     List<String> tables,
     List<Scheduled> incidents) {
@@ -43,6 +45,8 @@ public record Workload(
     Require.within("A workload's length in ms", length.toMillis(), 1, Integer.MAX_VALUE);
     topics = topics.stream().distinct().toList();
     writers = List.copyOf(writers);
+    transactionalWriters = List.copyOf(transactionalWriters);
+    transformers = List.copyOf(transformers);
     consumers = List.copyOf(consumers);
     tables = List.copyOf(tables);
     incidents = List.copyOf(incidents);
@@ -51,11 +55,28 @@ public record Workload(
   /** Ten seconds of nothing. */
   public static Workload seeded(long seed) {
     return new Workload(
-        seed, Duration.ofSeconds(10), List.of(), List.of(), List.of(), List.of(), List.of());
+        seed,
+        Duration.ofSeconds(10),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of());
   }
 
   public Workload lasting(Duration time) {
-    return new Workload(seed, time, topics, writers, consumers, tables, incidents);
+    return new Workload(
+        seed,
+        time,
+        topics,
+        writers,
+        transactionalWriters,
+        transformers,
+        consumers,
+        tables,
+        incidents);
   }
 
   /**
@@ -67,28 +88,81 @@ public record Workload(
         new TopicSpec<>(
             spec.name(), Codec.utf8(), Codec.bytes(), spec.partitionCount(), spec.settings());
     return new Workload(
-        seed, length, join(topics, List.of(own)), writers, consumers, tables, incidents);
+        seed,
+        length,
+        join(topics, List.of(own)),
+        writers,
+        transactionalWriters,
+        transformers,
+        consumers,
+        tables,
+        incidents);
   }
 
   public Workload with(Writer writer) {
     return new Workload(
-        seed, length, topics, join(writers, List.of(writer)), consumers, tables, incidents);
+        seed,
+        length,
+        topics,
+        join(writers, List.of(writer)),
+        transactionalWriters,
+        transformers,
+        consumers,
+        tables,
+        incidents);
+  }
+
+  public Workload with(TransactionalWriter writer) {
+    var all = join(transactionalWriters, List.of(writer));
+    return new Workload(
+        seed, length, topics, writers, all, transformers, consumers, tables, incidents);
+  }
+
+  public Workload with(Transformer transformer) {
+    var all = join(transformers, List.of(transformer));
+    return new Workload(
+        seed, length, topics, writers, transactionalWriters, all, consumers, tables, incidents);
   }
 
   public Workload with(Consumer consumer) {
     return new Workload(
-        seed, length, topics, writers, join(consumers, List.of(consumer)), tables, incidents);
+        seed,
+        length,
+        topics,
+        writers,
+        transactionalWriters,
+        transformers,
+        join(consumers, List.of(consumer)),
+        tables,
+        incidents);
   }
 
   /** Adds a client that keeps the topic's table open, and reads it five times a second. */
   public Workload table(String topic) {
     return new Workload(
-        seed, length, topics, writers, consumers, join(tables, List.of(topic)), incidents);
+        seed,
+        length,
+        topics,
+        writers,
+        transactionalWriters,
+        transformers,
+        consumers,
+        join(tables, List.of(topic)),
+        incidents);
   }
 
   public Workload at(Duration time, Incident incident) {
     var due = List.of(new Scheduled(time, incident));
-    return new Workload(seed, length, topics, writers, consumers, tables, join(incidents, due));
+    return new Workload(
+        seed,
+        length,
+        topics,
+        writers,
+        transactionalWriters,
+        transformers,
+        consumers,
+        tables,
+        join(incidents, due));
   }
 
   /** Both side by side, with this one's seed, for the longer of their lengths. */
@@ -98,6 +172,8 @@ public record Workload(
         length.compareTo(other.length) < 0 ? other.length : length,
         join(topics, other.topics),
         join(writers, other.writers),
+        join(transactionalWriters, other.transactionalWriters),
+        join(transformers, other.transformers),
         join(consumers, other.consumers),
         join(tables, other.tables),
         join(incidents, other.incidents));
@@ -159,6 +235,8 @@ public record Workload(
     incidents.forEach(due -> due.incident().requireSubjectAmong(topics));
     Stream.of(
             writers.stream().map(Writer::topic),
+            transactionalWriters.stream().flatMap(writer -> writer.topics().stream()),
+            transformers.stream().flatMap(each -> Stream.of(each.from(), each.to())),
             consumers.stream().map(Consumer::topic),
             tables.stream())
         .flatMap(used -> used)
@@ -173,10 +251,12 @@ public record Workload(
                       + names
                       + ". Add it with topic(spec).");
             });
-    Stream.concat(
+    Stream.of(
             incidents.stream().map(Scheduled::time),
+            transformers.stream().map(each -> each.crash().orElse(each.start())),
             consumers.stream()
                 .map(each -> each.fate().map(Consumer.Fate::time).orElse(each.start())))
+        .flatMap(times -> times)
         .filter(time -> time.compareTo(length) > 0)
         .findFirst()
         .ifPresent(
