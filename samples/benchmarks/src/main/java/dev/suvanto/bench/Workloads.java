@@ -11,6 +11,7 @@ import dev.suvanto.bench.limit.Limit;
 import dev.suvanto.bench.limit.ManyEntities;
 import dev.suvanto.bench.limit.ManyPartitions;
 import dev.suvanto.bench.limit.SmallHeap;
+import dev.suvanto.bench.pipeline.Operations;
 import dev.suvanto.bench.workload.Compact;
 import dev.suvanto.bench.workload.Consume;
 import dev.suvanto.bench.workload.Failover;
@@ -26,6 +27,7 @@ import dev.suvanto.bench.workload.Wire;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Every row, with its floor. */
 final class Workloads {
@@ -34,7 +36,7 @@ final class Workloads {
   private static final Latency LATENCY_MEMORY = new Latency("latency-memory", 15, MEMORY);
   private static final Workload START = new Start("start", 1.5);
 
-  static final List<Workload> ALL =
+  private static final List<Workload> ENGINE =
       List.of(
           PRODUCE_MEMORY,
           new Produce("produce-disk", 2.5, DISK, 5_000_000, 100, 1),
@@ -74,6 +76,9 @@ final class Workloads {
           new Limit("growth-keys", Unit.TIMES, Growth::keys, Growth.BOUND),
           new Limit("growth-groups", Unit.TIMES, Growth::groups, Growth.BOUND),
           new Limit("growth-partitions", Unit.TIMES, Growth::partitions, Growth.BOUND));
+
+  static final List<Workload> ALL =
+      Stream.concat(ENGINE.stream(), Operations.ALL.stream()).toList();
 
   private Workloads() {}
 }

@@ -3,10 +3,13 @@ package dev.suvanto.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.suvanto.bench.harness.Workload;
+import dev.suvanto.bench.pipeline.Operations;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -18,8 +21,11 @@ class BenchTest {
   private final StringWriter out = new StringWriter();
   private final StringWriter err = new StringWriter();
 
-  static Iterable<String> workloads() {
-    return new Bench.Names();
+  /** Of the pipelines, which have a test of their own, only the first. */
+  static Stream<String> workloads() {
+    return Workloads.ALL.stream()
+        .filter(workload -> Operations.ALL.indexOf(workload) <= 0)
+        .map(Workload::name);
   }
 
   /** Keeps each workload and its own result check working. The figures mean nothing here. */

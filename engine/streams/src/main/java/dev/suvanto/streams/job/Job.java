@@ -1,6 +1,7 @@
 package dev.suvanto.streams.job;
 
 import dev.suvanto.RefusedException;
+import dev.suvanto.streams.query.Queries;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -28,6 +29,9 @@ public interface Job {
 
   /** The whole job, on whichever nodes it runs, as of each task's last commit. */
   CompletionStage<JobStatus> status();
+
+  /** Reads the pipeline's stores, on whichever nodes they are. A query waits for the start. */
+  Queries queries();
 
   /** Lets this node's tasks that have given up try again. */
   void resume();

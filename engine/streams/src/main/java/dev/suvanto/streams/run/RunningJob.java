@@ -18,6 +18,7 @@ import dev.suvanto.streams.job.Job;
 import dev.suvanto.streams.job.JobOptions;
 import dev.suvanto.streams.job.JobStatus;
 import dev.suvanto.streams.task.Setup;
+import dev.suvanto.streams.query.Queries;
 import dev.suvanto.streams.task.Turns;
 import dev.suvanto.streams.topology.Topology;
 import java.time.Duration;
@@ -232,6 +233,11 @@ final class RunningJob implements Job {
     return started()
         .exceptionally(stopped -> null)
         .thenCompose(up -> Jobs.of(engine).status(name()));
+  }
+
+  @Override
+  public Queries queries() {
+    return Queries.of(engine, name()).after(started);
   }
 
   @Override

@@ -237,8 +237,7 @@ public final class Task {
     if (flushed.equals(state)) {
       var written = transaction.written();
       flushed.committed(
-          topic ->
-              requireNonNull(written.get(setup.topic(topic).partition(partition))).offset() - 1);
+          topic -> requireNonNull(written.get(setup.topic(topic).partition(partition))));
       setbacks.committed(lanes);
       interruptions = 0;
     }

@@ -8,6 +8,7 @@ import dev.suvanto.KeyRange;
 import dev.suvanto.KeyValue;
 import dev.suvanto.TableView;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.codec.Shapes;
 import dev.suvanto.persistence.batch.BatchBuilder;
@@ -225,7 +226,7 @@ public final class Driver {
       state.advance(circuit.storesMs());
       state.afterBatch();
       state.flush((topic, key, value, timestampMs) -> {});
-      state.committed(topic -> 0);
+      state.committed(topic -> LogPosition.at(0));
       watermarks = circuit.watermarks();
       for (var exit : section.exits()) {
         if (exit.isRepartition()) {

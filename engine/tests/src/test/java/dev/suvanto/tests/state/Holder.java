@@ -5,6 +5,8 @@ import dev.suvanto.Position;
 import dev.suvanto.Suvanto;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.actors.catalog.Catalog;
+import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.state.local.NodeState;
@@ -27,6 +29,7 @@ final class Holder<S> {
   private final Waiter waiter;
   private final StoreSpec<S> spec;
   private final int partition;
+  private final Catalog catalog;
   private final Topic<byte[], byte[]> changelog;
 
   Holder(
@@ -38,6 +41,7 @@ final class Holder<S> {
     this.waiter = waiter;
     this.spec = spec;
     this.partition = partition;
+    catalog = ((Engine) engine).context().node().catalog();
     changelog = engine.topic(topic);
     waiter.await(changelog.ready());
     state = NodeState.of(((Engine) engine).context(), PIPELINE).task(partition, List.of(spec));
@@ -61,7 +65,13 @@ final class Holder<S> {
                     Outgoing.of(key, value)
                         .at(Instant.ofEpochMilli(timestampMs))
                         .toPartition(partition))));
-    state.committed(topic -> waiter.await(sent.get(sent.size() - 1)).offset());
+    state.committed(
+        topic -> {
+          long last = waiter.await(sent.get(sent.size() - 1)).offset();
+          var id = catalog.state().existingTopic(topic).partition(partition);
+          return new LogPosition(
+              last + 1, catalog.state().partition(id).orElseThrow().leaderEpoch());
+        });
   }
 
   void close() {

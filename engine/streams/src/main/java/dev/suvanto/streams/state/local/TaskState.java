@@ -1,5 +1,6 @@
 package dev.suvanto.streams.state.local;
 
+import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.streams.state.StoreSpec;
@@ -12,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.ToLongFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -172,18 +173,18 @@ public final class TaskState {
   /**
    * The oldest flush has been committed, and now shows in queries.
    *
-   * @param lastOffsets for a topic that the flush wrote to, the offset of its last record
+   * @param ends for a topic that the flush wrote to, the position after its last record
    */
-  public void committed(ToLongFunction<String> lastOffsets) {
+  public void committed(Function<String, LogPosition> ends) {
     for (var store : stores) {
-      store.committed(lastOffsets);
+      store.committed(ends);
     }
   }
 
   /** Goes back to the last {@link #committed}. No later flush may commit any more. */
   public void rollback() {
     for (var store : stores) {
-      store.rollback();
+      store.cache.rollback();
     }
   }
 

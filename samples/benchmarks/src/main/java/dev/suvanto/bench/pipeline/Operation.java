@@ -1,0 +1,82 @@
+package dev.suvanto.bench.pipeline;
+
+import dev.suvanto.bench.harness.Method;
+import dev.suvanto.bench.harness.Records;
+import dev.suvanto.bench.harness.Unit;
+import dev.suvanto.bench.harness.Workload;
+import java.util.function.Consumer;
+import java.util.function.ToLongBiFunction;
+
+/**
+ * One pipeline, written for both sides: from stored topics to a topic, exactly once, with commits
+ * every second. The rate counts the records of both inputs.
+ *
+ * @param records how many the left input has
+ * @param isTable whether the result is each key's last output, rather than all of it
+ * @param expected the sum of the result's weights, from the left input and the right
+ */
+record Operation(
+    String name,
+    double floor,
+    int records,
+    Right right,
+    Consumer<Ours> ours,
+    Consumer<Theirs> theirs,
+    boolean isTable,
+    ToLongBiFunction<Input, Input> expected)
+    implements Workload {
+
+  /** What the right input holds. */
+  enum Right {
+    NOTHING,
+    /** Each key once, before the left input starts. */
+    TABLE,
+    /** As many records as the left, over the same time. */
+    STREAM
+  }
+
+  @Override
+  public Unit unit() {
+    return Unit.RECORDS_PER_SECOND;
+  }
+
+  @Override
+  public double suvanto(Method method) throws Exception {
+    return Ours.measure(trial(method));
+  }
+
+  @Override
+  public double peer(Method method) throws Exception {
+    try (var side = Theirs.startBroker(method)) {
+      return Theirs.measure(side, trial(method));
+    }
+  }
+
+  Trial trial(Method method) {
+    int count = method.scaled(records);
+    int keys = method.scaled(Records.KEYS);
+    var left = new Input(Records.drawn(count, keys, Records.VALUE_BYTES), Input.START_MS);
+    var other =
+        switch (right) {
+          case NOTHING -> new Input(Records.distinct(0), Input.START_MS);
+          case TABLE -> new Input(Records.distinct(keys), Input.START_MS - keys);
+          case STREAM -> new Input(left.records().reversed(), Input.START_MS);
+        };
+    return new Trial(this, method, left, other, expected.applyAsLong(left, other));
+  }
+
+  /** An operation at one size. */
+  record Trial(Operation operation, Method method, Input left, Input right, long expected) {
+    long records() {
+      return (long) left.count() + right.count();
+    }
+
+    Result newResult() {
+      return new Result(operation.isTable());
+    }
+
+    void check(Result result) {
+      Method.check("The result of " + operation.name(), result.sum(), expected);
+    }
+  }
+}
