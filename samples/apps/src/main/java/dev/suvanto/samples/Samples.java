@@ -3,6 +3,8 @@ package dev.suvanto.samples;
 import dev.suvanto.samples.bank.Bank;
 import dev.suvanto.samples.cluster.ClusterSample;
 import dev.suvanto.samples.demo.Demo;
+import dev.suvanto.samples.orders.Carts;
+import dev.suvanto.samples.orders.OrderStatus;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeSet;
@@ -17,6 +19,10 @@ public final class Samples {
       Map.of(
           "bank",
           Bank::main,
+          "carts",
+          Carts::main,
+          "order-status",
+          OrderStatus::main,
           "cluster",
           ClusterSample::main,
           "demo",

@@ -16,6 +16,7 @@ import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.TopologyConfig;
+import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.KTable;
 import org.apache.kafka.streams.kstream.Produced;
@@ -34,7 +35,7 @@ record Theirs(StreamsBuilder builder, String leftTopic, String rightTopic, Strin
   private static final Map<String, String> KEPT = Map.of("retention.ms", "-1");
 
   KStream<Long, byte[]> left() {
-    return builder.stream(leftTopic);
+    return builder.stream(leftTopic, Consumed.with(Serdes.Long(), Serdes.ByteArray()));
   }
 
   KStream<Long, byte[]> right() {
