@@ -29,6 +29,7 @@
     <excludedGroups>integration,soak</excludedGroups>
     <!-- Many tests cause faults on purpose. -Dlog=warn shows what the engine says of them. -->
     <log>off</log>
+    <testHeap>1g</testHeap>
     <!-- A stage that nobody waits for is routine here: sends, timers and stops all return one. -->
     <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</errorprone>
   </properties>
@@ -297,7 +298,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx1g</argLine>
+            <argLine>-Xmx${testHeap}</argLine>
             <systemPropertyVariables>
               <chronicle.analytics.disable>true</chronicle.analytics.disable>
               <org.slf4j.simpleLogger.defaultLogLevel>${log}</org.slf4j.simpleLogger.defaultLogLevel>
@@ -417,6 +418,7 @@
       <id>soak</id>
       <properties>
         <groups>soak</groups>
+        <testHeap>6g</testHeap>
         <excludedGroups>none()</excludedGroups>
       </properties>
     </profile>
