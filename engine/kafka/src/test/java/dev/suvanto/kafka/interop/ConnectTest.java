@@ -11,6 +11,8 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,34 +44,35 @@ class ConnectTest {
   @TempDir Path scratch;
 
   @Test
-  void aFileIsCopiedThroughATopic() throws Exception {
-    var from = Files.writeString(scratch.resolve("from"), "one\ntwo\n");
-    var to = Files.createFile(scratch.resolve("to"));
+  void aConnectorGoesOnFromItsOffsetWhenItIsChanged() throws Exception {
     var rest = Program.freeAddresses(1).get(0);
     try (var served = new Served()) {
-      served.create("lines", 1);
+      var numbers = served.create("numbers", 1);
       var settings =
           Files.writeString(scratch.resolve("worker"), WORKER.formatted(served.address(), rest));
       var command =
           Program.java("org.apache.kafka.connect.cli.ConnectDistributed", settings.toString());
       try (var worker = new Program(scratch, "", command)) {
-        add(rest, "Source", "topic", from);
-        add(rest, "Sink", "topics", to);
+        for (var expected : List.of(List.of("1", "2"), List.of("1", "2", "3", "4"))) {
+          countTo(expected.size(), worker, rest);
 
-        await()
-            .atMost(PATIENCE)
-            .untilAsserted(() -> assertThat(to).as(worker.said()).hasContent("one\ntwo\n"));
+          await()
+              .atMost(PATIENCE)
+              .untilAsserted(
+                  () ->
+                      assertThat(served.read(numbers, "isolation.level", "read_committed"))
+                          .as(worker.said())
+                          .extracting(ConsumerRecord::value)
+                          .isEqualTo(expected));
+        }
       }
     }
   }
 
-  private static void add(String rest, String kind, String topicSetting, Path file) {
-    var settings =
-        """
-        {"connector.class": "FileStream%s", "%s": "lines", "file": "%s"}"""
-            .formatted(kind, topicSetting, file);
+  private static void countTo(int last, Program worker, String rest) {
+    var settings = "{\"connector.class\": \"Counting\", \"last\": \"" + last + "\"}";
     var request =
-        HttpRequest.newBuilder(URI.create("http://" + rest + "/connectors/" + kind + "/config"))
+        HttpRequest.newBuilder(URI.create("http://" + rest + "/connectors/counting/config"))
             .header("Content-Type", "application/json")
             .PUT(HttpRequest.BodyPublishers.ofString(settings))
             .build();
@@ -78,8 +81,9 @@ class ConnectTest {
         .atMost(PATIENCE)
         .ignoreExceptions()
         .untilAsserted(
-            () ->
-                assertThat(http.send(request, HttpResponse.BodyHandlers.discarding()).statusCode())
-                    .isIn(200, 201));
+            () -> {
+              var reply = http.send(request, HttpResponse.BodyHandlers.ofString());
+              assertThat(reply.statusCode()).as(reply.body() + worker.said()).isIn(200, 201);
+            });
   }
 }
