@@ -55,6 +55,7 @@ final class Workloads {
           new Failover("failover-matched", 0, Failover.OUR_TIMERS),
           new Transact("transactions", 8),
           new Persist("journal", 5),
+          Operations.WINDOW_ON_JET,
           new Limit("journal-recovery", Unit.TIMES, ManyEntities::recovery, 2),
           new Wire("wire-produce", 1.2, PRODUCE_MEMORY),
           new Wire("wire-latency", 2, LATENCY_MEMORY),

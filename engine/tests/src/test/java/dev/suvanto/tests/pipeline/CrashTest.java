@@ -9,6 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Entry;
+import dev.suvanto.Isolation;
+import dev.suvanto.Start;
+import dev.suvanto.TopicSpec;
+import dev.suvanto.codec.Codec;
 import dev.suvanto.streams.Pipeline;
 import dev.suvanto.streams.Pipelines;
 import dev.suvanto.streams.job.Job;
@@ -23,6 +27,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -121,12 +127,12 @@ class CrashTest {
         sent.round((topic, records) -> store(kit, topic, records));
       }
       for (int round = 0; round < ROUNDS; round++) {
-        var job = kit.engine().run(pipeline);
+        var moment = aBadMoment(kit, computation, random);
+        kit.engine().run(pipeline);
         if (!bounded) {
           sent.round((topic, records) -> store(kit, topic, records));
         }
-        kit.await(job.started());
-        stepAWhile(kit, random.nextInt(1 << (1 + random.nextInt(7))));
+        moment.run();
         if (random.nextBoolean()) {
           kit.faults().powerCut();
         } else if (random.nextInt(3) > 0) {
@@ -144,14 +150,41 @@ class CrashTest {
     }
   }
 
-  /** Stops the engine between any two of its steps, and not only when it has nothing to do. */
-  private static void stepAWhile(TestEngine kit, int requests) {
-    for (int i = 0; i < requests; i++) {
-      kit.await(kit.engine().admin().listTopics());
-      if (i % 16 == 15) {
-        kit.await(kit.after(ofMillis(7)));
+  /** Completes when some more records are written to a topic, so in the midst of a transaction. */
+  private static CompletionStage<Void> nextWrite(TestEngine kit, String topic, int records) {
+    var reader = kit.engine().topic(TopicSpec.of(topic, Codec.bytes(), Codec.bytes())).reader();
+    var watch = reader.isolation(Isolation.UNCOMMITTED).startAt(Start.newest());
+    var written = new CompletableFuture<Void>();
+    var left = new AtomicInteger(records);
+    var subscription =
+        watch.forEach(
+            entry -> {
+              if (left.decrementAndGet() == 0) {
+                written.complete(null);
+              }
+            });
+    kit.advance(ofMillis(10));
+    return written.acceptEither(kit.after(ofSeconds(1)), any -> {}).thenRun(subscription::abandon);
+  }
+
+  /** A moment just after a task has written output or a checkpoint, or a few steps later. */
+  private static Runnable aBadMoment(TestEngine kit, Computation computation, Random random) {
+    boolean atOutput = random.nextInt(3) > 0;
+    String progress = "pipeline." + computation.pipeline().name() + ".progress";
+    boolean exists = kit.await(Pipelines.of(kit.engine()).list()).size() == 1;
+    kit.await(kit.engine().topic(computation.output()).ready());
+    var written =
+        nextWrite(
+            kit,
+            atOutput || !exists ? computation.output().name() : progress,
+            1 + random.nextInt(3));
+    int requests = random.nextBoolean() ? 0 : random.nextInt(12);
+    return () -> {
+      kit.await(written);
+      for (int i = 0; i < requests; i++) {
+        kit.await(kit.engine().admin().listTopics());
       }
-    }
+    };
   }
 
   private static void troubleACluster(Computation computation, long seed) {
@@ -170,12 +203,15 @@ class CrashTest {
                 jobs.stream()
                     .map(job -> job.caughtUp().toCompletableFuture())
                     .toArray(CompletableFuture<?>[]::new)));
-        sent.round((topic, records) -> store(client, topic, records));
-        cluster.advance(ofMillis(random.nextInt(20)));
+        var moment = aBadMoment(client, computation, random);
+        var sends = new ArrayList<CompletionStage<?>>();
+        sent.round((topic, records) -> sends.add(client.engine().topic(topic).sendAll(records)));
+        moment.run();
         int victim = random.nextInt(3);
         if (trouble(cluster, cluster.node(victim), jobs.get(victim), random.nextInt(5))) {
           jobs.set(victim, cluster.node(victim).engine().run(pipeline));
         }
+        sends.forEach(cluster::await);
         cluster.awaitSettled();
       }
       closeWindows(client, jobs.get(0), sent);

@@ -15,6 +15,15 @@ public final class Operations {
   public static final List<Workload> ALL =
       Stream.of(Aggregates.ALL, Joins.ALL, Steps.ALL).<Workload>flatMap(List::stream).toList();
 
+  public static final Workload WINDOW_ON_JET =
+      new WindowOnJet(
+          "window-jet",
+          1,
+          Aggregates.ALL.stream()
+              .filter(row -> row.name().equals("window"))
+              .findAny()
+              .orElseThrow());
+
   private Operations() {}
 
   static long total(Map<Long, Long> weights) {
