@@ -3,10 +3,12 @@ package dev.suvanto.engine.producer;
 import dev.suvanto.OutcomeUnknownException;
 import dev.suvanto.SuvantoException;
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.persistence.batch.Batch;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ final class Backlog {
   private @Nullable PendingBatch open;
 
   private int lastBatchBytes;
+  private @Nullable LogPosition written;
 
   @Nullable PendingBatch open() {
     return open;
@@ -71,8 +74,16 @@ final class Backlog {
     return batch;
   }
 
-  void stored(PendingBatch batch) {
+  void stored(PendingBatch batch, LogPosition end) {
     inFlight.remove(batch);
+    if (written == null || written.offset() < end.offset()) {
+      written = end;
+    }
+  }
+
+  /** The position after the last batch that was stored. */
+  Optional<LogPosition> written() {
+    return Optional.ofNullable(written);
   }
 
   void recallNewest() {

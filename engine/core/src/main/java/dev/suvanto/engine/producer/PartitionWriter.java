@@ -4,18 +4,15 @@ import dev.suvanto.SuvantoException;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicSettings;
 import dev.suvanto.actors.fault.Fault;
-import dev.suvanto.actors.partition.AppendListener;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.engine.Failures;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.BatchBuilder;
-import dev.suvanto.persistence.batch.Origin;
 import dev.suvanto.persistence.batch.RawHeader;
 import dev.suvanto.persistence.log.Log;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
@@ -62,8 +59,6 @@ final class PartitionWriter {
 
   /** Set when it is sealed, and completed when the backlog is empty. */
   private @Nullable CompletableFuture<Void> drained;
-
-  private @Nullable LogPosition written;
 
   PartitionWriter(PartitionId partition, Wiring wiring, Flood flood, Author author) {
     this.partition = partition;
@@ -139,9 +134,7 @@ final class PartitionWriter {
 
   /** Tells the position after the last acknowledged record, if there is one. */
   synchronized void written(BiConsumer<PartitionId, LogPosition> listener) {
-    if (written != null) {
-      listener.accept(partition, written);
-    }
+    backlog.written().ifPresent(end -> listener.accept(partition, end));
   }
 
   /** Fails all that is unsettled, and all that is sent later. */
@@ -211,7 +204,7 @@ final class PartitionWriter {
     while (true) {
       int thisRound;
       synchronized (this) {
-        if (sent != null && sent.ofRound == round) {
+        if (sent != null && sent.round() == round) {
           busy = false;
         }
         if (!maySend()) {
@@ -226,7 +219,7 @@ final class PartitionWriter {
         identify(thisRound);
         return;
       }
-      sent.send();
+      sent.send(wiring.node().partitions(), partition);
     }
     if (empty != null) {
       empty.complete(null);
@@ -241,7 +234,7 @@ final class PartitionWriter {
     untaken++;
     batch.doubts++;
     retries.sent();
-    return new Attempt(batch, batch.origin, round);
+    return new Attempt(this, batch, batch.origin, round, clock.monotonicMs());
   }
 
   private void identify(int ofRound) {
@@ -272,18 +265,37 @@ final class PartitionWriter {
     sendNext();
   }
 
-  private void onStored(PendingBatch batch, long baseOffset, int leaderEpoch) {
-    backlog.stored(batch);
-    retries.reset();
-    long endOffset = baseOffset + batch.recordCount();
-    if (written == null || written.offset() < endOffset) {
-      written = new LogPosition(endOffset, leaderEpoch);
+  void taken(Attempt attempt) {
+    inRound(attempt.round(), () -> untaken--);
+  }
+
+  /** Counts an answer, and acts on it, under the lock, unless its try has been given up. */
+  void answered(Attempt attempt, boolean refused, Runnable ifCurrent) {
+    synchronized (this) {
+      if (refused) {
+        attempt.batch().doubts--;
+      }
+      if (attempt.round() == round) {
+        ifCurrent.run();
+      }
+      // Giving up waits for the last answer, which may show that a batch was never written.
+      var refusal = retries.answered();
+      if (refusal != null) {
+        recall();
+        failQueued(refusal);
+      }
     }
+    sendNext();
+  }
+
+  void onStored(PendingBatch batch, long baseOffset, int leaderEpoch) {
+    backlog.stored(batch, new LogPosition(baseOffset + batch.recordCount(), leaderEpoch));
+    retries.reset();
     batch.stored(baseOffset);
   }
 
-  private void onFailed(Attempt attempt, Fault fault) {
-    var batch = attempt.batch;
+  void onFailed(Attempt attempt, Fault fault) {
+    var batch = attempt.batch();
     if (fault.kind() == Fault.Kind.OUT_OF_SEQUENCE && batch == backlog.oldest()) {
       // The log has forgotten this producer, or lost its last batches. It holds none of these.
       recall();
@@ -301,7 +313,7 @@ final class PartitionWriter {
     } else if (Retries.mayHelp(fault) || !backlog.isNewestInFlight(batch)) {
       recall();
       boolean turnedAway = wiring.lacksNodes(partition, fault);
-      pause(retries.failed(fault, turnedAway, attempt.sentMs, clock.monotonicMs()));
+      pause(retries.failed(fault, turnedAway, attempt.sentMs(), clock.monotonicMs()));
     } else {
       // What was sent after a refused record is refused with it, so that none overtakes it.
       backlog.recallNewest();
@@ -323,15 +335,6 @@ final class PartitionWriter {
     if (busy && pauseMs != Retries.NO_MORE) {
       int thisRound = round;
       wiring.after(pauseMs, () -> inRound(thisRound, () -> busy = false));
-    }
-  }
-
-  /** Giving up waits for the last answer, which may show that a batch was never written. */
-  private void onAnswered() {
-    var refusal = retries.answered();
-    if (refusal != null) {
-      recall();
-      failQueued(refusal);
     }
   }
 
@@ -364,58 +367,5 @@ final class PartitionWriter {
             Fault.Kind.UNAVAILABLE,
             "%s has acknowledged nothing within suvanto.producer.delivery-timeout, %,d ms. %s"
                 .formatted(partition, wiring.deliveryTimeoutMs(), retries.lastTrouble())));
-  }
-
-  /** One try at storing one batch. */
-  private final class Attempt implements AppendListener {
-    private final PendingBatch batch;
-    private final Origin origin;
-    private final int ofRound;
-    private final long sentMs = clock.monotonicMs();
-
-    Attempt(PendingBatch batch, Origin origin, int ofRound) {
-      this.batch = batch;
-      this.origin = origin;
-      this.ofRound = ofRound;
-    }
-
-    void send() {
-      Batch bytes;
-      try {
-        bytes = batch.bytesFrom(origin);
-      } catch (RuntimeException | LinkageError e) {
-        failed(new Fault(Fault.Kind.INVALID, "A batch could not be compressed: " + e, e));
-        return;
-      }
-      wiring.node().partitions().append(partition, bytes, OptionalInt.empty(), this);
-    }
-
-    @Override
-    public void taken() {
-      inRound(ofRound, () -> untaken--);
-    }
-
-    @Override
-    public void stored(long baseOffset, int leaderEpoch) {
-      answered(false, () -> onStored(batch, baseOffset, leaderEpoch));
-    }
-
-    @Override
-    public void failed(Fault fault) {
-      answered(fault.kind() != Fault.Kind.OUTCOME_UNKNOWN, () -> onFailed(this, fault));
-    }
-
-    private void answered(boolean refused, Runnable ifCurrent) {
-      synchronized (PartitionWriter.this) {
-        if (refused) {
-          batch.doubts--;
-        }
-        if (ofRound == round) {
-          ifCurrent.run();
-        }
-        onAnswered();
-      }
-      sendNext();
-    }
   }
 }
