@@ -23,6 +23,10 @@
       <artifactId>suvanto-streams</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-server</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-cluster-sharding-typed_2.13</artifactId>
       <exclusions>

@@ -3,8 +3,11 @@ package dev.suvanto.samples;
 import dev.suvanto.samples.bank.Bank;
 import dev.suvanto.samples.cluster.ClusterSample;
 import dev.suvanto.samples.demo.Demo;
+import dev.suvanto.samples.flights.Flights;
 import dev.suvanto.samples.orders.Carts;
 import dev.suvanto.samples.orders.OrderStatus;
+import dev.suvanto.samples.windows.Sensors;
+import dev.suvanto.samples.windows.Visits;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeSet;
@@ -16,19 +19,16 @@ public final class Samples {
   }
 
   private static final Map<String, Main> BY_NAME =
-      Map.of(
-          "bank",
-          Bank::main,
-          "carts",
-          Carts::main,
-          "order-status",
-          OrderStatus::main,
-          "cluster",
-          ClusterSample::main,
-          "demo",
-          Demo::main,
-          "hello",
-          Hello::main);
+      Map.ofEntries(
+          Map.entry("bank", Bank::main),
+          Map.entry("carts", Carts::main),
+          Map.entry("cluster", ClusterSample::main),
+          Map.entry("demo", Demo::main),
+          Map.entry("flights", Flights::main),
+          Map.entry("hello", Hello::main),
+          Map.entry("order-status", OrderStatus::main),
+          Map.entry("sensors", Sensors::main),
+          Map.entry("visits", Visits::main));
 
   private Samples() {}
 
