@@ -30,21 +30,27 @@ final class CompactCommand implements Commands.Action {
           after.partitions().stream()
               .flatMap(partition -> partition.log().stream())
               .mapToLong(
-                  log -> log.endOffset() - Math.max(log.startOffset(), log.snapshotEndOffset()))
+                  log -> log.stableOffset() - Math.max(log.startOffset(), log.snapshotEndOffset()))
+              .sum();
+      long open =
+          after.partitions().stream()
+              .flatMap(partition -> partition.log().stream())
+              .mapToLong(log -> log.endOffset() - log.stableOffset())
               .sum();
       console
           .results()
           .line(
-              "Compacted '%s' from %s to %s.%s"
+              "Compacted '%s' from %s to %s.%s%s"
                   .formatted(
                       name,
                       count(before.sizeBytes(), "byte"),
                       count(after.sizeBytes(), "byte"),
-                      young == 0
-                          ? ""
-                          : " Left as younger than min.compaction.lag.ms: "
-                              + count(young, "record")
-                              + "."));
+                      left("as younger than min.compaction.lag.ms", young),
+                      left("behind an open transaction", open)));
     }
+  }
+
+  private static String left(String why, long records) {
+    return records == 0 ? "" : " Left " + why + ": " + count(records, "record") + ".";
   }
 }

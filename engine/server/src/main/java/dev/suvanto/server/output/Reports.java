@@ -42,7 +42,7 @@ public final class Reports {
     out.line("");
     table(
         out,
-        "PARTITION LEADER REPLICAS IN-SYNC START COMPACTED-TO END BYTES",
+        "PARTITION LEADER REPLICAS IN-SYNC START COMPACTED-TO STABLE END BYTES",
         description.partitions().stream().map(Reports::partition));
     for (var partition : description.partitions()) {
       partition.error().ifPresent(why -> out.line("Partition " + partition.index() + ": " + why));
@@ -75,9 +75,10 @@ public final class Reports {
                     List.of(
                         log.startOffset(),
                         log.snapshotEndOffset(),
+                        log.stableOffset(),
                         log.endOffset(),
                         log.sizeBytes()))
-            .orElse(List.of(NONE, NONE, NONE, NONE));
+            .orElse(List.of(NONE, NONE, NONE, NONE, NONE));
     return Stream.concat(place, extent.stream()).toList();
   }
 
