@@ -19,10 +19,10 @@ import java.util.concurrent.CompletionStage;
  */
 final class Walk {
   private static final int PAGE_BYTES = 1 << 20;
-  private static final int STRETCH_BYTES = 128 << 10;
+  private static final int STRETCH_BYTES = 1 << 20;
 
-  /** A stretch is worth reading if it promises this many events. */
-  private static final int CLOSE = 4;
+  /** Events that lie closer than this are cheaper to read in a stretch than one by one. */
+  private static final int CLOSE_BYTES = 32 << 10;
 
   private final Pages pages;
   private final String key;
@@ -34,6 +34,7 @@ final class Walk {
   private long pageBytes;
   private long offset;
   private long lookBack;
+  private int stretchBytes;
 
   Walk(Pages pages, Question.Recall recall, EventHead head) {
     this.pages = pages;
@@ -53,7 +54,7 @@ final class Walk {
             () -> offset != StoredEvent.NO_OFFSET && pageBytes < PAGE_BYTES,
             () ->
                 pages
-                    .read(Math.max(0, offset - lookBack), lookBack == 0 ? 1 : STRETCH_BYTES)
+                    .read(Math.max(0, offset - lookBack), lookBack == 0 ? 1 : stretchBytes)
                     .thenAccept(this::take))
         .thenApply(done -> new Answer.Page(highest, List.copyOf(page), offset));
   }
@@ -83,8 +84,15 @@ final class Walk {
         pass(event);
       }
     }
-    long stretch = STRETCH_BYTES / 2 * records / bytes;
-    lookBack = (found.getLast().offset() - offset) * CLOSE <= stretch ? stretch : 0;
+    plan(found.getLast(), bytes / records);
+  }
+
+  /** Guesses that the events still wanted lie as far apart as the last two did. */
+  private void plan(StoredEvent last, long recordBytes) {
+    long gapBytes = Math.max(1, last.offset() - offset) * recordBytes;
+    long wanted = Math.min(last.sequenceNr() - from - 1, STRETCH_BYTES / gapBytes);
+    lookBack = gapBytes > CLOSE_BYTES ? 0 : Math.max(0, wanted) * gapBytes / recordBytes;
+    stretchBytes = (int) (lookBack * recordBytes * 9 / 8) + 2 * CLOSE_BYTES;
   }
 
   /** Newest first. */

@@ -34,6 +34,9 @@ final class DiskSegmentWriter extends DiskFile implements SegmentWriter {
   /** A force that meets new blocks must record them too, so small forces should seldom meet any. */
   private static final int LEAST_STEP_BYTES = 256 << 10;
 
+  /** Below this, writing zeros ahead costs less than recording new blocks with every force. */
+  private static final int SMALL_FORCE_BYTES = 96 << 10;
+
   private final Space space;
   private final ExcerptQueue queue;
   private volatile long forcedPosition;
@@ -74,6 +77,10 @@ final class DiskSegmentWriter extends DiskFile implements SegmentWriter {
     int framedBytes = SegmentFile.framedBytes(prefix.length + length);
     long needed = queue.position() + framedBytes + MARGIN_BYTES;
     if (length >= BULK_BYTES) {
+      if (needed > zeroedPosition
+          && Math.max(lastForceBytes, needed - forcedPosition) < SMALL_FORCE_BYTES) {
+        zeroPast(needed);
+      }
       writeThrough(queue.dataPosition(prefix.length), ByteBuffer.wrap(data, start, length), needed);
       queue.adopt(prefix, length);
       return;

@@ -68,13 +68,20 @@ record JournalClient(EngineContext engine) {
 
   /** Asks the key's partition of a topic, which is made if it is missing. */
   CompletionStage<Answer> write(String topic, String key, Question question) {
+    return prepare(topic, key, question).get();
+  }
+
+  /** As {@link #write}, with all the work done that can be done before it is started. */
+  Supplier<CompletionStage<Answer>> prepare(String topic, String key, Question question) {
     var known = node().catalog().state().topic(topic);
     if (known.isPresent()) {
-      return ask(partitionOf(known.get(), key), question);
+      var partition = partitionOf(known.get(), key);
+      return () -> ask(partition, question);
     }
-    return engine
-        .toUser(node().entities().topic(topic))
-        .thenCompose(made -> ask(partitionOf(made, key), question));
+    return () ->
+        engine
+            .toUser(node().entities().topic(topic))
+            .thenCompose(made -> ask(partitionOf(made, key), question));
   }
 
   /** Asks the key's partition of a topic, if there is such a topic. */

@@ -42,6 +42,7 @@ final class JournalPlugin extends AsyncWriteJournal {
 
   private final ActorSystem system = context().system();
   private final Payloads payloads = Payloads.of(system);
+  private final Convoy convoy = new Convoy(context().dispatcher());
   private final Executor replays;
 
   /**
@@ -171,8 +172,10 @@ final class JournalPlugin extends AsyncWriteJournal {
   private CompletionStage<Answer> store(Run run) {
     var id = EntityId.of(run.persistenceId);
     var append = new Question.Append(id.key(), run.after, run.events, false);
-    return JournalClient.of(system)
-        .write(EntityId.topicOf(id.type()), id.key(), append)
+    var client = JournalClient.of(system);
+    var write = client.prepare(EntityId.topicOf(id.type()), id.key(), append);
+    return convoy
+        .join(client.engine().stage(), run.persistenceId, write)
         .exceptionally(
             failure -> {
               throw explain(run.persistenceId, Failures.translate(failure));

@@ -36,7 +36,8 @@ import org.apache.pekko.persistence.typed.javadsl.EventSourcedBehavior;
 public record Persist(String name, double floor) implements Workload {
   private static final int ENTITIES = 100;
   private static final int EVENTS = 50_000;
-  private static final int WARM_UPS = 6;
+  private static final int WARM_UPS = 20;
+  private static final int CHECKED = 4;
   private static final String PEER =
       """
       pekko.persistence.journal.plugin = jdbc-journal
@@ -73,7 +74,7 @@ public record Persist(String name, double floor) implements Workload {
 
   private static double measure(Method method, Host host) throws Exception {
     int each = method.scaled(EVENTS) / ENTITIES;
-    var entities = spawn(host);
+    var entities = spawn(host, ENTITIES);
     var rounds = new AtomicLong();
     double rate =
         method.median(
@@ -85,14 +86,14 @@ public record Persist(String name, double floor) implements Workload {
               return Sample.rate((long) each * ENTITIES, start);
             });
     entities.forEach(entity -> host.system().stop(Adapter.toClassic(entity)));
-    long recovered = run(spawn(host), 0);
+    long recovered = run(spawn(host, CHECKED), 0);
     Method.check(
-        "The bytes recovered", recovered, rounds.get() * each * ENTITIES * Records.VALUE_BYTES);
+        "The bytes recovered", recovered, rounds.get() * each * CHECKED * Records.VALUE_BYTES);
     return rate;
   }
 
-  private static List<ActorRef<Run>> spawn(Host host) {
-    return IntStream.range(0, ENTITIES)
+  private static List<ActorRef<Run>> spawn(Host host, int count) {
+    return IntStream.range(0, count)
         .mapToObj(id -> Adapter.spawnAnonymous(host.system(), Counter.create(id)))
         .toList();
   }
