@@ -21,12 +21,17 @@ import org.apache.kafka.streams.kstream.SessionWindows;
 import org.apache.kafka.streams.kstream.SlidingWindows;
 import org.apache.kafka.streams.kstream.Suppressed;
 import org.apache.kafka.streams.kstream.TimeWindows;
+import org.apache.kafka.streams.processor.StateStore;
 
 /** Aggregates, with windows and without. A key gets a record about every ten seconds. */
 final class Aggregates {
   private static final Duration MINUTE = Duration.ofMinutes(1);
   private static final Duration HOP = Duration.ofSeconds(20);
   private static final Duration NEAR = Duration.ofSeconds(10);
+
+  /** With none, Kafka Streams counts a few sessions twice. */
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
   private static final int GROUPS = 1_000;
 
   static final List<Operation> ALL =
@@ -62,13 +67,7 @@ final class Aggregates {
               3 * MILLION,
               ours ->
                   ours.left().groupByKey().count("c").to(ours.numbers()).storeOn(Backend.rocksDb()),
-              kafka ->
-                  kafka.numbers(
-                      kafka
-                          .left()
-                          .groupByKey()
-                          .count(Materialized.as(Materialized.StoreType.ROCKS_DB))
-                          .toStream()),
+              kafka -> kafka.numbers(kafka.left().groupByKey().count(onRocksDb()).toStream()),
               Input::count),
           table(
               "group-by",
@@ -202,7 +201,7 @@ final class Aggregates {
                           .left()
                           .groupByKey()
                           .windowedBy(SlidingWindows.ofTimeDifferenceWithNoGrace(NEAR))
-                          .count()),
+                          .count(onRocksDb())),
               left -> left.timesByKey().values().stream().mapToLong(Aggregates::slidingSum).sum()),
           table(
               "session",
@@ -211,7 +210,7 @@ final class Aggregates {
               ours ->
                   ours.left()
                       .groupByKey()
-                      .window(Windows.session(NEAR))
+                      .window(Windows.session(NEAR).grace(GRACE))
                       .count("c")
                       .to(ours.windows()),
               kafka ->
@@ -219,8 +218,8 @@ final class Aggregates {
                       kafka
                           .left()
                           .groupByKey()
-                          .windowedBy(SessionWindows.ofInactivityGapWithNoGrace(NEAR))
-                          .count()),
+                          .windowedBy(SessionWindows.ofInactivityGapAndGrace(NEAR, GRACE))
+                          .count(onRocksDb())),
               Input::count));
 
   private Aggregates() {}
@@ -241,6 +240,11 @@ final class Aggregates {
         theirs,
         true,
         (left, right) -> expected.applyAsLong(left));
+  }
+
+  /** Kafka's in-memory stores search every distinct time in a range, which RocksDB need not. */
+  private static <S extends StateStore> Materialized<Long, Long, S> onRocksDb() {
+    return Materialized.as(Materialized.StoreType.ROCKS_DB);
   }
 
   private static Long group(byte[] value) {

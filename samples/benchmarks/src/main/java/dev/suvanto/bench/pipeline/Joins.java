@@ -10,6 +10,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.kafka.streams.kstream.JoinWindows;
+import org.apache.kafka.streams.kstream.StreamJoined;
+import org.apache.kafka.streams.state.BuiltInDslStoreSuppliers;
 import org.jspecify.annotations.Nullable;
 
 /** Joins. In those of two streams, a record has about one partner. */
@@ -53,7 +55,8 @@ final class Joins {
               ours ->
                   ours.left().join("j", ours.right(), OUR_WINDOW, Joins::paired).to(ours.numbers()),
               kafka ->
-                  kafka.numbers(kafka.left().join(kafka.right(), Joins::paired, THEIR_WINDOW))),
+                  kafka.numbers(
+                      kafka.left().join(kafka.right(), Joins::paired, THEIR_WINDOW, onRocksDb()))),
           streams(
               "join-left",
               ours ->
@@ -61,7 +64,10 @@ final class Joins {
                       .leftJoin("j", ours.right(), OUR_WINDOW, Joins::paired)
                       .to(ours.numbers()),
               kafka ->
-                  kafka.numbers(kafka.left().leftJoin(kafka.right(), Joins::paired, THEIR_WINDOW))),
+                  kafka.numbers(
+                      kafka
+                          .left()
+                          .leftJoin(kafka.right(), Joins::paired, THEIR_WINDOW, onRocksDb()))),
           streams(
               "join-outer",
               ours ->
@@ -70,7 +76,9 @@ final class Joins {
                       .to(ours.numbers()),
               kafka ->
                   kafka.numbers(
-                      kafka.left().outerJoin(kafka.right(), Joins::paired, THEIR_WINDOW))),
+                      kafka
+                          .left()
+                          .outerJoin(kafka.right(), Joins::paired, THEIR_WINDOW, onRocksDb()))),
           new Operation(
               "join-tables",
               FLOOR,
@@ -132,6 +140,11 @@ final class Joins {
   /** Only pairs are counted, since Kafka Streams never emits the last records without a partner. */
   private static Operation streams(String name, Consumer<Ours> ours, Consumer<Theirs> theirs) {
     return new Operation(name, FLOOR, MILLION / 2, Right.STREAM, ours, theirs, false, Joins::pairs);
+  }
+
+  /** Kafka's in-memory stores search every distinct time in a range, which RocksDB need not. */
+  private static StreamJoined<Long, byte[], byte[]> onRocksDb() {
+    return StreamJoined.with(BuiltInDslStoreSuppliers.ROCKS_DB);
   }
 
   private static long pairs(Input left, Input right) {
