@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
@@ -160,6 +161,21 @@ class ProtocolTest {
     }
 
     assertThat(records(client.receive(FETCH, new FetchResponseData())).records()).hasSize(3);
+  }
+
+  @Test
+  void aConsumerAtTheEndGetsWhatCameBetweenItsFetchesWhereverItThenAsks() throws IOException {
+    store(client, topic, batchOf(1));
+    var offsets = new ArrayList<Long>();
+
+    for (long from : new long[] {0, 1, 0, 3, 4}) {
+      var request = fetch(topic, from).setMinBytes(1).setMaxWaitMs(Integer.MAX_VALUE);
+      var reply = client.call(request, FETCH, new FetchResponseData());
+      records(reply).records().forEach(record -> offsets.add(record.offset()));
+      store(client, topic, batchOf(1));
+    }
+
+    assertThat(offsets).containsExactly(0L, 1L, 0L, 1L, 2L, 3L, 4L);
   }
 
   @Test

@@ -8,10 +8,14 @@ import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Session;
 import dev.suvanto.kafka.cluster.Brokers;
 import dev.suvanto.kafka.connection.Budget;
 import dev.suvanto.kafka.connection.Limits;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
@@ -32,6 +36,7 @@ public final class FetchCall {
   private final Brokers brokers;
   private final Limits limits;
   private final Budget memory;
+  private final Map<Session, Watches> watches = Collections.synchronizedMap(new WeakHashMap<>());
 
   public FetchCall(Partitions partitions, Brokers brokers, Limits limits, Budget memory) {
     this.partitions = partitions;
@@ -91,7 +96,11 @@ public final class FetchCall {
             waits
                 ? Math.min(TimeUnit.MILLISECONDS.toNanos(body.maxWaitMs()), limits.idleNanos())
                 : 0);
-    var gathering = new Gathering(partitions, memory, request.session().thread(), terms, portions);
+    var thread = request.session().thread();
+    var own =
+        watches.computeIfAbsent(
+            request.session(), first -> new Watches(partitions, memory, thread));
+    var gathering = new Gathering(partitions, memory, thread, own, terms, portions);
     request.abandoned().thenRun(gathering::finish);
     return gathering.start().thenApply(done -> reply);
   }

@@ -16,7 +16,6 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * <p>First it sweeps the partitions for what they have now. Their answers are taken in the
  * request's order, since clients rotate that order to share the reply fairly, and only a few are
  * asked ahead, so little is read that will not fit. If the sweep brings less than the client's
- * minimum, it leaves a waiting fetch with each partition, until there is enough or the time is up.
+ * minimum, it leaves a watch with each partition, until there is enough or the time is up.
  */
 final class Gathering {
   /** How long a sweep waits for a partition, which may be between leaders. */
@@ -36,11 +35,16 @@ final class Gathering {
   private static final int MOST_AHEAD = 16;
 
   /** What the client asked of the whole reply, within the limits. */
-  record Terms(Isolation isolation, int minBytes, int maxBytes, long maxWaitNanos) {}
+  record Terms(Isolation isolation, int minBytes, int maxBytes, long maxWaitNanos) {
+    boolean waits() {
+      return minBytes > 0 && maxWaitNanos > 0;
+    }
+  }
 
   private final Partitions partitions;
   private final Budget memory;
   private final ScheduledExecutorService thread;
+  private final Watches watches;
   private final Terms terms;
   private final List<Portion> portions;
   private final long startNanos = System.nanoTime();
@@ -61,19 +65,23 @@ final class Gathering {
       Partitions partitions,
       Budget memory,
       ScheduledExecutorService thread,
+      Watches watches,
       Terms terms,
       List<Portion> portions) {
     this.partitions = partitions;
     this.memory = memory;
     this.thread = thread;
+    this.watches = watches;
     this.terms = terms;
     this.portions = portions;
   }
 
   /** Completes on the connection's thread, when every portion is in the reply. */
   CompletionStage<Void> start() {
-    timer = thread.schedule(this::giveUp, PATIENCE_MS, TimeUnit.MILLISECONDS);
     sweep();
+    if (swept < portions.size()) {
+      timer = thread.schedule(this::giveUp, PATIENCE_MS, TimeUnit.MILLISECONDS);
+    }
     return done;
   }
 
@@ -82,20 +90,44 @@ final class Gathering {
   }
 
   private void sweep() {
-    for (; swept < begun && arrived.containsKey(portions.get(swept)); swept++) {
-      arrived.remove(portions.get(swept)).run();
-    }
-    for (; begun < portions.size() && (begun - swept < ahead || roomBytes() == 0); begun++) {
-      var portion = portions.get(begun);
-      if (roomBytes() > 0) {
-        ask(portion, false, result -> onSwept(portion, () -> takeSwept(portion, result)));
+    while (swept < portions.size()) {
+      var take = arrived.remove(portions.get(swept));
+      if (take != null) {
+        take.run();
+        swept++;
+      } else if (begun < portions.size() && (begun - swept < ahead || roomBytes() == 0)) {
+        begin(portions.get(begun++));
       } else {
-        glance(portion);
+        return;
       }
     }
-    if (swept == portions.size()) {
-      waitForMore();
+    waitForMore();
+  }
+
+  private void begin(Portion portion) {
+    if (roomBytes() == 0) {
+      glance(portion);
+      return;
     }
+    var request = request(portion, false);
+    // A watch's answer may be on its way, which only a client that would wait can afford to miss.
+    var watch = terms.waits() ? watches.find(portion.id(), request) : null;
+    if (watch == null) {
+      asked.put(
+          portion,
+          partitions.fetch(
+              portion.id(), request, result -> thread.execute(() -> onFetched(portion, result))));
+      return;
+    }
+    var result = watch.poll();
+    arrived.put(
+        portion,
+        result == null ? () -> portion.note(watch.status()) : () -> takeSwept(portion, result));
+  }
+
+  private void onFetched(Portion portion, FetchResult result) {
+    asked.remove(portion);
+    onSwept(portion, () -> takeSwept(portion, result));
   }
 
   /** A partition for which there is no room must still be told of. */
@@ -141,7 +173,10 @@ final class Gathering {
 
   private void await(Portion portion) {
     if (!portion.isFull() && roomBytes() > 0) {
-      ask(portion, true, result -> onAwaited(portion, result));
+      var watch =
+          watches.place(portion.id(), request(portion, true), portion.status().orElseThrow());
+      watch.listen(result -> onAwaited(portion, result));
+      asked.put(portion, () -> watch.listen(null));
     }
   }
 
@@ -160,26 +195,14 @@ final class Gathering {
     return bytes >= Math.min(terms.minBytes(), terms.maxBytes());
   }
 
-  private void ask(Portion portion, boolean waits, Consumer<FetchResult> then) {
-    var request =
-        new FetchRequest(
-            LogPosition.at(portion.nextOffset()),
-            Math.max(1, Math.min(portion.roomBytes(), roomBytes())),
-            terms.isolation(),
-            waits,
-            /* raw= */ true);
-    asked.put(
-        portion,
-        partitions.fetch(
-            portion.id(),
-            request,
-            result ->
-                thread.execute(
-                    () -> {
-                      if (asked.remove(portion) != null) {
-                        then.accept(result);
-                      }
-                    })));
+  private FetchRequest request(Portion portion, boolean waits) {
+    int creditBytes = waits ? portion.maxBytes() : Math.min(portion.roomBytes(), roomBytes());
+    return new FetchRequest(
+        LogPosition.at(portion.nextOffset()),
+        Math.max(1, Math.min(creditBytes, terms.maxBytes())),
+        terms.isolation(),
+        waits,
+        /* raw= */ true);
   }
 
   private int take(Portion portion, FetchResult result) {
@@ -202,10 +225,20 @@ final class Gathering {
     if (!done.isDone()) {
       cancelTimer();
       portions.forEach(Portion::close);
-      done.complete(null);
       asked.values().forEach(Cancellable::cancel);
-      asked.clear();
       memory.release(bytes);
+      portions.forEach(this::watchIfAtEnd);
+      done.complete(null);
+    }
+  }
+
+  /** The client's next request will start here. */
+  private void watchIfAtEnd(Portion portion) {
+    if (terms.waits() && !portion.isFull()) {
+      portion
+          .status()
+          .filter(status -> portion.nextOffset() >= status.newest(terms.isolation()).offset())
+          .ifPresent(status -> watches.place(portion.id(), request(portion, true), status));
     }
   }
 

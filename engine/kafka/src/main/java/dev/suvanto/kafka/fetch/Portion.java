@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.message.FetchResponseData.AbortedTransaction;
 import org.apache.kafka.common.message.FetchResponseData.PartitionData;
@@ -17,6 +18,7 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.record.internal.DefaultRecordBatch;
 import org.apache.kafka.common.record.internal.RecordBatch;
+import org.jspecify.annotations.Nullable;
 
 /** What one fetch has gathered from one partition. */
 final class Portion {
@@ -28,6 +30,7 @@ final class Portion {
   private long nextOffset;
   private int bytes;
   private boolean full;
+  private @Nullable PartitionStatus status;
 
   /** {@code answer} is this partition's place in the reply. */
   Portion(PartitionId id, long offset, int maxBytes, PartitionData answer) {
@@ -43,6 +46,10 @@ final class Portion {
 
   long nextOffset() {
     return nextOffset;
+  }
+
+  int maxBytes() {
+    return maxBytes;
   }
 
   int roomBytes() {
@@ -132,7 +139,13 @@ final class Portion {
     return Batch.checked(header.array(), 0, Batch.HEADER_BYTES);
   }
 
+  /** The partition as it was last seen. */
+  Optional<PartitionStatus> status() {
+    return Optional.ofNullable(status);
+  }
+
   void note(PartitionStatus status) {
+    this.status = status;
     answer
         .setHighWatermark(status.highWatermark())
         .setLastStableOffset(status.stableOffset())
