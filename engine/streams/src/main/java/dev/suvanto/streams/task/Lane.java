@@ -134,9 +134,12 @@ final class Lane {
     return runs.isEmpty();
   }
 
-  /** The stream time of the next record, after a {@link #peek} that found one. */
+  /**
+   * The stream time of the next record, after a {@link #peek} that found one. One that was emitted
+   * before its step had a watermark has the least time that a limit can let through.
+   */
   long headMs() {
-    return headMs;
+    return Math.max(headMs, Long.MIN_VALUE + 1);
   }
 
   long headTick() {
