@@ -16,6 +16,7 @@
     <module>engine/streams</module>
     <module>engine/kafka</module>
     <module>engine/testkit</module>
+    <module>engine/sql</module>
     <module>engine/server</module>
     <module>engine/tests</module>
     <module>samples/apps</module>
@@ -98,6 +99,11 @@
       <dependency>
         <groupId>dev.suvanto</groupId>
         <artifactId>suvanto-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.suvanto</groupId>
+        <artifactId>suvanto-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -225,6 +231,11 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.8</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>5.1.0</version>
       </dependency>
       <dependency>
         <groupId>org.hdrhistogram</groupId>

@@ -23,6 +23,10 @@
       <artifactId>suvanto-kafka</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-http_2.13</artifactId>
     </dependency>

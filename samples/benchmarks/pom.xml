@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.suvanto</groupId>
       <artifactId>suvanto-streams</artifactId>
     </dependency>
     <dependency>
