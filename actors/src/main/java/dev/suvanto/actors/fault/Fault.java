@@ -27,6 +27,10 @@ public final class Fault extends RuntimeException {
     FENCED,
     /** The batch does not follow the last one that the log has from its producer. */
     OUT_OF_SEQUENCE,
+    /**
+     * The batch is not its producer's first, but the log has nothing from that producer's epoch.
+     */
+    UNKNOWN_PRODUCER,
     /** Not now; the same request may succeed later. */
     UNAVAILABLE,
     /** This node does not lead the partition. Another may. */
@@ -59,6 +63,11 @@ public final class Fault extends RuntimeException {
   public static Throwable unwrap(Throwable failure) {
     var cause = failure.getCause();
     return failure instanceof CompletionException && cause != null ? cause : failure;
+  }
+
+  /** Whether a batch was refused because the log lacks the one before it. */
+  public boolean isGap() {
+    return kind == Kind.OUT_OF_SEQUENCE || kind == Kind.UNKNOWN_PRODUCER;
   }
 
   public Kind kind() {

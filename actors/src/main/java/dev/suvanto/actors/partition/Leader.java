@@ -145,6 +145,8 @@ final class Leader implements TransactionGate.Owner {
                 Kind.CONFLICT,
                 "has an open transaction of this producer, of which the batch is no part"));
       }
+    } else if (admission instanceof Admission.OutOfSequence gap && gap.expectedSequence() == 0) {
+      append.refuse(fault(Kind.UNKNOWN_PRODUCER, "knows no earlier batch of this producer"));
     } else {
       append.refuse(fault(Kind.OUT_OF_SEQUENCE, "did not expect sequence " + batch.baseSequence()));
     }

@@ -120,7 +120,8 @@ class PartitionTest {
     storage.capacity(0);
     assertThat(kindOf(append(partition, batch(0, "0", "1")))).isEqualTo(Fault.Kind.DISK_FULL);
     storage.capacity(Long.MAX_VALUE);
-    assertThat(kindOf(append(partition, batch(2, "2", "3")))).isEqualTo(Fault.Kind.OUT_OF_SEQUENCE);
+    assertThat(kindOf(append(partition, batch(2, "2", "3"))))
+        .isEqualTo(Fault.Kind.UNKNOWN_PRODUCER);
 
     append(partition, batch(0, "0", "1"));
     append(partition, batch(2, "2", "3"));

@@ -20,7 +20,7 @@ public final class Failures {
       case TOO_LARGE -> refused(Reason.TOO_LARGE, fault);
       case NOT_FOUND -> refused(Reason.NOT_FOUND, fault);
       case ALREADY_EXISTS -> refused(Reason.ALREADY_EXISTS, fault);
-      case CONFLICT, OUT_OF_SEQUENCE -> refused(Reason.CONFLICT, fault);
+      case CONFLICT, OUT_OF_SEQUENCE, UNKNOWN_PRODUCER -> refused(Reason.CONFLICT, fault);
       case DISK_FULL -> refused(Reason.DISK_FULL, fault);
       case DAMAGED -> refused(Reason.DAMAGED, fault);
       case FENCED -> refused(Reason.FENCED, fault);

@@ -210,6 +210,13 @@ class ProtocolTest {
   }
 
   @Test
+  void anUnknownProducerIsToldApartFromAGap() throws IOException {
+    var later = MemoryRecords.withIdempotentRecords(Compression.NONE, 7, (short) 0, 5, RECORD);
+
+    assertThat(store(client, topic, bytes(later))).isEqualTo(Errors.UNKNOWN_PRODUCER_ID);
+  }
+
+  @Test
   void aBadBatchCostsOnlyItself() throws IOException {
     var flipped = batchOf(10);
     flipped[70] ^= 1;

@@ -216,6 +216,19 @@ class RecordsTest {
   }
 
   @Test
+  void aProducerThatThePartitionDoesNotKnowStartsAgain() throws Exception {
+    var partitions = SERVED.create("reborn", 1);
+    var producer = SERVED.producer();
+    producer.send(new ProducerRecord<>("reborn", "before")).get();
+    SERVED.admin().deleteTopics(List.of("reborn")).all().get();
+    SERVED.create("reborn", 1);
+
+    producer.send(new ProducerRecord<>("reborn", "after")).get();
+
+    assertThat(SERVED.read(partitions)).extracting(ConsumerRecord::value).containsExactly("after");
+  }
+
+  @Test
   void aTopicIsCreatedOnFirstUseOnlyIfThatIsConfigured() throws Exception {
     assertThat(SERVED.consumer().partitionsFor("absent")).isEmpty();
     assertThat(SERVED.admin().listTopics().names().get()).doesNotContain("absent");

@@ -296,7 +296,7 @@ final class PartitionWriter {
 
   void onFailed(Attempt attempt, Fault fault) {
     var batch = attempt.batch();
-    if (fault.kind() == Fault.Kind.OUT_OF_SEQUENCE && batch == backlog.oldest()) {
+    if (fault.isGap() && batch == backlog.oldest()) {
       // The log has forgotten this producer, or lost its last batches. It holds none of these.
       recall();
       if (author.transactional()) {

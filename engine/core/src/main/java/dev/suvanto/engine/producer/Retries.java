@@ -32,7 +32,7 @@ final class Retries {
   static boolean mayHelp(Fault fault) {
     return fault.kind() == Fault.Kind.NOT_LEADER
         || fault.kind() == Fault.Kind.UNAVAILABLE
-        || fault.kind() == Fault.Kind.OUT_OF_SEQUENCE
+        || fault.isGap()
         || fault.kind() == Fault.Kind.OUTCOME_UNKNOWN;
   }
 

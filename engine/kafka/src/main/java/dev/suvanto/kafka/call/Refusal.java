@@ -40,6 +40,7 @@ public final class Refusal extends RuntimeException {
       case DISK_FULL, DAMAGED -> Errors.KAFKA_STORAGE_ERROR;
       case FENCED -> Errors.INVALID_PRODUCER_EPOCH;
       case OUT_OF_SEQUENCE -> Errors.OUT_OF_ORDER_SEQUENCE_NUMBER;
+      case UNKNOWN_PRODUCER -> Errors.UNKNOWN_PRODUCER_ID;
       case UNAVAILABLE, NOT_LEADER, CLOSED -> Errors.NOT_LEADER_OR_FOLLOWER;
       case OUTCOME_UNKNOWN -> Errors.REQUEST_TIMED_OUT;
     };

@@ -85,6 +85,10 @@ public final class ProduceCall {
     if (request.isSilent()) {
       request.hangUp();
     }
+    if (refusal.error() == Errors.UNKNOWN_PRODUCER_ID) {
+      // Told of no start, Kafka's producer would repeat the batch instead of numbering it anew.
+      answer.setLogStartOffset(0);
+    }
     return answer.setBaseOffset(-1).setErrorCode(refusal.code()).setErrorMessage(refusal.reason());
   }
 
