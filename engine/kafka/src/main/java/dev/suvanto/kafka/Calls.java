@@ -2,6 +2,8 @@ package dev.suvanto.kafka;
 
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.engine.EngineContext;
+import dev.suvanto.kafka.access.AclCalls;
+import dev.suvanto.kafka.access.SaslCalls;
 import dev.suvanto.kafka.admin.AlterConfigsCalls;
 import dev.suvanto.kafka.admin.CreationCalls;
 import dev.suvanto.kafka.admin.DeletionCalls;
@@ -38,6 +40,8 @@ final class Calls {
     rows.addAll(new AlterConfigsCalls(node.catalog(), brokers).rows());
     rows.addAll(new TransactionCalls(node, brokers, context.config()).rows());
     rows.addAll(new GroupCalls(node, brokers).rows());
+    rows.addAll(new SaslCalls(context.access(), settings.security(), brokers).rows());
+    rows.addAll(new AclCalls(context.access()).rows());
     return new CallTable(rows);
   }
 }

@@ -11,6 +11,7 @@ import dev.suvanto.engine.Failures;
 import dev.suvanto.kafka.cluster.Brokers;
 import dev.suvanto.kafka.connection.Acceptor;
 import dev.suvanto.kafka.connection.Budget;
+import dev.suvanto.kafka.connection.Gate;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -23,7 +24,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /**
  * Serves Kafka's protocol for one engine, so that Kafka's clients and tools can use its topics,
  * groups and transactions. A write is acknowledged once it is as durable as its topic asks,
- * whatever the client's {@code acks}. The listener closes with its engine. Thread-safe.
+ * whatever the client's {@code acks}. TLS, users and rules are those of {@code suvanto.access}. The
+ * listener closes with its engine. Thread-safe.
  *
  * <p>An engine has at most one. Setting {@code suvanto.kafka.listen} starts it with the engine.
  */
@@ -117,7 +119,8 @@ public final class KafkaListener {
   private void serve(int nodeId) {
     var brokers = new Brokers(context.node(), nodeId, advertised);
     var replies = new Budget(settings.limits().replyMemoryBytes());
-    acceptor.serve(Calls.of(context, settings, brokers, replies), replies);
+    var gate = new Gate(settings.security(), context.access());
+    acceptor.serve(Calls.of(context, settings, brokers, replies), gate, replies);
     advertise();
   }
 

@@ -19,6 +19,7 @@ record ListenerSettings(
     String host,
     InetSocketAddress bind,
     Optional<NodeAddress> advertise,
+    ListenerSecurity security,
     TopicDefaults topics,
     Limits limits) {
   private static final String ANY_PORT = ":0";
@@ -37,11 +38,7 @@ record ListenerSettings(
       throw refused(listen, "its host is unknown. Check the name.");
     }
     var security = ListenerSecurity.of(config);
-    if (security.authenticates() || security.encrypts()) {
-      throw refused(
-          listen,
-          "suvanto.access asks for authentication or TLS, and this listener would be a way around them.");
-    }
+
     if (!bind.getAddress().isLoopbackAddress()) {
       security.checkOffLoopback("The Kafka listener", parsed.host());
     }
@@ -51,7 +48,7 @@ record ListenerSettings(
           "clients could not be told where to connect. Set suvanto.kafka.advertise to this node's HOST:PORT.");
     }
     return new ListenerSettings(
-        parsed.host(), bind, advertise, TopicDefaults.of(config), Limits.of(config));
+        parsed.host(), bind, advertise, security, TopicDefaults.of(config), Limits.of(config));
   }
 
   private static NodeAddress parse(String text, String shown) {

@@ -63,15 +63,6 @@ class KafkaListenerTest {
   }
 
   @Test
-  void theListenerIsNoWayAroundAuthentication() {
-    var guarded =
-        ConfigFactory.parseString(
-            "suvanto { access.authentication = on, kafka.listen = \"127.0.0.1:0\" }");
-
-    assertThatThrownBy(() -> Suvanto.open(directory, guarded)).hasMessageContaining("a way around");
-  }
-
-  @Test
   void aTakenPortFailsTheStartAndLeavesTheDirectoryFree() throws Exception {
     try (var served = new Served()) {
       var same = ConfigFactory.parseString("suvanto.kafka.listen = \"" + served.address() + "\"");

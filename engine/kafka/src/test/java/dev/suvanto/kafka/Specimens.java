@@ -43,9 +43,12 @@ final class Specimens {
       return new Object[] {value(field, type.arrayElementType().orElseThrow(), name)};
     }
     int number =
-        field.equals("acks") || field.equals("num_partitions")
-            ? 1
-            : field.equals("resource_type") ? 2 : 0;
+        switch (field) {
+          case "acks", "num_partitions" -> 1;
+          case "resource_type", "resource_type_filter" -> 2;
+          case "resource_pattern_type", "pattern_type_filter", "operation", "permission_type" -> 3;
+          default -> 0;
+        };
     var kind = type.toString();
     return switch (kind.substring(kind.lastIndexOf('_') + 1)) {
       case "BOOLEAN" -> false;

@@ -1,5 +1,6 @@
 package dev.suvanto.engine.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedStage;
 
 import dev.suvanto.RefusedException;
@@ -29,10 +30,15 @@ import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Access control on the catalog's documents: {@code user/NAME}, and those of {@link RuleFormat}.
+ * Access control on the catalog's documents: {@code user/NAME}, {@code decoy-key}, and those of
+ * {@link RuleFormat}.
  */
 public final class EngineAccess implements Access {
   private static final String USERS = "user/";
+
+  /** Shared and lasting, or an unknown name would show by a salt that differs between nodes. */
+  private static final String DECOY_KEY = "decoy-key";
+
   private static final Pattern USER_NAME =
       Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}._@+-]{0,254}");
   private static final int MAX_RULES_AT_ONCE = 10_000;
@@ -70,7 +76,14 @@ public final class EngineAccess implements Access {
           checkUser(name, password);
           return passwords
               .inTurn(() -> Credential.userFor(password))
-              .thenCompose(user -> catalog.putDocuments(Map.of(USERS + name, Optional.of(user))));
+              .thenCompose(
+                  user ->
+                      catalog.putDocuments(
+                          Map.of(
+                              USERS + name,
+                              Optional.of(user),
+                              DECOY_KEY,
+                              Optional.of(decoyKey()))));
         });
   }
 
@@ -131,9 +144,9 @@ public final class EngineAccess implements Access {
         });
   }
 
-  /** Throws the {@link Fault} with which adding this rule would fail. */
-  public static void check(Rule rule) {
-    RuleFormat.write(rule);
+  /** A rule as it would be kept. Throws the {@link Fault} with which adding it would fail. */
+  public static Rule spelled(Rule rule) {
+    return RuleFormat.read(RuleFormat.write(rule));
   }
 
   private static List<String> spell(List<Rule> rules) {
@@ -187,7 +200,13 @@ public final class EngineAccess implements Access {
   }
 
   private String userOrDecoy(String name) {
-    return documents().get(USERS + name).orElseGet(() -> passwords.decoyFor(name));
+    return documents()
+        .get(USERS + name)
+        .orElseGet(() -> Credential.decoyFor(name, decoyKey().getBytes(UTF_8)));
+  }
+
+  private String decoyKey() {
+    return documents().get(DECOY_KEY).orElseGet(passwords::firstDecoyKey);
   }
 
   @Override
@@ -225,6 +244,7 @@ public final class EngineAccess implements Access {
     private final String principal;
     private final String host;
     private final Optional<String> signedInAs;
+    private volatile @Nullable Documents confirmedBy;
 
     Known(String principal, InetAddress from, Optional<String> signedInAs) {
       this.principal = principal;
@@ -239,14 +259,41 @@ public final class EngineAccess implements Access {
 
     @Override
     public boolean isSignedIn() {
-      return signedInAs.isEmpty() || signedInAs.equals(documents().get(USERS + principal));
+      var documents = documents();
+      if (signedInAs.isEmpty() || documents == confirmedBy) {
+        return true;
+      }
+      boolean unchanged = signedInAs.equals(documents.get(USERS + principal));
+      confirmedBy = unchanged ? documents : null;
+      return unchanged;
     }
 
     @Override
     public boolean may(Operation operation, Resource resource) {
       return isSignedIn()
+          && !isReserved(operation, resource)
           && (superusers.contains(principal)
               || policy().allows(principal, host, operation, resource));
+    }
+
+    @Override
+    public boolean mayHereOrOnCluster(Operation operation, Resource resource) {
+      return may(operation, resource)
+          || (!isReserved(operation, resource) && may(operation, Resource.CLUSTER));
+    }
+
+    @Override
+    public String denial(Operation operation, Resource resource) {
+      boolean visible = may(Operation.DESCRIBE, resource);
+      return visible && isReserved(operation, resource)
+          ? "No client may %s on %s: the name is kept for the engine's pipelines and transactions, so nothing was done. Use another name."
+              .formatted(operation, resource)
+          : "'%s' has no right to %s on %s, so nothing was done. 'suvanto acl' lists and changes the rules."
+              .formatted(principal, operation, resource);
+    }
+
+    private boolean isReserved(Operation operation, Resource resource) {
+      return Reserved.forbids(operation, resource, catalog.state());
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedStage;
 import dev.suvanto.actors.fault.Fault;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.util.Base64;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -32,8 +33,11 @@ final class Passwords {
     new SecureRandom().nextBytes(secret);
   }
 
-  String decoyFor(String name) {
-    return Credential.decoyFor(name, secret);
+  /**
+   * For a catalog that has none yet. It tells nothing of the key that passwords are sealed with.
+   */
+  String firstDecoyKey() {
+    return Base64.getEncoder().encodeToString(Credential.Hash.SHA256.sign(secret, "decoys"));
   }
 
   /** {@code user} is the stored form, or a decoy. */

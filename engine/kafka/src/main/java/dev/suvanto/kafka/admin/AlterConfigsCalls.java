@@ -1,7 +1,8 @@
 package dev.suvanto.kafka.admin;
 
-import static org.apache.kafka.common.acl.AclOperation.ALTER_CONFIGS;
+import static dev.suvanto.access.Operation.ALTER_CONFIGS;
 
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.Rehearsal;
@@ -12,6 +13,7 @@ import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,7 +25,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.AlterConfigOp.OpType;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.message.AlterConfigsRequestData;
@@ -67,20 +68,16 @@ public final class AlterConfigsCalls {
             0,
             2,
             brokers.withFreshState(this::restate),
-            Need.topics(ALTER_CONFIGS, body -> topicsIn(edits(body)))),
+            Need.eachTopic(ALTER_CONFIGS),
+            Need.each(ALTER_CONFIGS, Resource.Kind.CLUSTER)),
         Call.of(
             ApiKeys.INCREMENTAL_ALTER_CONFIGS,
             IncrementalAlterConfigsRequestData.class,
             0,
             1,
             brokers.withFreshState(this::amend),
-            Need.topics(ALTER_CONFIGS, body -> topicsIn(edits(body)))));
-  }
-
-  private static Stream<String> topicsIn(List<Edit> edits) {
-    return edits.stream()
-        .filter(edit -> edit.type() == ConfigResource.Type.TOPIC.id())
-        .map(Edit::name);
+            Need.eachTopic(ALTER_CONFIGS),
+            Need.each(ALTER_CONFIGS, Resource.Kind.CLUSTER)));
   }
 
   private static List<Edit> edits(AlterConfigsRequestData body) {
@@ -109,6 +106,7 @@ public final class AlterConfigsCalls {
       CatalogState state, Request<AlterConfigsRequestData> request) {
     return applyAll(
             state,
+            request.rights(),
             edits(request.body()),
             request.body().validateOnly(),
             (edit, error) ->
@@ -124,6 +122,7 @@ public final class AlterConfigsCalls {
       CatalogState state, Request<IncrementalAlterConfigsRequestData> request) {
     return applyAll(
             state,
+            request.rights(),
             edits(request.body()),
             request.body().validateOnly(),
             (edit, error) ->
@@ -137,6 +136,7 @@ public final class AlterConfigsCalls {
 
   private <T> CompletionStage<List<T>> applyAll(
       CatalogState state,
+      Rights rights,
       List<Edit> edits,
       boolean validateOnly,
       BiFunction<Edit, ApiError, T> answer) {
@@ -147,7 +147,7 @@ public final class AlterConfigsCalls {
           Attempt.of(
               () -> {
                 Changes.checkOnce(edit.resource(), repeated);
-                return apply(state, edit, validateOnly)
+                return apply(state, rights, edit, validateOnly)
                     .thenApply(altered -> answer.apply(edit, ApiError.NONE));
               },
               refusal -> answer.apply(edit, new ApiError(refusal.error(), refusal.reason()))));
@@ -155,13 +155,17 @@ public final class AlterConfigsCalls {
     return Results.all(parts.stream());
   }
 
-  private CompletionStage<TopicInfo> apply(CatalogState state, Edit edit, boolean validateOnly) {
+  private CompletionStage<TopicInfo> apply(
+      CatalogState state, Rights rights, Edit edit, boolean validateOnly) {
+    if (edit.type() == ConfigResource.Type.BROKER.id()) {
+      rights.check(Resource.CLUSTER);
+    }
     if (edit.type() != ConfigResource.Type.TOPIC.id()) {
       throw new Refusal(
           Errors.INVALID_REQUEST,
           "Only a topic's configs can be changed. A node reads its settings when it starts.");
     }
-    var topic = Brokers.writable(Brokers.existingTopic(state, edit.name()));
+    var topic = Brokers.writable(Brokers.existingTopic(state, rights, edit.name()));
     var repeated = Changes.repeated(edit.steps().stream().map(Step::name));
     var set = new HashMap<String, String>();
     var reset = new HashSet<String>();

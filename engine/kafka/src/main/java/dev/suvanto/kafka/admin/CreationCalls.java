@@ -1,8 +1,10 @@
 package dev.suvanto.kafka.admin;
 
-import static org.apache.kafka.common.acl.AclOperation.ALTER;
-import static org.apache.kafka.common.acl.AclOperation.CREATE;
+import static dev.suvanto.access.Operation.ALTER;
+import static dev.suvanto.access.Operation.CREATE;
+import static dev.suvanto.access.Operation.DESCRIBE_CONFIGS;
 
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.Rehearsal;
@@ -13,6 +15,7 @@ import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import dev.suvanto.kafka.cluster.TopicDefaults;
 import java.util.ArrayList;
@@ -55,14 +58,14 @@ public final class CreationCalls {
             2,
             7,
             brokers.withFreshState(this::createTopics),
-            Need.topics(CREATE, body -> body.topics().stream().map(CreatableTopic::name))),
+            Need.eachOrCluster(CREATE, Resource.Kind.TOPIC)),
         Call.of(
             ApiKeys.CREATE_PARTITIONS,
             CreatePartitionsRequestData.class,
             0,
             3,
             brokers.withFreshState(this::createPartitions),
-            Need.topics(ALTER, body -> body.topics().stream().map(CreatePartitionsTopic::name))));
+            Need.eachTopic(ALTER)));
   }
 
   private CompletionStage<CreateTopicsResponseData> createTopics(
@@ -81,8 +84,10 @@ public final class CreationCalls {
           Attempt.of(
               () -> {
                 Changes.checkOnce(topic.name(), repeated);
+                request.rights().checkTopic(topic.name());
                 return create(state, topic, body.validateOnly(), quota)
-                    .thenApply(made -> describe(answer, made, body.validateOnly()));
+                    .thenApply(
+                        made -> describe(answer, made, request.rights(), body.validateOnly()));
               },
               refusal -> answer.setErrorCode(refusal.code()).setErrorMessage(refusal.reason())));
     }
@@ -126,10 +131,12 @@ public final class CreationCalls {
   }
 
   private static CreatableTopicResult describe(
-      CreatableTopicResult answer, TopicInfo topic, boolean rehearsed) {
+      CreatableTopicResult answer, TopicInfo topic, Rights rights, boolean rehearsed) {
+    answer.setErrorMessage(null).setTopicId(rehearsed ? Uuid.ZERO_UUID : Brokers.uuid(topic.id()));
+    if (!rights.caller().may(DESCRIBE_CONFIGS, Resource.topic(topic.name()))) {
+      return answer.setTopicConfigErrorCode(Errors.TOPIC_AUTHORIZATION_FAILED.code());
+    }
     return answer
-        .setErrorMessage(null)
-        .setTopicId(rehearsed ? Uuid.ZERO_UUID : Brokers.uuid(topic.id()))
         .setNumPartitions(topic.partitions().size())
         .setReplicationFactor((short) topic.partitions().get(0).replicas().size())
         .setConfigs(
@@ -156,7 +163,8 @@ public final class CreationCalls {
           Attempt.of(
               () -> {
                 Changes.checkOnce(topic.name(), repeated);
-                return grow(state, topic, body.validateOnly(), quota).thenApply(grown -> answer);
+                return grow(state, request.rights(), topic, body.validateOnly(), quota)
+                    .thenApply(grown -> answer);
               },
               refusal -> answer.setErrorCode(refusal.code()).setErrorMessage(refusal.reason())));
     }
@@ -165,8 +173,12 @@ public final class CreationCalls {
 
   /** Kafka's clients expect keys to move, so the change is forced. */
   private CompletionStage<TopicInfo> grow(
-      CatalogState state, CreatePartitionsTopic topic, boolean validateOnly, Quota quota) {
-    int present = Brokers.writable(Brokers.topic(state, topic.name())).partitions().size();
+      CatalogState state,
+      Rights rights,
+      CreatePartitionsTopic topic,
+      boolean validateOnly,
+      Quota quota) {
+    int present = Brokers.writable(Brokers.topic(state, rights, topic.name())).partitions().size();
     if (topic.count() <= present) {
       throw new Refusal(
           Errors.INVALID_PARTITIONS,

@@ -1,7 +1,8 @@
 package dev.suvanto.kafka.admin;
 
-import static org.apache.kafka.common.acl.AclOperation.DELETE;
+import static dev.suvanto.access.Operation.DELETE;
 
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.TopicInfo;
@@ -13,6 +14,7 @@ import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +23,6 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.DeleteRecordsRequestData;
 import org.apache.kafka.common.message.DeleteRecordsRequestData.DeleteRecordsPartition;
-import org.apache.kafka.common.message.DeleteRecordsRequestData.DeleteRecordsTopic;
 import org.apache.kafka.common.message.DeleteRecordsResponseData;
 import org.apache.kafka.common.message.DeleteRecordsResponseData.DeleteRecordsPartitionResult;
 import org.apache.kafka.common.message.DeleteRecordsResponseData.DeleteRecordsTopicResult;
@@ -53,26 +54,20 @@ public final class DeletionCalls {
             1,
             6,
             brokers.withFreshState(this::deleteTopics),
-            Need.topics(DELETE, body -> topicsIn(body).flatMap(this::nameOf))),
+            Need.eachOrCluster(DELETE, Resource.Kind.TOPIC)),
         Call.of(
             ApiKeys.DELETE_RECORDS,
             DeleteRecordsRequestData.class,
             0,
             2,
             this::deleteRecords,
-            Need.topics(DELETE, body -> body.topics().stream().map(DeleteRecordsTopic::name))));
+            Need.eachTopic(DELETE)));
   }
 
   private static Stream<DeleteTopicState> topicsIn(DeleteTopicsRequestData body) {
     return Stream.concat(
         body.topics().stream(),
         body.topicNames().stream().map(name -> new DeleteTopicState().setName(name)));
-  }
-
-  private Stream<String> nameOf(DeleteTopicState topic) {
-    return topic.name() != null
-        ? Stream.of(topic.name())
-        : Brokers.topic(catalog.state(), topic.topicId()).map(TopicInfo::name).stream();
   }
 
   private CompletionStage<DeleteTopicsResponseData> deleteTopics(
@@ -85,7 +80,7 @@ public final class DeletionCalls {
           Attempt.of(
               () -> {
                 Changes.checkOnce(wanted, repeated);
-                var topic = Brokers.writable(find(state, wanted));
+                var topic = Brokers.writable(find(state, request.rights(), wanted));
                 answer.setName(topic.name()).setTopicId(Brokers.uuid(topic.id()));
                 return Changes.make(catalog.deleteTopic(topic.name()), Errors.INVALID_REQUEST)
                     .thenApply(deleted -> answer);
@@ -101,14 +96,13 @@ public final class DeletionCalls {
             });
   }
 
-  private static TopicInfo find(CatalogState state, DeleteTopicState wanted) {
+  private static TopicInfo find(CatalogState state, Rights rights, DeleteTopicState wanted) {
     if ((wanted.name() == null) == wanted.topicId().equals(Uuid.ZERO_UUID)) {
       throw new Refusal(Errors.INVALID_REQUEST, "Give either a topic's name or its id.");
     }
     return wanted.name() != null
-        ? Brokers.topic(state, wanted.name())
-        : Brokers.topic(state, wanted.topicId())
-            .orElseThrow(() -> new Refusal(Errors.UNKNOWN_TOPIC_ID, "No topic has this id."));
+        ? Brokers.topic(state, rights, wanted.name())
+        : Brokers.topic(state, rights, wanted.topicId());
   }
 
   private CompletionStage<DeleteRecordsResponseData> deleteRecords(
@@ -124,7 +118,7 @@ public final class DeletionCalls {
         parts.add(
             Attempt.of(
                 () ->
-                    deleteBefore(topic.name(), wanted)
+                    deleteBefore(request.rights(), topic.name(), wanted)
                         .thenApply(status -> answer.setLowWatermark(status.startOffset())),
                 refusal -> answer.setLowWatermark(-1).setErrorCode(refusal.code())));
       }
@@ -134,8 +128,8 @@ public final class DeletionCalls {
 
   /** The records of an open transaction stay, so the end is the stable offset. */
   private CompletionStage<PartitionStatus> deleteBefore(
-      String topic, DeleteRecordsPartition wanted) {
-    var served = brokers.served(topic, wanted.partitionIndex(), Brokers.ANY_EPOCH);
+      Rights rights, String topic, DeleteRecordsPartition wanted) {
+    var served = brokers.served(rights, topic, wanted.partitionIndex(), Brokers.ANY_EPOCH);
     if (!Brokers.writable(served.topic()).settings().delete()) {
       throw new Refusal(Errors.POLICY_VIOLATION, "Topic '" + topic + "' is only compacted.");
     }

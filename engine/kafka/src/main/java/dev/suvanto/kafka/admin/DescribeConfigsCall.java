@@ -1,7 +1,8 @@
 package dev.suvanto.kafka.admin;
 
-import static org.apache.kafka.common.acl.AclOperation.DESCRIBE_CONFIGS;
+import static dev.suvanto.access.Operation.DESCRIBE_CONFIGS;
 
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.TopicSettings;
 import dev.suvanto.kafka.admin.TopicConfigs.Entry;
@@ -9,6 +10,7 @@ import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import dev.suvanto.kafka.cluster.TopicDefaults;
 import dev.suvanto.kafka.connection.Limits;
@@ -18,7 +20,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.message.DescribeConfigsRequestData;
 import org.apache.kafka.common.message.DescribeConfigsRequestData.DescribeConfigsResource;
@@ -29,8 +30,6 @@ import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfi
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigSource;
-import org.apache.kafka.common.resource.Resource;
-import org.apache.kafka.common.resource.ResourceType;
 
 /** DescribeConfigs, for topics, and for the few configs of a broker that clients go by. */
 public final class DescribeConfigsCall {
@@ -51,17 +50,8 @@ public final class DescribeConfigsCall {
         1,
         4,
         brokers.withFreshState(this::describe),
-        Need.topics(DESCRIBE_CONFIGS, body -> namesIn(body, ConfigResource.Type.TOPIC)),
-        new Need<>(
-            DESCRIBE_CONFIGS,
-            ResourceType.CLUSTER,
-            body -> namesIn(body, ConfigResource.Type.BROKER).map(id -> Resource.CLUSTER_NAME)));
-  }
-
-  private static Stream<String> namesIn(DescribeConfigsRequestData body, ConfigResource.Type type) {
-    return body.resources().stream()
-        .filter(resource -> resource.resourceType() == type.id())
-        .map(DescribeConfigsResource::resourceName);
+        Need.eachTopic(DESCRIBE_CONFIGS),
+        Need.each(DESCRIBE_CONFIGS, Resource.Kind.CLUSTER));
   }
 
   private CompletionStage<DescribeConfigsResponseData> describe(
@@ -75,7 +65,7 @@ public final class DescribeConfigsCall {
       var keys = resource.configurationKeys();
       try {
         answer.setConfigs(
-            entries(state, resource).stream()
+            entries(state, request.rights(), resource).stream()
                 .filter(entry -> keys == null || keys.isEmpty() || keys.contains(entry.name()))
                 .map(entry -> result(entry, request.body().includeSynonyms()))
                 .toList());
@@ -87,12 +77,15 @@ public final class DescribeConfigsCall {
     return CompletableFuture.completedFuture(reply);
   }
 
-  private List<Entry> entries(CatalogState state, DescribeConfigsResource resource) {
+  private List<Entry> entries(CatalogState state, Rights rights, DescribeConfigsResource resource) {
     var name = resource.resourceName();
     return switch (ConfigResource.Type.forId(resource.resourceType())) {
-      case TOPIC -> TopicConfigs.describe(Brokers.existingTopic(state, name));
-      // An empty name asks what has been changed for all brokers while they ran.
-      case BROKER -> name.isEmpty() ? List.of() : ofBroker(name);
+      case TOPIC -> TopicConfigs.describe(Brokers.existingTopic(state, rights, name));
+      case BROKER -> {
+        rights.check(Resource.CLUSTER);
+        // An empty name asks what has been changed for all brokers while they ran.
+        yield name.isEmpty() ? List.of() : ofBroker(name);
+      }
       default -> throw new Refusal(Errors.INVALID_REQUEST, "Only topics and brokers have configs.");
     };
   }

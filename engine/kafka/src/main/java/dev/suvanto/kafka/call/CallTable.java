@@ -20,7 +20,14 @@ public final class CallTable {
   private final Map<ApiKeys, Call<?>> rows = new EnumMap<>(ApiKeys.class);
 
   public CallTable(List<Call<?>> calls) {
-    add(Call.of(ApiKeys.API_VERSIONS, ApiVersionsRequestData.class, 0, 4, this::apiVersions));
+    add(
+        Call.of(
+            ApiKeys.API_VERSIONS,
+            ApiVersionsRequestData.class,
+            0,
+            4,
+            this::apiVersions,
+            Need.nothing()));
     calls.forEach(this::add);
   }
 

@@ -1,36 +1,69 @@
 package dev.suvanto.kafka.call;
 
+import dev.suvanto.access.Caller;
+import dev.suvanto.access.Operation;
+import dev.suvanto.access.Resource;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.resource.Resource;
-import org.apache.kafka.common.resource.ResourceType;
 import org.jspecify.annotations.Nullable;
 
-/** An operation that a caller must be allowed on each resource that its request names. */
-public record Need<Q>(
-    AclOperation operation, ResourceType resource, Function<Q, Stream<String>> names) {
+/** What the caller of a call must be allowed. Every row has at least one. */
+public sealed interface Need<Q> {
+  /** The call is served even to a connection that has yet to show who it is. */
+  record Nothing<Q>() implements Need<Q> {}
 
-  public static <Q> Need<Q> topics(AclOperation operation, Function<Q, Stream<String>> names) {
-    return new Need<>(operation, ResourceType.TOPIC, names);
+  /** Checked before the handler is called. Its {@link Refusal} answers the whole request. */
+  record Whole<Q>(BiConsumer<Caller, Q> check) implements Need<Q> {}
+
+  /**
+   * Checked for each resource of a kind as the handler comes to it, by {@link Rights}.
+   *
+   * @param orOnCluster whether the same right on the cluster will do
+   */
+  record Each<Q>(Operation operation, Resource.Kind kind, boolean orOnCluster) implements Need<Q> {}
+
+  static <Q> Need<Q> nothing() {
+    return new Nothing<>();
   }
 
-  public static <Q> Need<Q> groups(AclOperation operation, Function<Q, Stream<String>> names) {
-    return new Need<>(operation, ResourceType.GROUP, names);
+  /** Any caller will do, once it is known. */
+  static <Q> Need<Q> identity() {
+    return new Whole<>((caller, body) -> {});
   }
 
-  public static <Q> Need<Q> group(AclOperation operation, Function<Q, String> name) {
-    return groups(operation, request -> Stream.of(name.apply(request)));
+  static <Q> Need<Q> group(Operation operation, Function<Q, String> name) {
+    return new Whole<>(
+        (caller, body) -> Rights.require(caller, operation, Resource.group(name.apply(body))));
   }
 
   /** Needed only by a request that has one. */
-  public static <Q> Need<Q> transactionalId(
-      AclOperation operation, Function<Q, @Nullable String> id) {
-    return new Need<>(
-        operation, ResourceType.TRANSACTIONAL_ID, request -> Stream.ofNullable(id.apply(request)));
+  static <Q> Need<Q> transactionalId(Operation operation, Function<Q, @Nullable String> id) {
+    return new Whole<>(
+        (caller, body) -> {
+          var name = id.apply(body);
+          if (name != null) {
+            Rights.require(caller, operation, Resource.transactionalId(name));
+          }
+        });
   }
 
-  public static <Q> Need<Q> cluster(AclOperation operation) {
-    return new Need<>(operation, ResourceType.CLUSTER, request -> Stream.of(Resource.CLUSTER_NAME));
+  static <Q> Need<Q> cluster(Operation operation) {
+    return new Whole<>((caller, body) -> Rights.require(caller, operation, Resource.CLUSTER));
+  }
+
+  static <Q> Need<Q> each(Operation operation, Resource.Kind kind) {
+    return new Each<>(operation, kind, false);
+  }
+
+  static <Q> Need<Q> eachOrCluster(Operation operation, Resource.Kind kind) {
+    return new Each<>(operation, kind, true);
+  }
+
+  static <Q> Need<Q> eachTopic(Operation operation) {
+    return each(operation, Resource.Kind.TOPIC);
+  }
+
+  static <Q> Need<Q> eachGroup(Operation operation) {
+    return each(operation, Resource.Kind.GROUP);
   }
 }

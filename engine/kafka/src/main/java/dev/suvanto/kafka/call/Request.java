@@ -1,7 +1,9 @@
 package dev.suvanto.kafka.call;
 
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** One call from a client. What a handler asks of it must be asked before the reply is complete. */
 public final class Request<Q> {
@@ -10,6 +12,7 @@ public final class Request<Q> {
   private final String clientId;
   private final Session session;
   private final CompletableFuture<Void> abandoned = new CompletableFuture<>();
+  private @Nullable Rights rights;
   private volatile boolean silent;
   private volatile boolean last;
 
@@ -35,6 +38,15 @@ public final class Request<Q> {
 
   public Session session() {
     return session;
+  }
+
+  void grant(Rights granted) {
+    rights = granted;
+  }
+
+  /** A call that is open to all has none, and so can reach no topic. */
+  public Rights rights() {
+    return Objects.requireNonNull(rights, "The call's row is open to all");
   }
 
   /** Completes, on the connection's thread, if the connection ends before the reply is sent. */

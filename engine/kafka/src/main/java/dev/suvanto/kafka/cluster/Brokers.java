@@ -1,5 +1,6 @@
 package dev.suvanto.kafka.cluster;
 
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.NodeInfo;
 import dev.suvanto.actors.catalog.PartitionId;
@@ -13,19 +14,22 @@ import dev.suvanto.actors.node.Node;
 import dev.suvanto.kafka.call.Handler;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 
 /**
  * Which node a client should ask about what. A partition is served by its leader or, if the leader
- * has no listener, by a node that has one and passes the requests on. Thread-safe.
+ * has no listener, by a node that has one and passes the requests on. A topic is found only with a
+ * request's {@link Rights}, which are checked before anything else about it. Thread-safe.
  */
 public final class Brokers {
   /** What a client sends that does not know the leader's epoch. */
@@ -117,11 +121,12 @@ public final class Brokers {
    * Finds a partition that a client has named.
    *
    * @param leaderEpoch the one that the client believes in, or {@link #ANY_EPOCH}
-   * @throws Refusal unless it exists, is {@link #visible}, and is served here in that epoch
+   * @throws Refusal unless it is allowed, exists, is {@link #visible}, and is served here in that
+   *     epoch
    */
-  public Served served(String name, int index, int leaderEpoch) {
+  public Served served(Rights rights, String name, int index, int leaderEpoch) {
     var state = state();
-    var topic = topic(state, name);
+    var topic = topic(state, rights, name);
     var id = partition(topic, index);
     var info = topic.partitions().get(index);
     if (leaderEpoch != ANY_EPOCH && leaderEpoch != info.leaderEpoch()) {
@@ -141,9 +146,10 @@ public final class Brokers {
   /**
    * A {@link #visible} topic.
    *
-   * @throws Refusal if there is none of this name
+   * @throws Refusal if it is denied, or there is none of this name
    */
-  public static TopicInfo topic(CatalogState state, String name) {
+  public static TopicInfo topic(CatalogState state, Rights rights, String name) {
+    rights.checkTopic(name);
     var topic = state.topic(name).orElse(null);
     if (topic != null && visible(topic)) {
       return topic;
@@ -167,11 +173,12 @@ public final class Brokers {
   }
 
   /** Like {@link #topic}, but a name that no topic can have is refused as such. */
-  public static TopicInfo existingTopic(CatalogState state, String name) {
+  public static TopicInfo existingTopic(CatalogState state, Rights rights, String name) {
+    rights.checkTopic(name);
     if (state.topic(name).isEmpty()) {
       checkName(name);
     }
-    return topic(state, name);
+    return topic(state, rights, name);
   }
 
   /** Of the engine's own topics, clients can read only the application's journal. */
@@ -199,11 +206,24 @@ public final class Brokers {
     }
   }
 
-  /** A {@link #visible} topic by the id that clients know it by. */
-  public static Optional<TopicInfo> topic(CatalogState state, Uuid id) {
-    return state
-        .topic(new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()))
-        .filter(Brokers::visible);
+  /** Like {@link #topic}, by the id that clients know. A refusal does not give away the name. */
+  public static TopicInfo topic(CatalogState state, Rights rights, Uuid id) {
+    var topic =
+        state
+            .topic(new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()))
+            .filter(Brokers::visible)
+            .orElseThrow(() -> new Refusal(Errors.UNKNOWN_TOPIC_ID, "No topic has this id."));
+    if (!rights.allows(Resource.topic(topic.name()))) {
+      throw new Refusal(
+          Errors.TOPIC_AUTHORIZATION_FAILED, "This is not allowed on the topic with this id.");
+    }
+    return topic;
+  }
+
+  /** All that are {@link #visible} and allowed. */
+  static Stream<TopicInfo> topics(CatalogState state, Rights rights) {
+    return state.topics().stream()
+        .filter(topic -> visible(topic) && rights.allows(Resource.topic(topic.name())));
   }
 
   public static Uuid uuid(UUID id) {

@@ -1,7 +1,9 @@
 package dev.suvanto.kafka.cluster;
 
-import static org.apache.kafka.common.acl.AclOperation.DESCRIBE;
+import static dev.suvanto.access.Operation.CREATE;
+import static dev.suvanto.access.Operation.DESCRIBE;
 
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.NodeInfo;
@@ -12,6 +14,7 @@ import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -57,36 +60,46 @@ public final class ClusterCalls {
             0,
             12,
             brokers.withFreshState(this::metadata),
-            Need.topics(DESCRIBE, ClusterCalls::namesIn)),
+            Need.eachTopic(DESCRIBE)),
         Call.of(
             ApiKeys.DESCRIBE_CLUSTER,
             DescribeClusterRequestData.class,
             0,
             1,
-            brokers.withFreshState(this::describeCluster)));
-  }
-
-  private static Stream<String> namesIn(MetadataRequestData body) {
-    return Stream.ofNullable(body.topics())
-        .flatMap(List::stream)
-        .map(MetadataRequestTopic::name)
-        .filter(Objects::nonNull);
+            brokers.withFreshState(this::describeCluster),
+            Need.identity()));
   }
 
   private CompletionStage<MetadataResponseData> metadata(
       CatalogState state, Request<MetadataRequestData> request) {
-    return topics(state, request).thenApply(this::withBrokers);
+    return topics(state, request)
+        .thenApply(this::withBrokers)
+        .thenApply(reply -> withOperations(reply, request));
+  }
+
+  private static MetadataResponseData withOperations(
+      MetadataResponseData reply, Request<MetadataRequestData> request) {
+    var rights = request.rights();
+    if (request.body().includeClusterAuthorizedOperations()) {
+      reply.setClusterAuthorizedOperations(rights.operationsOn(Resource.CLUSTER));
+    }
+    if (request.body().includeTopicAuthorizedOperations()) {
+      for (var topic : reply.topics()) {
+        if (topic.errorCode() == Errors.NONE.code()) {
+          topic.setTopicAuthorizedOperations(rights.operationsOn(Resource.topic(topic.name())));
+        }
+      }
+    }
+    return reply;
   }
 
   private CompletionStage<List<MetadataResponseTopic>> topics(
       CatalogState state, Request<MetadataRequestData> request) {
     var asked = request.body().topics();
+    var rights = request.rights();
     if (asked == null || (asked.isEmpty() && request.version() == 0)) {
       return CompletableFuture.completedFuture(
-          state.topics().stream()
-              .filter(Brokers::visible)
-              .map(topic -> describe(state, topic))
-              .toList());
+          Brokers.topics(state, rights).map(topic -> describe(state, topic)).toList());
     }
     var byId = asked.stream().filter(topic -> isById(topic, request.version()));
     var byName = asked.stream().filter(topic -> !isById(topic, request.version()));
@@ -95,35 +108,38 @@ public final class ClusterCalls {
         Stream.concat(
             byId.map(MetadataRequestTopic::topicId)
                 .distinct()
-                .map(id -> CompletableFuture.completedFuture(withId(state, id))),
+                .map(id -> CompletableFuture.completedFuture(withId(state, rights, id))),
             byName
                 .map(topic -> Objects.requireNonNullElse(topic.name(), ""))
                 .distinct()
-                .map(name -> named(state, name, create))));
+                .map(name -> named(state, rights, name, create))));
   }
 
   private static boolean isById(MetadataRequestTopic topic, short version) {
     return version >= FIRST_WITH_IDS && !topic.topicId().equals(Uuid.ZERO_UUID);
   }
 
-  private MetadataResponseTopic withId(CatalogState state, Uuid id) {
-    return Brokers.topic(state, id)
-        .map(topic -> describe(state, topic))
-        .orElseGet(
-            () ->
-                new MetadataResponseTopic()
-                    .setName(null)
-                    .setTopicId(id)
-                    .setErrorCode(Errors.UNKNOWN_TOPIC_ID.code()));
+  private MetadataResponseTopic withId(CatalogState state, Rights rights, Uuid id) {
+    try {
+      return describe(state, Brokers.topic(state, rights, id));
+    } catch (Refusal refusal) {
+      return new MetadataResponseTopic().setName(null).setTopicId(id).setErrorCode(refusal.code());
+    }
   }
 
   private CompletionStage<MetadataResponseTopic> named(
-      CatalogState state, String name, boolean create) {
+      CatalogState state, Rights rights, String name, boolean create) {
     return Attempt.of(
         () -> {
           if (!create || state.topic(name).isPresent()) {
             return CompletableFuture.completedFuture(
-                describe(state, Brokers.existingTopic(state, name)));
+                describe(state, Brokers.existingTopic(state, rights, name)));
+          }
+          rights.checkTopic(name);
+          if (!rights.caller().mayHereOrOnCluster(CREATE, Resource.topic(name))) {
+            throw new Refusal(
+                Errors.TOPIC_AUTHORIZATION_FAILED,
+                rights.caller().denial(CREATE, Resource.topic(name)));
           }
           Brokers.checkName(name);
           return catalog
@@ -206,6 +222,9 @@ public final class ClusterCalls {
                   .setHost(broker.host())
                   .setPort(broker.port())
                   .setRack(broker.rack()));
+    }
+    if (request.body().includeClusterAuthorizedOperations()) {
+      reply.setClusterAuthorizedOperations(request.rights().operationsOn(Resource.CLUSTER));
     }
     return CompletableFuture.completedFuture(reply);
   }

@@ -65,12 +65,13 @@ public final class Acceptor {
     return socket.socket().getLocalPort();
   }
 
-  public synchronized void serve(CallTable table, Budget replies) {
+  public synchronized void serve(CallTable table, Gate gate, Budget replies) {
     if (threads.isShuttingDown()) {
       return;
     }
     var shared =
-        new Connection.Shared(table, limits, new Budget(limits.requestMemoryBytes()), replies);
+        new Connection.Shared(
+            table, gate, limits, new Budget(limits.requestMemoryBytes()), replies);
     ChannelFactory<ServerChannel> bound = () -> new NioServerSocketChannel(socket);
     new ServerBootstrap()
         .group(threads)

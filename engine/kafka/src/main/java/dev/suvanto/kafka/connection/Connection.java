@@ -7,11 +7,14 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,7 +29,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private static final int MAX_OVERLAPPING = 16;
 
   /** What all connections of a listener have in common. */
-  record Shared(CallTable table, Limits limits, Budget requests, Budget replies) {}
+  record Shared(CallTable table, Gate gate, Limits limits, Budget requests, Budget replies) {}
 
   private record InHand(Exchange exchange, int chargedBytes) {}
 
@@ -40,6 +43,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private boolean writing;
   private boolean advancing;
 
+  /** With TLS a channel stays active for a while after it is told to close. */
+  private boolean ended;
+
+  private final long openedNanos = System.nanoTime();
+
   /** When the reply that is being written was begun, or else when the last request was done. */
   private long sinceNanos = System.nanoTime();
 
@@ -50,7 +58,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
     this.shared = shared;
     session = new Session(channel.remoteAddress(), channel.eventLoop());
     frames =
-        new Frames(channel, shared.requests(), shared.limits().maxRequestBytes(), this::advance);
+        new Frames(
+            channel, shared.requests(), shared.limits().maxRequestBytes(), session, this::advance);
+  }
+
+  @Override
+  public void handlerAdded(ChannelHandlerContext context) {
+    shared.gate().open(channel, session);
   }
 
   @Override
@@ -97,7 +111,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     advancing = true;
     try {
       boolean moved = true;
-      while (moved && channel.isActive()) {
+      while (moved && !ended && channel.isActive() && staysSignedIn()) {
         moved = sendReply() || beginRequest();
       }
       channel.config().setAutoRead(frames.wantsBytes());
@@ -108,13 +122,27 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
   }
 
+  /** Ends the session of a user that was deleted or given another password, replies and all. */
+  private boolean staysSignedIn() {
+    var caller = session.caller();
+    if (caller.isEmpty() || caller.get().isSignedIn()) {
+      return true;
+    }
+    fail(new BadFrameException("its user was deleted or given another password"));
+    return false;
+  }
+
   private boolean beginRequest() {
+    // What the next frame is, and how large it may be, depends on how this step of SASL ends.
+    if (!inHand.isEmpty() && session.caller().isEmpty()) {
+      return false;
+    }
     var frame = waiting != null ? waiting : frames.next(inHand.isEmpty());
     waiting = frame;
     if (frame == null) {
       return false;
     }
-    boolean produce = Exchange.isProduce(frame.bytes());
+    boolean produce = session.caller().isPresent() && Exchange.isProduce(frame.bytes());
     if (!inHand.isEmpty() && !(produce && producing && inHand.size() < MAX_OVERLAPPING)) {
       return false;
     }
@@ -145,12 +173,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
       finish();
       return true;
     }
-    var frame =
-        ReplyFrame.encode(
-            channel.alloc(),
-            exchange.correlationId(),
-            exchange.reply().join(),
-            exchange.request().version());
+    var frame = exchange.encodeReply(channel.alloc());
     int size = frame.readableBytes();
     shared.replies().charge(size);
     writing = true;
@@ -166,7 +189,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
       finish();
       advance();
     } else {
-      channel.close();
+      end();
     }
   }
 
@@ -177,36 +200,55 @@ final class Connection extends ChannelInboundHandlerAdapter {
       shared.requests().release(done.chargedBytes());
     }
     if (done.exchange().request().isLast()) {
-      channel.close();
+      end();
     }
   }
 
-  /** One timer serves both limits, and is not moved by each request. */
+  /** One timer serves all limits, and is not moved by each request. */
   private void checkTime() {
+    if (ended || !staysSignedIn()) {
+      return;
+    }
     var limits = shared.limits();
     long now = System.nanoTime();
     long transferring = Math.max(frames.arrivingNanos(now), writing ? now - sinceNanos : 0);
     boolean idle = inHand.isEmpty() && transferring == 0 && !frames.waitsForMemory();
     long idleLeft = limits.idleNanos() - (idle ? now - sinceNanos : 0);
     long transferLeft = limits.transferNanos() - transferring;
-    if (transferLeft <= 0) {
+    long signInLeft =
+        session.caller().isEmpty() ? limits.signInNanos() - (now - openedNanos) : Long.MAX_VALUE;
+    if (signInLeft <= 0) {
+      fail(new BadFrameException("it did not sign in in time (suvanto.kafka.sign-in-timeout)"));
+    } else if (transferLeft <= 0) {
       fail(
           new BadFrameException(
               "it took too long to send a request or read a reply (suvanto.kafka.transfer-timeout)"));
     } else if (idleLeft <= 0) {
-      channel.close();
+      end();
     } else {
-      long delay = Math.min(idleLeft, transferLeft);
+      long delay = Math.min(signInLeft, Math.min(idleLeft, transferLeft));
       watch = channel.eventLoop().schedule(this::checkTime, delay, TimeUnit.NANOSECONDS);
     }
   }
 
-  private void fail(Throwable cause) {
-    if (cause instanceof BadFrameException) {
+  private void fail(Throwable failure) {
+    if (ended) {
+      return;
+    }
+    var cause = failure instanceof DecoderException ? failure.getCause() : failure;
+    if (cause instanceof NotSslRecordException) {
+      // Its own message may quote the bytes, which may be a password.
+      LOG.warn("The Kafka client at {} is disconnected: it does not use TLS", session.client());
+    } else if (cause instanceof BadFrameException || cause instanceof SSLException) {
       LOG.warn("The Kafka client at {} is disconnected: {}", session.client(), cause.getMessage());
     } else if (!(cause instanceof IOException)) {
-      LOG.warn("The Kafka client at {} is disconnected by a failure", session.client(), cause);
+      LOG.warn("The Kafka client at {} is disconnected by a failure", session.client(), failure);
     }
+    end();
+  }
+
+  private void end() {
+    ended = true;
     channel.close();
   }
 }

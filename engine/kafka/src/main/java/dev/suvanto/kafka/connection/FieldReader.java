@@ -21,6 +21,8 @@ final class FieldReader implements Readable {
   }
 
   private Readable field() {
+    // A number that another field follows, such as a correlation id, was no length of a list.
+    lastCount = 0;
     if (++fields > limits.maxRequestFields()) {
       throw new BadFrameException(
           "a request has more than %s fields (suvanto.kafka.max-request-fields)"

@@ -1,5 +1,6 @@
 package dev.suvanto.kafka.connection;
 
+import dev.suvanto.kafka.call.Session;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import java.util.ArrayDeque;
@@ -11,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  * limit and the budget; until then its bytes stay in the socket. For the connection's thread.
  */
 final class Frames {
-  /** A lone request this small skips the budget, so heartbeats pass while producers wait. */
+  /**
+   * A lone request this small skips the budget, so heartbeats pass while producers wait. A client
+   * that has not signed in may send no larger one.
+   */
   private static final int SMALL_BYTES = 16 << 10;
 
   /** Key, version, correlation id, and the length of a client id. */
@@ -23,6 +27,7 @@ final class Frames {
   private final Channel channel;
   private final Budget budget;
   private final int maxBytes;
+  private final Session session;
   private final Runnable granted;
   private final Queue<ByteBuf> unread = new ArrayDeque<>();
   private int sizeBytesRead;
@@ -33,7 +38,8 @@ final class Frames {
   private long partialSinceNanos;
 
   /** {@code resume} runs on the connection's thread when a wait for memory is over. */
-  Frames(Channel channel, Budget budget, int maxBytes, Runnable resume) {
+  Frames(Channel channel, Budget budget, int maxBytes, Session session, Runnable resume) {
+    this.session = session;
     this.channel = channel;
     this.budget = budget;
     this.maxBytes = maxBytes;
@@ -105,7 +111,11 @@ final class Frames {
       size = size << Byte.SIZE | bytes.readUnsignedByte();
       dropIfRead(bytes);
     }
-    if (size < LEAST_BYTES || size > maxBytes) {
+    if (size > SMALL_BYTES && session.caller().isEmpty()) {
+      throw new BadFrameException(
+          "it has not signed in, and sent a request of more than %s bytes".formatted(SMALL_BYTES));
+    }
+    if (size < (session.expectsBareToken() ? 1 : LEAST_BYTES) || size > maxBytes) {
       throw new BadFrameException(
           "a request claims %s bytes, and must have from %s to %s (suvanto.kafka.max-request-size)"
               .formatted(size, LEAST_BYTES, maxBytes));

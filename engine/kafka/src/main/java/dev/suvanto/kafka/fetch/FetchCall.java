@@ -1,6 +1,6 @@
 package dev.suvanto.kafka.fetch;
 
-import static org.apache.kafka.common.acl.AclOperation.READ;
+import static dev.suvanto.access.Operation.READ;
 
 import dev.suvanto.actors.partition.Isolation;
 import dev.suvanto.actors.partition.Partitions;
@@ -8,6 +8,7 @@ import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.call.Session;
 import dev.suvanto.kafka.cluster.Brokers;
 import dev.suvanto.kafka.connection.Budget;
@@ -22,7 +23,6 @@ import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchRequestData.FetchPartition;
-import org.apache.kafka.common.message.FetchRequestData.FetchTopic;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FetchResponseData.FetchableTopicResponse;
 import org.apache.kafka.common.message.FetchResponseData.PartitionData;
@@ -46,13 +46,7 @@ public final class FetchCall {
   }
 
   public Call<?> row() {
-    return Call.of(
-        ApiKeys.FETCH,
-        FetchRequestData.class,
-        4,
-        12,
-        this::fetch,
-        Need.topics(READ, body -> body.topics().stream().map(FetchTopic::topic)));
+    return Call.of(ApiKeys.FETCH, FetchRequestData.class, 4, 12, this::fetch, Need.eachTopic(READ));
   }
 
   /** A level that is not known reads committed records alone. */
@@ -81,7 +75,7 @@ public final class FetchCall {
                 .setRecords(MemoryRecords.EMPTY);
         answers.partitions().add(answer);
         try {
-          portions.add(portion(topic.topic(), wanted, answer));
+          portions.add(portion(request.rights(), topic.topic(), wanted, answer));
         } catch (Refusal refusal) {
           Portion.refuse(answer, refusal.error());
           waits = false;
@@ -105,8 +99,9 @@ public final class FetchCall {
     return gathering.start().thenApply(done -> reply);
   }
 
-  private Portion portion(String topic, FetchPartition wanted, PartitionData answer) {
-    var served = brokers.served(topic, wanted.partition(), wanted.currentLeaderEpoch());
+  private Portion portion(
+      Rights rights, String topic, FetchPartition wanted, PartitionData answer) {
+    var served = brokers.served(rights, topic, wanted.partition(), wanted.currentLeaderEpoch());
     if (wanted.fetchOffset() < 0) {
       throw new Refusal(Errors.OFFSET_OUT_OF_RANGE, "An offset is never negative.");
     }

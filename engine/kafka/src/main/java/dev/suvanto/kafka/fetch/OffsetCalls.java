@@ -1,6 +1,6 @@
 package dev.suvanto.kafka.fetch;
 
-import static org.apache.kafka.common.acl.AclOperation.DESCRIBE;
+import static dev.suvanto.access.Operation.DESCRIBE;
 
 import dev.suvanto.actors.partition.Isolation;
 import dev.suvanto.actors.partition.LogPosition;
@@ -11,6 +11,7 @@ import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import dev.suvanto.kafka.fetch.OffsetSearch.Found;
 import java.util.ArrayList;
@@ -23,13 +24,11 @@ import java.util.concurrent.Executor;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.ListOffsetsRequestData;
 import org.apache.kafka.common.message.ListOffsetsRequestData.ListOffsetsPartition;
-import org.apache.kafka.common.message.ListOffsetsRequestData.ListOffsetsTopic;
 import org.apache.kafka.common.message.ListOffsetsResponseData;
 import org.apache.kafka.common.message.ListOffsetsResponseData.ListOffsetsPartitionResponse;
 import org.apache.kafka.common.message.ListOffsetsResponseData.ListOffsetsTopicResponse;
 import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData;
 import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData.OffsetForLeaderPartition;
-import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData.OffsetForLeaderTopic;
 import org.apache.kafka.common.message.OffsetForLeaderEpochResponseData;
 import org.apache.kafka.common.message.OffsetForLeaderEpochResponseData.EpochEndOffset;
 import org.apache.kafka.common.message.OffsetForLeaderEpochResponseData.OffsetForLeaderTopicResult;
@@ -62,15 +61,14 @@ public final class OffsetCalls {
             1,
             7,
             this::listOffsets,
-            Need.topics(DESCRIBE, body -> body.topics().stream().map(ListOffsetsTopic::name))),
+            Need.eachTopic(DESCRIBE)),
         Call.of(
             ApiKeys.OFFSET_FOR_LEADER_EPOCH,
             OffsetForLeaderEpochRequestData.class,
             2,
             4,
             this::epochEnds,
-            Need.topics(
-                DESCRIBE, body -> body.topics().stream().map(OffsetForLeaderTopic::topic))));
+            Need.eachTopic(DESCRIBE)));
   }
 
   private CompletionStage<ListOffsetsResponseData> listOffsets(
@@ -107,7 +105,10 @@ public final class OffsetCalls {
 
   private CompletionStage<Optional<Found>> find(
       String topic, ListOffsetsPartition wanted, Request<ListOffsetsRequestData> request) {
-    var id = brokers.served(topic, wanted.partitionIndex(), wanted.currentLeaderEpoch()).id();
+    var id =
+        brokers
+            .served(request.rights(), topic, wanted.partitionIndex(), wanted.currentLeaderEpoch())
+            .id();
     var isolation = FetchCall.isolation(request.body().isolationLevel());
     var search = new OffsetSearch(partitions, id, isolation, reader);
     long timestamp = wanted.timestamp();
@@ -150,7 +151,7 @@ public final class OffsetCalls {
         answers.partitions().add(answer);
         parts.add(
             Attempt.of(
-                () -> epochEnd(topic.topic(), wanted, answer),
+                () -> epochEnd(request.rights(), topic.topic(), wanted, answer),
                 refusal -> answer.setErrorCode(refusal.code())));
       }
     }
@@ -158,8 +159,8 @@ public final class OffsetCalls {
   }
 
   private CompletionStage<EpochEndOffset> epochEnd(
-      String topic, OffsetForLeaderPartition wanted, EpochEndOffset answer) {
-    var served = brokers.served(topic, wanted.partition(), wanted.currentLeaderEpoch());
+      Rights rights, String topic, OffsetForLeaderPartition wanted, EpochEndOffset answer) {
+    var served = brokers.served(rights, topic, wanted.partition(), wanted.currentLeaderEpoch());
     int epoch = wanted.leaderEpoch();
     if (epoch < 0 || epoch > served.leaderEpoch()) {
       return CompletableFuture.completedFuture(answer);

@@ -1,5 +1,6 @@
 package dev.suvanto.kafka.group;
 
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.group.Bookmark;
@@ -9,6 +10,7 @@ import dev.suvanto.actors.group.classic.ClassicError;
 import dev.suvanto.actors.group.classic.Identity;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -35,6 +37,11 @@ record CommitCalls(ClassicGroups groups, Brokers brokers) {
     private final CatalogState state = brokers.state();
     private final Map<PartitionId, Bookmark> bookmarks = new LinkedHashMap<>();
     private final List<Consumer<Short>> pending = new ArrayList<>();
+    private final Rights rights;
+
+    Commit(Rights rights) {
+      this.rights = rights;
+    }
 
     void add(
         String topic,
@@ -44,7 +51,9 @@ record CommitCalls(ClassicGroups groups, Brokers brokers) {
         Consumer<Short> code) {
       var partition = partition(state, topic, index);
       var text = Objects.requireNonNullElse(metadata, "");
-      if (partition.isEmpty()) {
+      if (!rights.allows(Resource.topic(topic))) {
+        code.accept(Errors.TOPIC_AUTHORIZATION_FAILED.code());
+      } else if (partition.isEmpty()) {
         code.accept(Errors.UNKNOWN_TOPIC_OR_PARTITION.code());
       } else if (text.length() > groups.limits().maxCommitMetadata()) {
         code.accept(Errors.OFFSET_METADATA_TOO_LARGE.code());
@@ -72,17 +81,17 @@ record CommitCalls(ClassicGroups groups, Brokers brokers) {
     }
   }
 
-  /** A partition of a user's topic, whichever node serves it. */
+  /** A partition of a topic that clients can read, whichever node serves it. */
   static Optional<PartitionId> partition(CatalogState state, String topic, int index) {
     return state
         .topic(topic)
-        .filter(found -> !found.internal() && index >= 0 && index < found.partitions().size())
+        .filter(found -> Brokers.visible(found) && index >= 0 && index < found.partitions().size())
         .map(found -> found.partition(index));
   }
 
   CompletionStage<OffsetCommitResponseData> commit(Request<OffsetCommitRequestData> request) {
     var body = request.body();
-    var commit = new Commit();
+    var commit = new Commit(request.rights());
     var reply = new OffsetCommitResponseData();
     for (var topic : body.topics()) {
       var ofTopic = new OffsetCommitResponseData.OffsetCommitResponseTopic().setName(topic.name());
@@ -114,7 +123,7 @@ record CommitCalls(ClassicGroups groups, Brokers brokers) {
 
   CompletionStage<TxnOffsetCommitResponseData> stage(Request<TxnOffsetCommitRequestData> request) {
     var body = request.body();
-    var commit = new Commit();
+    var commit = new Commit(request.rights());
     var reply = new TxnOffsetCommitResponseData();
     for (var topic : body.topics()) {
       var ofTopic =

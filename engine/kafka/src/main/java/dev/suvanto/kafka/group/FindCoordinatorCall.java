@@ -1,11 +1,12 @@
 package dev.suvanto.kafka.group;
 
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.group.ClassicGroups;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.stream.Stream;
 import org.apache.kafka.common.message.FindCoordinatorRequestData;
 import org.apache.kafka.common.message.FindCoordinatorResponseData;
 import org.apache.kafka.common.protocol.Errors;
@@ -16,27 +17,14 @@ record FindCoordinatorCall(ClassicGroups groups, Brokers brokers) {
   private static final byte TRANSACTION = 1;
   private static final int FIRST_BATCHED = 4;
 
-  static Stream<String> groupsIn(FindCoordinatorRequestData body) {
-    return body.keyType() == GROUP ? keysIn(body) : Stream.empty();
-  }
-
-  static Stream<String> transactionalIdsIn(FindCoordinatorRequestData body) {
-    return body.keyType() == TRANSACTION ? keysIn(body) : Stream.empty();
-  }
-
-  private static Stream<String> keysIn(FindCoordinatorRequestData body) {
-    return body.coordinatorKeys().isEmpty()
-        ? Stream.of(body.key())
-        : body.coordinatorKeys().stream();
-  }
-
   CompletionStage<FindCoordinatorResponseData> find(Request<FindCoordinatorRequestData> request) {
     var body = request.body();
     var reply = new FindCoordinatorResponseData();
     if (request.version() >= FIRST_BATCHED) {
-      body.coordinatorKeys().forEach(key -> reply.coordinators().add(find(body.keyType(), key)));
+      body.coordinatorKeys()
+          .forEach(key -> reply.coordinators().add(find(request.rights(), body.keyType(), key)));
     } else {
-      var found = find(body.keyType(), body.key());
+      var found = find(request.rights(), body.keyType(), body.key());
       reply
           .setErrorCode(found.errorCode())
           .setNodeId(found.nodeId())
@@ -46,10 +34,14 @@ record FindCoordinatorCall(ClassicGroups groups, Brokers brokers) {
     return CompletableFuture.completedFuture(reply);
   }
 
-  private FindCoordinatorResponseData.Coordinator find(byte type, String key) {
+  private FindCoordinatorResponseData.Coordinator find(Rights rights, byte type, String key) {
     var found = new FindCoordinatorResponseData.Coordinator().setKey(key).setNodeId(-1).setPort(-1);
     if (type != GROUP && type != TRANSACTION) {
       return found.setErrorCode(Errors.INVALID_REQUEST.code());
+    }
+    var resource = type == GROUP ? Resource.group(key) : Resource.transactionalId(key);
+    if (!rights.allows(resource)) {
+      return found.setErrorCode(Rights.errorFor(resource.kind()).code());
     }
     var broker =
         type == GROUP

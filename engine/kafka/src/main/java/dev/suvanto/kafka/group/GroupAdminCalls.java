@@ -1,5 +1,6 @@
 package dev.suvanto.kafka.group;
 
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.group.ClassicGroups;
 import dev.suvanto.actors.group.Groups;
@@ -9,10 +10,12 @@ import dev.suvanto.actors.group.classic.ClassicError;
 import dev.suvanto.actors.group.classic.Phase;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
 import org.apache.kafka.common.message.DeleteGroupsRequestData;
@@ -36,7 +39,8 @@ record GroupAdminCalls(Groups groups, Brokers brokers) {
   private static final String TYPE = "classic";
 
   CompletionStage<DescribeGroupsResponseData> describe(Request<DescribeGroupsRequestData> request) {
-    return Results.all(request.body().groups().stream().distinct().map(this::describe))
+    return Results.all(
+            request.body().groups().stream().distinct().map(group -> describe(group, request)))
         .thenApply(described -> new DescribeGroupsResponseData().setGroups(described));
   }
 
@@ -53,6 +57,7 @@ record GroupAdminCalls(Groups groups, Brokers brokers) {
               return new ListGroupsResponseData()
                   .setGroups(
                       listings.stream()
+                          .filter(each -> request.rights().allows(Resource.group(each.group())))
                           .map(
                               each ->
                                   new ListedGroup()
@@ -69,7 +74,10 @@ record GroupAdminCalls(Groups groups, Brokers brokers) {
   }
 
   CompletionStage<DeleteGroupsResponseData> delete(Request<DeleteGroupsRequestData> request) {
-    return Results.all(request.body().groupsNames().stream().distinct().map(this::delete))
+    return Results.all(
+            request.body().groupsNames().stream()
+                .distinct()
+                .map(group -> delete(group, request.rights())))
         .thenApply(
             results -> {
               var reply = new DeleteGroupsResponseData();
@@ -89,6 +97,10 @@ record GroupAdminCalls(Groups groups, Brokers brokers) {
       for (var each : topic.partitions()) {
         var row = new OffsetDeleteResponsePartition().setPartitionIndex(each.partitionIndex());
         ofTopic.partitions().add(row);
+        if (!request.rights().allows(Resource.topic(topic.name()))) {
+          row.setErrorCode(Errors.TOPIC_AUTHORIZATION_FAILED.code());
+          continue;
+        }
         CommitCalls.partition(state, topic.name(), each.partitionIndex())
             .ifPresentOrElse(
                 partitions::add, () -> row.setErrorCode(Errors.UNKNOWN_TOPIC_OR_PARTITION.code()));
@@ -115,8 +127,12 @@ record GroupAdminCalls(Groups groups, Brokers brokers) {
     return reply;
   }
 
-  private CompletionStage<DeletableGroupResult> delete(String group) {
+  private CompletionStage<DeletableGroupResult> delete(String group, Rights rights) {
     var result = new DeletableGroupResult().setGroupId(group);
+    if (!rights.allows(Resource.group(group))) {
+      return CompletableFuture.completedFuture(
+          result.setErrorCode(Errors.GROUP_AUTHORIZATION_FAILED.code()));
+    }
     return groups
         .delete(group)
         .handle(
@@ -125,8 +141,16 @@ record GroupAdminCalls(Groups groups, Brokers brokers) {
   }
 
   /** In the versions that are served, a group that does not exist is dead and no error. */
-  private CompletionStage<DescribedGroup> describe(String group) {
+  private CompletionStage<DescribedGroup> describe(
+      String group, Request<DescribeGroupsRequestData> request) {
     var reply = new DescribedGroup().setGroupId(group);
+    if (!request.rights().allows(Resource.group(group))) {
+      return CompletableFuture.completedFuture(
+          reply.setErrorCode(Errors.GROUP_AUTHORIZATION_FAILED.code()));
+    }
+    if (request.body().includeAuthorizedOperations()) {
+      reply.setAuthorizedOperations(request.rights().operationsOn(Resource.group(group)));
+    }
     return groups
         .classic()
         .call(group, new ClassicCall.Describe())

@@ -1,10 +1,11 @@
 package dev.suvanto.kafka.group;
 
-import static org.apache.kafka.common.acl.AclOperation.DELETE;
-import static org.apache.kafka.common.acl.AclOperation.DESCRIBE;
-import static org.apache.kafka.common.acl.AclOperation.READ;
-import static org.apache.kafka.common.acl.AclOperation.WRITE;
+import static dev.suvanto.access.Operation.DELETE;
+import static dev.suvanto.access.Operation.DESCRIBE;
+import static dev.suvanto.access.Operation.READ;
+import static dev.suvanto.access.Operation.WRITE;
 
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.node.Node;
 import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
@@ -23,7 +24,6 @@ import org.apache.kafka.common.message.OffsetFetchRequestData;
 import org.apache.kafka.common.message.SyncGroupRequestData;
 import org.apache.kafka.common.message.TxnOffsetCommitRequestData;
 import org.apache.kafka.common.protocol.ApiKeys;
-import org.apache.kafka.common.resource.ResourceType;
 
 /** The rows of the calls about groups. Any node serves them, by passing them to the coordinator. */
 public final class GroupCalls {
@@ -50,9 +50,8 @@ public final class GroupCalls {
             0,
             4,
             find::find,
-            Need.groups(DESCRIBE, FindCoordinatorCall::groupsIn),
-            new Need<>(
-                DESCRIBE, ResourceType.TRANSACTIONAL_ID, FindCoordinatorCall::transactionalIdsIn)),
+            Need.eachGroup(DESCRIBE),
+            Need.each(DESCRIBE, Resource.Kind.TRANSACTIONAL_ID)),
         Call.of(
             ApiKeys.JOIN_GROUP,
             JoinGroupRequestData.class,
@@ -88,7 +87,7 @@ public final class GroupCalls {
             9,
             commits::commit,
             Need.group(READ, OffsetCommitRequestData::groupId),
-            Need.topics(READ, body -> body.topics().stream().map(topic -> topic.name()))),
+            Need.eachTopic(READ)),
         Call.of(
             ApiKeys.TXN_OFFSET_COMMIT,
             TxnOffsetCommitRequestData.class,
@@ -97,15 +96,15 @@ public final class GroupCalls {
             commits::stage,
             Need.transactionalId(WRITE, TxnOffsetCommitRequestData::transactionalId),
             Need.group(READ, TxnOffsetCommitRequestData::groupId),
-            Need.topics(READ, body -> body.topics().stream().map(topic -> topic.name()))),
+            Need.eachTopic(READ)),
         Call.of(
             ApiKeys.OFFSET_FETCH,
             OffsetFetchRequestData.class,
             1,
             9,
             fetch::fetch,
-            Need.groups(DESCRIBE, OffsetFetchCall::groupsIn),
-            Need.topics(DESCRIBE, OffsetFetchCall::topicsIn)),
+            Need.eachGroup(DESCRIBE),
+            Need.eachTopic(DESCRIBE)),
         Call.of(
             ApiKeys.OFFSET_DELETE,
             OffsetDeleteRequestData.class,
@@ -113,27 +112,27 @@ public final class GroupCalls {
             0,
             admin::deleteOffsets,
             Need.group(DELETE, OffsetDeleteRequestData::groupId),
-            Need.topics(READ, body -> body.topics().stream().map(topic -> topic.name()))),
+            Need.eachTopic(READ)),
         Call.of(
             ApiKeys.DESCRIBE_GROUPS,
             DescribeGroupsRequestData.class,
             0,
             5,
             admin::describe,
-            Need.groups(DESCRIBE, body -> body.groups().stream())),
+            Need.eachGroup(DESCRIBE)),
         Call.of(
             ApiKeys.LIST_GROUPS,
             ListGroupsRequestData.class,
             0,
             5,
             admin::list,
-            Need.cluster(DESCRIBE)),
+            Need.eachOrCluster(DESCRIBE, Resource.Kind.GROUP)),
         Call.of(
             ApiKeys.DELETE_GROUPS,
             DeleteGroupsRequestData.class,
             0,
             2,
             admin::delete,
-            Need.groups(DELETE, body -> body.groupsNames().stream())));
+            Need.eachGroup(DELETE)));
   }
 }

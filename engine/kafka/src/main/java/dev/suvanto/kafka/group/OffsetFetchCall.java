@@ -1,20 +1,20 @@
 package dev.suvanto.kafka.group;
 
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.group.Positions;
 import dev.suvanto.actors.node.Node;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.stream.Stream;
 import org.apache.kafka.common.message.OffsetFetchRequestData;
 import org.apache.kafka.common.message.OffsetFetchRequestData.OffsetFetchRequestGroup;
 import org.apache.kafka.common.message.OffsetFetchRequestData.OffsetFetchRequestTopics;
@@ -34,17 +34,6 @@ record OffsetFetchCall(Node node) {
   private static final int FIRST_WITH_GROUP_ERROR = 2;
   private static final int FIRST_BATCHED = 8;
 
-  static Stream<String> groupsIn(OffsetFetchRequestData body) {
-    return asked(body).stream().map(OffsetFetchRequestGroup::groupId);
-  }
-
-  static Stream<String> topicsIn(OffsetFetchRequestData body) {
-    return asked(body).stream()
-        .flatMap(group -> Stream.ofNullable(group.topics()))
-        .flatMap(List::stream)
-        .map(OffsetFetchRequestTopics::name);
-  }
-
   CompletionStage<OffsetFetchResponseData> fetch(Request<OffsetFetchRequestData> request) {
     var body = request.body();
     if (request.version() >= FIRST_BATCHED) {
@@ -52,18 +41,14 @@ record OffsetFetchCall(Node node) {
       return Results.all(
               body.groups().stream()
                   .filter(group -> seen.add(group.groupId()))
-                  .map(group -> fetch(group, body.requireStable())))
+                  .map(group -> fetch(group, request)))
           .thenApply(groups -> new OffsetFetchResponseData().setGroups(groups));
     }
-    var group = asked(body).get(0);
-    return fetch(group, body.requireStable())
-        .thenApply(found -> unbatched(group, found, request.version()));
+    var group = batched(body);
+    return fetch(group, request).thenApply(found -> unbatched(group, found, request.version()));
   }
 
-  private static List<OffsetFetchRequestGroup> asked(OffsetFetchRequestData body) {
-    if (!body.groups().isEmpty()) {
-      return body.groups();
-    }
+  private static OffsetFetchRequestGroup batched(OffsetFetchRequestData body) {
     var topics =
         body.topics() == null
             ? null
@@ -74,29 +59,35 @@ record OffsetFetchCall(Node node) {
                             .setName(topic.name())
                             .setPartitionIndexes(topic.partitionIndexes()))
                 .toList();
-    return List.of(new OffsetFetchRequestGroup().setGroupId(body.groupId()).setTopics(topics));
+    return new OffsetFetchRequestGroup().setGroupId(body.groupId()).setTopics(topics);
   }
 
   private CompletionStage<OffsetFetchResponseGroup> fetch(
-      OffsetFetchRequestGroup asked, boolean stable) {
+      OffsetFetchRequestGroup asked, Request<OffsetFetchRequestData> request) {
     var reply = new OffsetFetchResponseGroup().setGroupId(asked.groupId());
+    if (!request.rights().allows(Resource.group(asked.groupId()))) {
+      return CompletableFuture.completedFuture(
+          reply.setErrorCode(Errors.GROUP_AUTHORIZATION_FAILED.code()));
+    }
     return node.groups()
         .positions(asked.groupId())
         .thenCompose(
             positions ->
                 Results.all(
-                    wanted(asked, positions).entrySet().stream()
-                        .map(topic -> topic(topic.getKey(), topic.getValue(), positions, stable))))
+                    wanted(asked, positions, request.rights()).entrySet().stream()
+                        .map(topic -> topic(topic.getKey(), topic.getValue(), positions, request))))
         .thenApply(reply::setTopics)
         .exceptionally(failure -> reply.setErrorCode(GroupErrors.of(failure).code()));
   }
 
-  private Map<String, Set<Integer>> wanted(OffsetFetchRequestGroup asked, Positions positions) {
+  private Map<String, Set<Integer>> wanted(
+      OffsetFetchRequestGroup asked, Positions positions, Rights rights) {
     var wanted = new LinkedHashMap<String, Set<Integer>>();
     if (asked.topics() == null) {
       for (var partition : positions.committed().keySet()) {
         if (CommitCalls.partition(node.catalog().state(), partition.topic(), partition.index())
-            .isPresent()) {
+                .isPresent()
+            && rights.allows(Resource.topic(partition.topic()))) {
           wanted
               .computeIfAbsent(partition.topic(), first -> new TreeSet<>())
               .add(partition.index());
@@ -113,20 +104,27 @@ record OffsetFetchCall(Node node) {
   }
 
   private CompletionStage<OffsetFetchResponseTopics> topic(
-      String name, Set<Integer> indexes, Positions positions, boolean stable) {
-    return Results.all(indexes.stream().map(index -> partition(name, index, positions, stable)))
+      String name,
+      Set<Integer> indexes,
+      Positions positions,
+      Request<OffsetFetchRequestData> request) {
+    return Results.all(indexes.stream().map(index -> partition(name, index, positions, request)))
         .thenApply(rows -> new OffsetFetchResponseTopics().setName(name).setPartitions(rows));
   }
 
   private CompletionStage<OffsetFetchResponsePartitions> partition(
-      String topic, int index, Positions positions, boolean stable) {
+      String topic, int index, Positions positions, Request<OffsetFetchRequestData> request) {
     var row = new OffsetFetchResponsePartitions().setPartitionIndex(index).setCommittedOffset(-1);
+    if (!request.rights().allows(Resource.topic(topic))) {
+      return CompletableFuture.completedFuture(
+          row.setErrorCode(Errors.TOPIC_AUTHORIZATION_FAILED.code()));
+    }
     var partition = CommitCalls.partition(node.catalog().state(), topic, index).orElse(null);
     if (partition == null) {
       return CompletableFuture.completedFuture(row);
     }
     var bookmark = positions.committed().get(partition);
-    if (stable && positions.undecided().contains(partition)) {
+    if (request.body().requireStable() && positions.undecided().contains(partition)) {
       row.setErrorCode(Errors.UNSTABLE_OFFSET_COMMIT.code());
     } else if (bookmark != null && bookmark.position().equals(LogPosition.OLDEST)) {
       // To a Kafka client -1 is no position at all, and by default it would then skip to the end.

@@ -1,6 +1,6 @@
 package dev.suvanto.kafka.produce;
 
-import static org.apache.kafka.common.acl.AclOperation.WRITE;
+import static dev.suvanto.access.Operation.WRITE;
 
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
@@ -12,6 +12,7 @@ import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import dev.suvanto.persistence.batch.Batch;
 import java.util.ArrayList;
@@ -20,7 +21,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.message.ProduceRequestData.PartitionProduceData;
-import org.apache.kafka.common.message.ProduceRequestData.TopicProduceData;
 import org.apache.kafka.common.message.ProduceResponseData;
 import org.apache.kafka.common.message.ProduceResponseData.PartitionProduceResponse;
 import org.apache.kafka.common.message.ProduceResponseData.TopicProduceResponse;
@@ -49,8 +49,8 @@ public final class ProduceCall {
         3,
         9,
         this::produce,
-        Need.topics(WRITE, body -> body.topicData().stream().map(TopicProduceData::name)),
-        Need.transactionalId(WRITE, ProduceRequestData::transactionalId));
+        Need.transactionalId(WRITE, ProduceRequestData::transactionalId),
+        Need.eachTopic(WRITE));
   }
 
   private CompletionStage<ProduceResponseData> produce(Request<ProduceRequestData> request) {
@@ -72,7 +72,9 @@ public final class ProduceCall {
         answers.partitionResponses().add(answer);
         parts.add(
             Attempt.of(
-                () -> append(topic.name(), sent, intake).thenApply(answer::setBaseOffset),
+                () ->
+                    append(request.rights(), topic.name(), sent, intake)
+                        .thenApply(answer::setBaseOffset),
                 refusal -> refuse(request, answer, refusal)));
       }
     }
@@ -92,8 +94,9 @@ public final class ProduceCall {
     return answer.setBaseOffset(-1).setErrorCode(refusal.code()).setErrorMessage(refusal.reason());
   }
 
-  private CompletionStage<Long> append(String topic, PartitionProduceData sent, Intake intake) {
-    var served = brokers.served(topic, sent.index(), Brokers.ANY_EPOCH);
+  private CompletionStage<Long> append(
+      Rights rights, String topic, PartitionProduceData sent, Intake intake) {
+    var served = brokers.served(rights, topic, sent.index(), Brokers.ANY_EPOCH);
     var batch = intake.admit(sent.records(), Brokers.writable(served.topic()));
     var stored = new CompletableFuture<Long>();
     partitions.append(

@@ -1,9 +1,12 @@
 package dev.suvanto.kafka.transaction;
 
-import static org.apache.kafka.common.acl.AclOperation.READ;
-import static org.apache.kafka.common.acl.AclOperation.WRITE;
+import static dev.suvanto.access.Operation.IDEMPOTENT_WRITE;
+import static dev.suvanto.access.Operation.READ;
+import static dev.suvanto.access.Operation.WRITE;
 
 import com.typesafe.config.Config;
+import dev.suvanto.access.Caller;
+import dev.suvanto.access.Resource;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.node.Node;
@@ -14,6 +17,7 @@ import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -27,7 +31,6 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.AddOffsetsToTxnRequestData;
 import org.apache.kafka.common.message.AddOffsetsToTxnResponseData;
 import org.apache.kafka.common.message.AddPartitionsToTxnRequestData;
-import org.apache.kafka.common.message.AddPartitionsToTxnRequestData.AddPartitionsToTxnTopic;
 import org.apache.kafka.common.message.AddPartitionsToTxnResponseData;
 import org.apache.kafka.common.message.AddPartitionsToTxnResponseData.AddPartitionsToTxnPartitionResult;
 import org.apache.kafka.common.message.AddPartitionsToTxnResponseData.AddPartitionsToTxnTopicResult;
@@ -63,7 +66,8 @@ public final class TransactionCalls {
             0,
             4,
             this::init,
-            Need.transactionalId(WRITE, InitProducerIdRequestData::transactionalId)),
+            Need.transactionalId(WRITE, InitProducerIdRequestData::transactionalId),
+            new Need.Whole<>(TransactionCalls::checkIdempotence)),
         Call.of(
             ApiKeys.ADD_PARTITIONS_TO_TXN,
             AddPartitionsToTxnRequestData.class,
@@ -71,9 +75,7 @@ public final class TransactionCalls {
             3,
             this::addPartitions,
             Need.transactionalId(WRITE, AddPartitionsToTxnRequestData::v3AndBelowTransactionalId),
-            Need.topics(
-                WRITE,
-                body -> body.v3AndBelowTopics().stream().map(AddPartitionsToTxnTopic::name))),
+            Need.eachTopic(WRITE)),
         Call.of(
             ApiKeys.ADD_OFFSETS_TO_TXN,
             AddOffsetsToTxnRequestData.class,
@@ -89,6 +91,13 @@ public final class TransactionCalls {
             3,
             this::end,
             Need.transactionalId(WRITE, EndTxnRequestData::transactionalId)));
+  }
+
+  /** A producer id with no transactional id is for whoever may write to some topic. */
+  private static void checkIdempotence(Caller caller, InitProducerIdRequestData body) {
+    if (body.transactionalId() == null && !caller.mayAny(WRITE, Resource.Kind.TOPIC)) {
+      Rights.require(caller, IDEMPOTENT_WRITE, Resource.CLUSTER);
+    }
   }
 
   private CompletionStage<InitProducerIdResponseData> init(
@@ -141,7 +150,8 @@ public final class TransactionCalls {
       for (int index : topic.partitions()) {
         try {
           partitions.add(
-              Brokers.partition(Brokers.writable(Brokers.topic(state, topic.name())), index));
+              Brokers.partition(
+                  Brokers.writable(Brokers.topic(state, request.rights(), topic.name())), index));
         } catch (Refusal refusal) {
           refused.put(new TopicPartition(topic.name(), index), refusal.error());
         }

@@ -66,12 +66,10 @@ public record AdminCall<Q, A>(
   /** See {@link Admin#listGroups}. */
   public record Groups(List<String> groups) {
     private static Groups visibleTo(Caller caller, Groups all) {
-      return caller.may(Operation.DESCRIBE, Resource.CLUSTER)
-          ? all
-          : new Groups(
-              all.groups.stream()
-                  .filter(group -> caller.may(Operation.DESCRIBE, Resource.group(group)))
-                  .toList());
+      return new Groups(
+          all.groups.stream()
+              .filter(group -> caller.mayHereOrOnCluster(Operation.DESCRIBE, Resource.group(group)))
+              .toList());
     }
   }
 
@@ -212,7 +210,7 @@ public record AdminCall<Q, A>(
   }
 
   private static void mayCreate(Caller caller, String topic, NewTopic unused) {
-    if (!caller.may(Operation.CREATE, Resource.CLUSTER)) {
+    if (!caller.mayHereOrOnCluster(Operation.CREATE, Resource.topic(topic))) {
       caller.require(Operation.CREATE, Resource.topic(topic));
     }
   }

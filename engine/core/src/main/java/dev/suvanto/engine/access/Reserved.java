@@ -1,0 +1,54 @@
+package dev.suvanto.engine.access;
+
+import dev.suvanto.access.Operation;
+import dev.suvanto.access.Resource;
+import dev.suvanto.actors.catalog.CatalogState;
+import java.util.regex.Pattern;
+
+/**
+ * The topics, groups and transactional ids that hold the engine's own work. A client that changed
+ * one would corrupt or fence that work, so whatever the rules say, it can only look.
+ */
+final class Reserved {
+  private static final String PIPELINE = "pipeline.";
+  private static final String PROGRESS = ".progress";
+
+  /** How the id of a transactional producer ends that the application did not name. */
+  private static final Pattern NUMBERED = Pattern.compile("#\\d{1,19}\\z");
+
+  private Reserved() {}
+
+  static boolean forbids(Operation operation, Resource resource, CatalogState state) {
+    if (operation == Operation.DESCRIBE || operation == Operation.DESCRIBE_CONFIGS) {
+      return false;
+    }
+    String name = resource.name();
+    return switch (resource.kind()) {
+      case TOPIC -> operation != Operation.READ && isPipelineTopic(name);
+      case GROUP -> isPipeline(name, state);
+      case TRANSACTIONAL_ID -> isTask(name, state) || isNumbered(name);
+      case CLUSTER -> false;
+    };
+  }
+
+  /** Whether or not the pipeline exists, lest it start on what a client has put there. */
+  private static boolean isPipelineTopic(String name) {
+    return name.startsWith(PIPELINE)
+        && (name.endsWith(PROGRESS)
+            || name.endsWith(".repartition")
+            || name.endsWith(".changelog"));
+  }
+
+  private static boolean isPipeline(String group, CatalogState state) {
+    return group.startsWith(PIPELINE) && state.topic(group + PROGRESS).isPresent();
+  }
+
+  private static boolean isTask(String id, CatalogState state) {
+    int slash = id.indexOf('/');
+    return slash > 0 && isPipeline(id.substring(0, slash), state);
+  }
+
+  private static boolean isNumbered(String id) {
+    return id.indexOf('#') >= 0 && NUMBERED.matcher(id).find();
+  }
+}
