@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
@@ -53,6 +54,18 @@ final class Circuit {
   /** The station of an entry or an operator. */
   Station station(Vertex vertex) {
     return requireNonNull(upstream.get(vertex));
+  }
+
+  /** The store of the first operator that gets an entry's records as they are. */
+  Optional<Object> storeBehind(Vertex entry) {
+    for (var vertex : section.order()) {
+      if (vertex.step() instanceof Step.Apply apply
+          && !apply.stores().isEmpty()
+          && vertex.inputs().stream().anyMatch(edge -> edge.from().equals(entry))) {
+        return Optional.of(station(vertex).store(apply.stores().get(0)));
+      }
+    }
+    return Optional.empty();
   }
 
   int partitions() {

@@ -14,6 +14,7 @@ import dev.suvanto.streams.plan.Vertex;
 import dev.suvanto.streams.progress.Checkpoint;
 import dev.suvanto.streams.progress.Manifest;
 import dev.suvanto.streams.progress.Progress;
+import dev.suvanto.streams.state.cache.Cache;
 import dev.suvanto.streams.topology.Flow;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -88,6 +89,12 @@ final class Feed {
     long none = Long.MIN_VALUE;
     return new Checkpoint.Lane(
         key, partition.topicId(), origin, offset, LogPosition.NO_EPOCH, none, none, 0, false);
+  }
+
+  @Nullable Lookahead newLookahead() {
+    return circuit.storeBehind(entry).orElse(null) instanceof Cache<?, ?, ?> store
+        ? new Lookahead(store)
+        : null;
   }
 
   /** Passes the least of the lanes' watermarks on to the operators. */

@@ -34,6 +34,7 @@ final class Lane {
   final Lineage lineage;
   private final Decoder decoder;
   private final InHand inHand;
+  private final @Nullable Lookahead lookahead;
   private final boolean framed;
   private final Queue<Run> runs = new ArrayDeque<>();
 
@@ -75,6 +76,7 @@ final class Lane {
     this.end = end;
     this.inHand = inHand;
     decoder = feed.decoder;
+    lookahead = feed.newLookahead();
     framed = feed.entry.isRepartition();
     origin = stored.origin();
     offset = stored.offset();
@@ -279,6 +281,9 @@ final class Lane {
         }
         continue;
       }
+      if (lookahead != null) {
+        lookahead.step();
+      }
       if (record.offset() < fromOffset) {
         continue;
       }
@@ -316,6 +321,9 @@ final class Lane {
     var batch = batches.next();
     batchEpoch = batch.leaderEpoch();
     cursor = batch.records();
+    if (lookahead != null) {
+      lookahead.enter(batch);
+    }
     inHand.from(feed.place, cursor);
     return true;
   }

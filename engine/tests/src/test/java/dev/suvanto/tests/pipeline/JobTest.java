@@ -29,6 +29,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class JobTest {
@@ -166,6 +167,21 @@ class JobTest {
     kit.await(TestPipeline.start(kit, mended).settle().job().stop());
     assertThat(shown(TestPipeline.start(kit, edited).send(IN, "a", "y").read(OUT)))
         .containsExactly("a=x", "a=y");
+  }
+
+  @Test
+  void aLargeStoreCountsRecordsWithAndWithoutKeys() {
+    var in = text("one", 1);
+    var records =
+        IntStream.range(0, 6_000)
+            .mapToObj(i -> letter(i % 6 == 0 ? null : "k" + i, "x", 1))
+            .toList();
+    pipeline.from(in).groupByKey().count("n").to(COUNTS);
+
+    var counts =
+        TestPipeline.start(kit, pipeline).sendAll(in, records).sendAll(in, records).latest(COUNTS);
+
+    assertThat(counts.values()).hasSize(5_000).containsOnly(2L);
   }
 
   @Test

@@ -39,6 +39,7 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
   private static final int EXPIRED_ROWS_PER_FLUSH = 16_384;
 
   private static final int CELL_OVERHEAD_BYTES = 200;
+  private static final int CELLS_IN_PROCESSOR_CACHE = 4_096;
 
   /** A cell's bytes are there encoded, as an object, and in a flush. */
   private static final int COPIES = 3;
@@ -108,6 +109,18 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
   void swept() {}
 
   abstract int cellCount();
+
+  /** Whether {@link #expect} saves more than it costs. */
+  public final boolean outgrowsProcessorCache() {
+    return cellCount() > CELLS_IN_PROCESSOR_CACHE;
+  }
+
+  /**
+   * A hint, which changes nothing, that these encoded keys are about to be used.
+   *
+   * @param ranges the start and the length of each
+   */
+  public abstract void expect(byte[] data, int[] ranges, int count);
 
   /** Lets go of each cell that {@link #staysThroughTrim} does not keep. */
   abstract void evict(boolean keepRecent);

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.store.KeyHash;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,9 @@ final class KeyTable<K, N extends Node<K>> {
   private @Nullable Node<K>[] chains = newChains(MIN_BITS);
   private int shift = Long.SIZE - MIN_BITS;
   private int size;
+
+  @SuppressWarnings("unused") // Storing it keeps the compiler from dropping the reads.
+  private long touched;
 
   KeyTable(Codec<K> codec, long seed) {
     this.codec = codec;
@@ -64,6 +69,47 @@ final class KeyTable<K, N extends Node<K>> {
       }
     }
     return null;
+  }
+
+  /**
+   * Reads the nodes that some encoded keys probably have, in loops that wait for no read.
+   *
+   * @param further reads what a use of the node will need next
+   */
+  @SuppressWarnings("unchecked")
+  void touch(byte[] data, int[] ranges, int count, ToIntFunction<N> further) {
+    long[] hashes = new long[count];
+    for (int i = 0; i < count; i++) {
+      hashes[i] = hashOfEncoded(data, ranges[2 * i], ranges[2 * i + 1]);
+    }
+    var nodes = (@Nullable Node<K>[]) new Node<?>[count];
+    for (int i = 0; i < count; i++) {
+      nodes[i] = chains[(int) (hashes[i] >>> shift)];
+    }
+    long sum = 0;
+    for (var node : nodes) {
+      sum += node == null ? 0 : node.hash;
+    }
+    for (int i = 0; i < count; i++) {
+      var node = nodes[i];
+      if (node != null && node.hash != hashes[i] && node.next != null) {
+        nodes[i] = node.next;
+        sum += node.next.hash;
+      }
+    }
+    for (var node : nodes) {
+      sum += node == null ? 0 : further.applyAsInt((N) node);
+    }
+    touched = sum;
+  }
+
+  private long hashOfEncoded(byte[] data, int start, int length) {
+    if (numbers && length == Long.BYTES) {
+      return hashOf(ByteBuffer.wrap(data).getLong(start));
+    }
+    return numbers && length == Integer.BYTES
+        ? hashOf(ByteBuffer.wrap(data).getInt(start))
+        : hashOfBytes(data, start, length);
   }
 
   byte[] encode(K key) {
@@ -145,12 +191,20 @@ final class KeyTable<K, N extends Node<K>> {
 
   /** Every step can be undone, so numbers with equal hashes are equal. */
   private long hashOfNumber(K key) {
-    long mixed = (key instanceof Long whole ? whole : (long) (Integer) key) * multiplier;
+    return hashOf(key instanceof Long whole ? whole : (long) (Integer) key);
+  }
+
+  private long hashOf(long number) {
+    long mixed = number * multiplier;
     return (mixed ^ (mixed >>> Integer.SIZE)) * SPREAD;
   }
 
   private long hashOfBytes(byte[] bytes) {
-    return (long) keyHash.of(bytes, 0, bytes.length) << (Long.SIZE - KeyHash.BITS);
+    return hashOfBytes(bytes, 0, bytes.length);
+  }
+
+  private long hashOfBytes(byte[] data, int start, int length) {
+    return (long) keyHash.of(data, start, length) << (Long.SIZE - KeyHash.BITS);
   }
 
   @SuppressWarnings("unchecked")

@@ -164,6 +164,11 @@ final class KeyValueCache<K, V> extends Cache<K, V, Slot<K, V>> implements KeyVa
   }
 
   @Override
+  public void expect(byte[] data, int[] ranges, int count) {
+    cells.touch(data, ranges, count, cell -> cell.flags + (cell.isEmpty() ? 0 : 1));
+  }
+
+  @Override
   int cellCount() {
     return cells.size();
   }

@@ -269,6 +269,16 @@ final class TimedCache<K, V> extends Cache<K, V, WindowSlot<K, V>>
   }
 
   @Override
+  public void expect(byte[] data, int[] ranges, int count) {
+    series.touch(data, ranges, count, TimedCache::touchLatest);
+  }
+
+  private static int touchLatest(Series<?, ?> ofKey) {
+    var cell = ofKey.latest;
+    return cell == null ? ofKey.size() : cell.flags + (int) cell.endMs;
+  }
+
+  @Override
   int cellCount() {
     return Math.max(cells, series.size());
   }
