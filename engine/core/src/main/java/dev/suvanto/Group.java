@@ -54,8 +54,9 @@ public interface Group<K, V> extends Reading<K, V, Group<K, V>> {
   /**
    * Like {@link #transform}, with a flow between the entries and the call. The flow may reorder
    * elements, but each entry must come out as one element or be dropped by {@link Commits#filter}.
-   * Each run is a member. {@link OnError} applies to decoding; a failure of the flow or the call
-   * ends the run, and {@link Subscription#done} gives it. The call runs on the stream's thread.
+   * Each run is a member. {@link OnError} applies to decoding and to the call, and the stream waits
+   * while a call is retried. A failure of the flow itself names no entry, so it ends the run, and
+   * {@link Subscription#done} gives it. Calls are made one at a time.
    */
   <T extends @Nullable Object> RunnableGraph<Subscription> transformVia(
       Graph<FlowShape<Committable<Entry<K, V>>, Committable<T>>, ?> flow,

@@ -9,6 +9,12 @@ public record PartitionId(UUID topicId, String topic, int index) {
   /** What the names of the topics start with that hold the application's events and snapshots. */
   public static final String JOURNAL = "__journal";
 
+  /**
+   * The transaction coordinators' journal. It has {@code memory} durability, and all in it is
+   * forced but the decisions of transactions on {@code memory} topics.
+   */
+  public static final String TRANSACTIONS = "__transactions";
+
   private static final Pattern FOLDER =
       Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}-[0-9]{1,9}");
 

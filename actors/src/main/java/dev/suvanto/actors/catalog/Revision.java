@@ -62,7 +62,7 @@ final class Revision {
 
   private void revise(TopicInfo topic, int index, Consumer<Succession> change) {
     var before = partitionsOf(topic).get(index);
-    var succession = new Succession(before, topic.settings(), nodes);
+    var succession = new Succession(before, topic.settings(), forcesSuffice(topic), nodes);
     change.accept(succession);
     var after = succession.settle();
     if (after.partitionEpoch() != before.partitionEpoch()) {
@@ -70,6 +70,14 @@ final class Revision {
           .computeIfAbsent(topic.id(), id -> new ArrayList<>(topic.partitions()))
           .set(index, after);
     }
+  }
+
+  /** With no {@code memory} topic to write to, every transaction's decision has been forced. */
+  private boolean forcesSuffice(TopicInfo topic) {
+    return topic.name().equals(PartitionId.TRANSACTIONS)
+        ? state.topics().stream()
+            .allMatch(each -> each.internal() || each.settings().diskDurability())
+        : topic.settings().diskDurability();
   }
 
   private List<PartitionInfo> partitionsOf(TopicInfo topic) {

@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class Succession {
   private final PartitionInfo before;
   private final TopicSettings settings;
+
+  /** Whether a replica that has lost its unforced bytes still has all that was promised. */
+  private final boolean forcesSuffice;
+
   private final Map<Integer, NodeInfo> nodes;
   private final List<Integer> replicas;
   private final List<Integer> inSync;
@@ -31,7 +35,12 @@ final class Succession {
   private boolean fenced;
   private int minInSync;
 
-  Succession(PartitionInfo before, TopicSettings settings, Map<Integer, NodeInfo> nodes) {
+  Succession(
+      PartitionInfo before,
+      TopicSettings settings,
+      boolean forcesSuffice,
+      Map<Integer, NodeInfo> nodes) {
+    this.forcesSuffice = forcesSuffice;
     this.before = before;
     this.settings = settings;
     this.nodes = nodes;
@@ -76,7 +85,7 @@ final class Succession {
   void reopened(Integer node, boolean clean) {
     leaveInSync(node);
     logs.removeIf(log -> log.node() == node);
-    if (!clean && !settings.diskDurability() && replicas.size() > 1 && electable.remove(node)) {
+    if (!clean && !forcesSuffice && replicas.size() > 1 && electable.remove(node)) {
       uncertain.add(node);
     }
   }

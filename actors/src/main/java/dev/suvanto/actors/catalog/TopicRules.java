@@ -69,7 +69,11 @@ final class TopicRules {
     }
     var partitions =
         topic.partitions().stream()
-            .map(partition -> new Succession(partition, settings, state.nodesById()).settle())
+            .map(
+                partition ->
+                    new Succession(
+                            partition, settings, settings.diskDurability(), state.nodesById())
+                        .settle())
             .toList();
     var altered = new TopicInfo(topic.id(), topic.name(), settings, partitions, topic.keysMoved());
     if (settings.nodesNeeded() > topic.settings().nodesNeeded()) {

@@ -45,6 +45,9 @@ public final class GroupService implements Groups {
   public static final InternalTopic INTERNAL_TOPIC =
       new InternalTopic("__groups", 8, Map.of("segment.bytes", "1048576"));
 
+  /** About how much of markers and aborted records a description reads to find that lag is none. */
+  private static final int MAX_LOOK_AHEAD_BYTES = 4 << 20;
+
   /**
    * What members and desks share.
    *
@@ -232,9 +235,15 @@ public final class GroupService implements Groups {
         .thenCompose(
             status ->
                 afterAnyCut(row, status)
-                    .thenApply(
+                    .thenCompose(
                         standing ->
-                            standing.progress(status, activityHere(row).orElse(lastHeard))));
+                            isCaughtUp(standing, status)
+                                .thenApply(
+                                    caughtUp ->
+                                        standing.progress(
+                                            status,
+                                            caughtUp,
+                                            activityHere(row).orElse(lastHeard)))));
   }
 
   /** If the log was cut behind the group, its next offset to handle is at the cut. */
@@ -245,14 +254,46 @@ public final class GroupService implements Groups {
     if (earlier.isEmpty()) {
       return CompletableFuture.completedStage(row);
     }
+    return fetch(row.partition(), new FetchRequest(earlier.get(), 1, Isolation.UNCOMMITTED, false))
+        .thenApply(
+            result ->
+                result instanceof FetchResult.Cut cut
+                    ? new GroupView.Row(
+                        row.partition(), Optional.of(cut.resumeAt()), row.holder(), row.stagedBy())
+                    : row);
+  }
+
+  private CompletionStage<Boolean> isCaughtUp(GroupView.Row row, Optional<PartitionStatus> status) {
+    return status
+        .map(
+            log -> {
+              long offset =
+                  Math.max(log.startOffset(), row.committed().map(LogPosition::offset).orElse(0L));
+              return hasNoRecords(row.partition(), offset, log.stableOffset(), 1);
+            })
+        .orElseGet(() -> CompletableFuture.completedStage(false));
+  }
+
+  /** Reads one batch at first, which settles it for a group that is behind, and then ever more. */
+  private CompletionStage<Boolean> hasNoRecords(
+      PartitionId partition, long fromOffset, long toOffset, int creditBytes) {
+    if (fromOffset >= toOffset || creditBytes > MAX_LOOK_AHEAD_BYTES) {
+      return CompletableFuture.completedStage(fromOffset >= toOffset);
+    }
+    var request =
+        new FetchRequest(LogPosition.at(fromOffset), creditBytes, Isolation.COMMITTED, false);
+    return fetch(partition, request)
+        .thenCompose(
+            result ->
+                result instanceof FetchResult.Fetched fetched && fetched.batches().isEmpty()
+                    ? hasNoRecords(partition, fetched.next().offset(), toOffset, 4 * creditBytes)
+                    : CompletableFuture.completedStage(false));
+  }
+
+  private CompletionStage<FetchResult> fetch(PartitionId partition, FetchRequest request) {
     var answer = new CompletableFuture<FetchResult>();
-    var oneBatch = new FetchRequest(earlier.get(), 1, Isolation.UNCOMMITTED, false);
-    partitions.fetch(row.partition(), oneBatch, answer::complete);
-    return answer.thenApply(
-        result ->
-            result instanceof FetchResult.Cut cut
-                ? new GroupView.Row(row.partition(), Optional.of(cut.resumeAt()), row.holder())
-                : row);
+    partitions.fetch(partition, request, answer::complete);
+    return answer;
   }
 
   private Optional<PartitionActivity> activityHere(GroupView.Row row) {

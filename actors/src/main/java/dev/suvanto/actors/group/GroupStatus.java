@@ -24,7 +24,9 @@ public record GroupStatus(
    * How far the group has got in one partition.
    *
    * @param endOffset the stable offset; absent, like the lag, if the partition cannot be reached
-   * @param lag offsets between the committed position, or else the oldest record, and the end
+   * @param lag offsets between the committed position, or else the oldest record, and the end; 0 if
+   *     only markers and aborted records lie there
+   * @param stagedBy the id of an open transaction that has staged a position here
    */
   public record Progress(
       String topic,
@@ -32,7 +34,8 @@ public record GroupStatus(
       Optional<LogPosition> committed,
       OptionalLong endOffset,
       OptionalLong lag,
-      Optional<Owner> owner) {}
+      Optional<Owner> owner,
+      Optional<String> stagedBy) {}
 
   /**
    * The member that holds a partition.

@@ -25,9 +25,14 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
   /** A Kafka client has no {@code stay}. */
   record Holder(String id, String name, boolean revoking, Optional<MemberId> stay) {}
 
-  record Row(PartitionId partition, Optional<LogPosition> committed, Optional<Holder> holder) {
-    Progress progress(Optional<PartitionStatus> status, PartitionActivity doing) {
-      long from = committed.map(LogPosition::offset).orElse(0L);
+  record Row(
+      PartitionId partition,
+      Optional<LogPosition> committed,
+      Optional<Holder> holder,
+      Optional<String> stagedBy) {
+    /** {@code caughtUp} says that only markers and aborted records follow its position. */
+    Progress progress(Optional<PartitionStatus> status, boolean caughtUp, PartitionActivity doing) {
+      long from = caughtUp ? Long.MAX_VALUE : committed.map(LogPosition::offset).orElse(0L);
       return new Progress(
           partition.topic(),
           partition,
@@ -36,7 +41,8 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
           status.stream()
               .mapToLong(log -> Math.max(0, log.stableOffset() - Math.max(from, log.startOffset())))
               .findAny(),
-          holder.map(by -> new Owner(by.id(), by.name(), by.revoking(), doing)));
+          holder.map(by -> new Owner(by.id(), by.name(), by.revoking(), doing)),
+          stagedBy);
     }
   }
 
@@ -54,6 +60,7 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
       var holder = new Holder(client.id(), client.name(), false, Optional.empty());
       client.partitions().forEach(partition -> assigned.put(partition, holder));
     }
+    var awaited = group.stagings().awaited();
     var own =
         group.roster().members().stream()
             .filter(member -> !GroupRules.restarted(member.member(), catalog))
@@ -63,7 +70,7 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
         Stream.concat(own, clients.stream()).toList(),
         topics.values().stream()
             .flatMap(topic -> topic.partitionIds().stream())
-            .map(partition -> row(group, partition, catalog, assigned))
+            .map(partition -> row(group, partition, catalog, assigned, awaited))
             .toList(),
         group.roster().evictions().stream().map(GroupEvent.Evicted::eviction).toList());
   }
@@ -80,7 +87,8 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
       GroupState group,
       PartitionId partition,
       CatalogState catalog,
-      Map<PartitionId, Holder> assigned) {
+      Map<PartitionId, Holder> assigned,
+      Map<PartitionId, String> awaited) {
     var holder =
         Optional.ofNullable(group.ownership().tenures().get(partition))
             .filter(held -> !GroupRules.restarted(held.member(), catalog))
@@ -91,6 +99,10 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
                       held.member().toString(), name, held.revoking(), Optional.of(held.member()));
                 })
             .or(() -> Optional.ofNullable(assigned.get(partition)));
-    return new Row(partition, group.offsets().get(partition), holder);
+    return new Row(
+        partition,
+        group.offsets().get(partition),
+        holder,
+        Optional.ofNullable(awaited.get(partition)));
   }
 }

@@ -6,6 +6,7 @@ import dev.suvanto.actors.group.GroupEvent.Staged;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -90,6 +91,18 @@ final class Stagings {
     var partitions = new LinkedHashSet<PartitionId>();
     waiting.forEach(staging -> partitions.addAll(staging.bookmarks.keySet()));
     return partitions;
+  }
+
+  /** For each undecided partition, the id of the first transaction that it waits for. */
+  Map<PartitionId, String> awaited() {
+    var ids = new HashMap<PartitionId, String>();
+    for (var staging : waiting) {
+      staging
+          .bookmarks
+          .keySet()
+          .forEach(each -> ids.putIfAbsent(each, staging.transactor.transactionalId()));
+    }
+    return ids;
   }
 
   /** None, if it is no longer waiting. */

@@ -142,12 +142,17 @@ final class WordWire implements Wire<Word> {
 
   private static void row(Encoder out, GroupView.Row row) {
     Fields.partition(out, row.partition());
-    out.optional(row.committed(), Fields::position).optional(row.holder(), WordWire::holder);
+    out.optional(row.committed(), Fields::position)
+        .optional(row.holder(), WordWire::holder)
+        .optional(row.stagedBy(), Encoder::text);
   }
 
   private static GroupView.Row row(Decoder in) {
     return new GroupView.Row(
-        Fields.partition(in), in.optional(Fields::position), in.optional(WordWire::holder));
+        Fields.partition(in),
+        in.optional(Fields::position),
+        in.optional(WordWire::holder),
+        in.optional(Decoder::text));
   }
 
   private static void holder(Encoder out, GroupView.Holder holder) {

@@ -19,8 +19,7 @@ record PekkoCarrier(ActorSystem<?> system, PekkoStage stage) implements Carrier 
             life.name(),
             Lane.ENGINE,
             self ->
-                Behaviors.setup(
-                    context -> new PersistentEntity<>(life, journals, id).unpublished()));
+                Behaviors.setup(context -> new PersistentEntity<>(life, journals, id).behavior()));
     return new Ref<>() {
       @Override
       public void tell(List<C> round) {

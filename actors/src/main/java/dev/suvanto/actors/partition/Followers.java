@@ -1,6 +1,7 @@
 package dev.suvanto.actors.partition;
 
 import dev.suvanto.actors.catalog.InSyncChange;
+import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.PartitionInfo;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Fault.Kind;
@@ -64,7 +65,8 @@ final class Followers {
             replica.log().endOffset(),
             host.replication().maxLagMs());
     alarm = new Alarm(clock, () -> later(this::onAlarm));
-    if (replica.log().transactions().haveOccurred()) {
+    if (replica.log().transactions().haveOccurred()
+        || replica.id().topic().equals(PartitionId.TRANSACTIONS)) {
       // An earlier leader may have promised that every in-sync replica keeps this on disk.
       force(replica.log().durableOffset());
     }

@@ -203,7 +203,10 @@ final class Line {
       return;
     }
     var participants = TransactionMachine.participantsOf(end, known);
-    var grant = new Order.Grant(end, desk.messenger.anyOnDisk(participants));
+    // Kafka's producers keep their epoch, so without its marker an aborted transaction would become
+    // part of the next.
+    boolean mustLast = !end.commit() && !known.terms().isNative();
+    var grant = new Order.Grant(end, mustLast || desk.messenger.anyOnDisk(participants));
     if (!grant.forced() || !end.commit() || !known.isCurrent(end.producer())) {
       order(grant);
       return;

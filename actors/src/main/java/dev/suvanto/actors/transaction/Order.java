@@ -13,7 +13,7 @@ sealed interface Order {
   /**
    * A petition, as it came.
    *
-   * @param forced for an end, whether some participant has {@code disk} durability
+   * @param forced for an end, whether it has to survive a power cut
    */
   record Grant(Petition.Change change, boolean forced) implements ForId {
     @Override

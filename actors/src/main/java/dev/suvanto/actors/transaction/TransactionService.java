@@ -41,7 +41,7 @@ public final class TransactionService
   /** It has {@code memory} durability, and is forced when {@link TransactionMachine} says so. */
   static final InternalTopic INTERNAL_TOPIC =
       new InternalTopic(
-          "__transactions",
+          PartitionId.TRANSACTIONS,
           Addresses.PARTITIONS,
           Map.of("segment.bytes", "4194304", "durability", "memory"));
 

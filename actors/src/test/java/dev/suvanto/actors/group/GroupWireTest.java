@@ -112,9 +112,10 @@ class GroupWireTest {
                 new GroupView.Row(
                     FIRST,
                     Optional.of(POSITION),
-                    Optional.of(
-                        new GroupView.Holder("3-5-8", "mailer", true, Optional.of(MEMBER)))),
-                new GroupView.Row(SECOND, Optional.empty(), Optional.empty())),
+                    Optional.of(new GroupView.Holder("3-5-8", "mailer", true, Optional.of(MEMBER))),
+                    Optional.empty()),
+                new GroupView.Row(
+                    SECOND, Optional.empty(), Optional.empty(), Optional.of("importer"))),
             List.of(new GroupStatus.Eviction("1-1-1", "old", 99, "it hung")));
     List<Word> words =
         List.of(

@@ -35,7 +35,8 @@ public record GroupDescription(
    * @param owner the id of the member that holds it
    * @param committedOffset the next offset to handle; absent until the first commit
    * @param endOffset absent, like the lag, if the partition cannot be reached
-   * @param lag offsets between the committed one, or else the oldest record, and the end
+   * @param lag offsets between the committed one, or else the oldest record, and the end; 0 if only
+   *     markers and aborted records lie there
    * @param waitingOn the state in words, with its offset, time or cause
    */
   public record Partition(

@@ -6,15 +6,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.Claim;
+import dev.suvanto.actors.group.Transactor;
 import dev.suvanto.actors.partition.AppendListener;
+import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.transaction.Participants;
 import dev.suvanto.actors.transaction.ProducerEpoch;
 import dev.suvanto.actors.transaction.Terms;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.persistence.batch.BatchBuilder;
 import dev.suvanto.persistence.batch.Origin;
+import dev.suvanto.transactions.TransactionFaultsTest.Blow;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -27,8 +33,8 @@ class CoordinatorTest {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private final Books books = new Books(1);
-  private final PartitionId partition = books.partition("disk", 0);
-  private final Participants participants = new Participants(Set.of(partition), Set.of());
+  private PartitionId partition = books.partition("disk", 0);
+  private Participants participants = new Participants(Set.of(partition), Set.of());
   private ProducerEpoch producer = books.registerAsKafka("client", TIMEOUT);
   private int sequence;
 
@@ -146,5 +152,49 @@ class CoordinatorTest {
 
     assertThat(status.endOffset()).isGreaterThan(300).isLessThan(status.startOffset() + 40);
     small.await(small.engine().transactor("a").ready());
+  }
+
+  @Test
+  void aPowerCutDoesNotJoinAnAbortedMemoryTransactionToTheNext() {
+    partition = books.partition("memory", 0);
+    participants = new Participants(Set.of(partition), Set.of());
+    write("aborted");
+    books.await(books.sim.context().node().partitions().force(partition, Optional.empty()));
+    books.await(end(false));
+    books.await(books.coordinator().enlist("client", producer, participants));
+    Blow.TOTAL_POWER_CUT.strike(books);
+
+    books.await(append("committed"));
+    books.await(end(true));
+    assertThat(books.read(Books.MEMORY)).containsExactly("committed");
+  }
+
+  @Test
+  void aDescriptionNamesTheTransactionThatKeepsAPartitionFromItsMember() {
+    books.await(
+        books.coordinator().enlist("client", producer, new Participants(Set.of(), Set.of("copy"))));
+    var staging = new Transactor("client", producer.producerId(), producer.epoch());
+    books.await(
+        books
+            .sim
+            .context()
+            .node()
+            .groups()
+            .stage(Claim.none("copy"), staging, Map.of(partition, LogPosition.at(0))));
+    books.disk().group("copy").forEach(entry -> {});
+    books.sim.settle();
+    assertThat(waitingOn()).contains("open transaction of 'client'");
+
+    books.await(end(false));
+    books.sim.settle();
+    assertThat(waitingOn()).isEqualTo("waiting for records");
+  }
+
+  private String waitingOn() {
+    return books
+        .await(books.engine().admin().describeGroup("copy"))
+        .partitions()
+        .get(0)
+        .waitingOn();
   }
 }

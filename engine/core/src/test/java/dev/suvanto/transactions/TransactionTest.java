@@ -10,6 +10,7 @@ import dev.suvanto.CommitMode;
 import dev.suvanto.Entry;
 import dev.suvanto.Position;
 import dev.suvanto.RefusedException.Reason;
+import dev.suvanto.Start;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicPartition;
 import dev.suvanto.TopicSpec;
@@ -329,5 +330,24 @@ class TransactionTest {
 
     books.assertRefused(
         books.engine().admin().describeTopic("__transactions"), Reason.NOT_FOUND, "__transactions");
+  }
+
+  @Test
+  void markersAndAbortedRecordsAfterAGroupsPositionAreNoLag() {
+    var disk = books.disk();
+    var writer = books.engine().transactor("writer");
+    books.await(writer.transact(tx -> tx.send(disk, to(0, "a"))));
+    assertThat(books.await(books.engine().admin().resetGroup("copy", "disk", Start.oldest())).lag())
+        .isEqualTo(2);
+    books.await(writer.transact(tx -> tx.consumed("copy", new Position("disk", 0, 0))));
+    for (int i = 0; i < 100; i++) {
+      var aborted = writer.begin();
+      books.await(aborted.send(disk, to(0, "aborted")));
+      books.await(aborted.abort());
+    }
+    assertThat(books.await(books.engine().admin().describeGroup("copy")).lag()).isZero();
+
+    books.await(disk.send(to(0, "b")));
+    assertThat(books.await(books.engine().admin().describeGroup("copy")).lag()).isEqualTo(202);
   }
 }

@@ -9,16 +9,19 @@ import dev.suvanto.Commits;
 import dev.suvanto.Committable;
 import dev.suvanto.Entry;
 import dev.suvanto.Group;
+import dev.suvanto.OnError;
 import dev.suvanto.Outgoing;
 import dev.suvanto.Suvanto;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,6 +32,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Consume, transform and produce through Pekko Streams, on a real engine. */
 class TransformStreamTest {
@@ -128,5 +133,73 @@ class TransformStreamTest {
     var doubling = values().mapConcat(element -> List.of(element, element));
 
     assertThatThrownBy(() -> await(run(doubling))).hasStackTraceContaining("as one element");
+  }
+
+  /** Fails so many times for one value, having sent a record each time. */
+  private CompletionStage<Void> runFailing(OnError policy, long value, int times) {
+    var left = new AtomicInteger(times);
+    return group
+        .onError(policy.retries(2).backOff(Duration.ofMillis(1), Duration.ofMillis(1)))
+        .transformVia(
+            values(),
+            (n, out) -> {
+              out.send(output, n, n);
+              if (n == value && left.getAndDecrement() > 0) {
+                throw new IllegalStateException("no good");
+              }
+            })
+        .run(system)
+        .done();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {7, COUNT - 1})
+  void aCallThatFailsIsRetriedAndLeavesNoRecordsOfItsFailures(long value) {
+    await(runFailing(OnError.stopPartition(), value, 2));
+
+    assertThat(written()).isEqualTo(ALL);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {7, COUNT - 1})
+  void aCallThatKeepsFailingStopsItsPartitionJustThere(long value) {
+    assertThatThrownBy(() -> await(runFailing(OnError.stopPartition(), value, 3)))
+        .hasMessageContaining(
+            "at offset " + value + " after 3 attempts: java.lang.IllegalStateException: no good");
+    assertThat(written()).isEqualTo(ALL.subList(0, (int) value));
+
+    await(run(values()));
+    assertThat(written()).isEqualTo(ALL);
+  }
+
+  @Test
+  void aCallThatKeepsFailingCanBeSkipped() {
+    await(runFailing(OnError.skip(), 7, 3));
+    await(run(values()));
+
+    assertThat(written()).hasSize(COUNT - 1).doesNotContain(7L);
+  }
+
+  @Test
+  void aDeadLetterIsTheEntryAsItWasStored() {
+    await(runFailing(OnError.deadLetter("dead"), 7, 3));
+
+    var letters = new ArrayList<Long>();
+    await(topic("dead").reader().stopAtEnd().forEach(entry -> letters.add(entry.value())).done());
+    assertThat(letters).containsExactly(7L);
+    assertThat(written()).hasSize(COUNT - 1).doesNotContain(7L);
+  }
+
+  @Test
+  void aRunWhoseFlowHoldsItsLastEntriesBackDoesNotSucceed() {
+    var stuck = values().mapAsync(COUNT, element -> new CompletableFuture<Committable<Long>>());
+    var run =
+        group
+            .stopAfter(3)
+            .deadline(Duration.ofMillis(300))
+            .transformVia(stuck, (n, out) -> out.send(output, n, n));
+
+    assertThatThrownBy(() -> await(run.run(system).done()))
+        .hasMessageContaining("nothing came out of its flow");
   }
 }

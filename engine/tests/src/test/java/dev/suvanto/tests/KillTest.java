@@ -1,9 +1,12 @@
 package dev.suvanto.tests;
 
 import static dev.suvanto.tests.KilledWriter.COMPACTED;
+import static dev.suvanto.tests.KilledWriter.COPY;
 import static dev.suvanto.tests.KilledWriter.DISK;
 import static dev.suvanto.tests.KilledWriter.KEYS;
+import static dev.suvanto.tests.KilledWriter.LEFT;
 import static dev.suvanto.tests.KilledWriter.MEMORY;
+import static dev.suvanto.tests.KilledWriter.RIGHT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -28,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Kills a real JVM with SIGKILL while it starts, recovers, appends, rolls and compacts. */
+/** Kills a real JVM with SIGKILL while it starts, recovers, appends, transacts and compacts. */
 class KillTest {
   private static final int KILLED = 128 + 9;
   private static final int ROUNDS_PER_CHECK = 25;
@@ -77,13 +80,14 @@ class KillTest {
       if (round % 3 == 2) {
         runAndKill(round, KilledWriter.OPENING, random.nextLong(startUpMs));
       } else {
-        startUpMs = runAndKill(round, KilledWriter.ACKNOWLEDGED, random.nextLong(500));
+        startUpMs =
+            runAndKill(round, KilledWriter.ACKNOWLEDGED + " " + LEFT.name(), random.nextLong(500));
       }
       if (round % ROUNDS_PER_CHECK == ROUNDS_PER_CHECK - 1 || round == rounds - 1) {
         check();
       }
     }
-    for (var spec : List.of(DISK, MEMORY, COMPACTED)) {
+    for (var spec : List.of(DISK, MEMORY, COMPACTED, LEFT)) {
       long total = acknowledged.stream().mapToLong(r -> r.getOrDefault(spec.name(), 0)).sum();
       assertThat(total).as("acknowledged in %s", spec.name()).isPositive();
       System.out.printf("%d kills: %,d acknowledged in %s%n", rounds, total, spec.name());
@@ -142,20 +146,40 @@ class KillTest {
       checkEveryRecord(engine, DISK);
       checkEveryRecord(engine, MEMORY);
       checkLatestValues(engine);
+      checkTransactions(engine);
     }
   }
 
-  private void checkEveryRecord(Suvanto engine, TopicSpec<Integer, String> spec) {
+  private void checkTransactions(Suvanto engine) {
+    engine.transactor("writer").ready().toCompletableFuture().join();
+    await().until(() -> engine.admin().listTransactions().toCompletableFuture().join().isEmpty());
+    var committed = checkEveryRecord(engine, LEFT);
+    assertThat(recordsOf(engine, RIGHT)).isEqualTo(committed);
+    KilledWriter.copy(engine, engine.topic(LEFT).group("copy").stopAtEnd())
+        .done()
+        .toCompletableFuture()
+        .join();
+    assertThat(recordsOf(engine, COPY)).isEqualTo(committed);
+  }
+
+  /** The numbers of each round. */
+  private static Map<Integer, BitSet> recordsOf(Suvanto engine, TopicSpec<Integer, String> spec) {
     var found = new HashMap<Integer, BitSet>();
     readInOrder(
         engine,
         spec,
         stamp -> found.computeIfAbsent(stamp.round, r -> new BitSet()).set(stamp.number));
+    return found;
+  }
+
+  private Map<Integer, BitSet> checkEveryRecord(Suvanto engine, TopicSpec<Integer, String> spec) {
+    var found = recordsOf(engine, spec);
     for (int round = 0; round < acknowledged.size(); round++) {
       assertThat(found.getOrDefault(round, new BitSet()).nextClearBit(0))
           .as("the first record of round %d that %s lacks", round, spec.name())
           .isGreaterThanOrEqualTo(acknowledged.get(round).getOrDefault(spec.name(), 0));
     }
+    return found;
   }
 
   private void checkLatestValues(Suvanto engine) {

@@ -83,7 +83,11 @@ final class Descriptions {
     var doing =
         row.owner()
             .map(Descriptions::doing)
-            .orElse(new Doing(State.UNASSIGNED, "no member holds it"));
+            .orElseGet(
+                () ->
+                    new Doing(
+                        State.UNASSIGNED,
+                        row.stagedBy().map(Descriptions::awaiting).orElse("no member holds it")));
     return new GroupDescription.Partition(
         row.topic(),
         row.partition().index(),
@@ -93,6 +97,12 @@ final class Descriptions {
         row.lag(),
         doing.state(),
         doing.words());
+  }
+
+  private static String awaiting(String transactionalId) {
+    return "waiting for the open transaction of '"
+        + transactionalId
+        + "', which may move its position";
   }
 
   private static Doing doing(Owner owner) {

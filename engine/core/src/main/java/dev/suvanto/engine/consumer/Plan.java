@@ -67,6 +67,11 @@ final class Plan<K, V> {
     return topics.stream().filter(topic -> topic.spec().name().equals(name)).findFirst();
   }
 
+  /** Whether it ends of itself. */
+  boolean isBounded() {
+    return stopsAtEnd || maxEntries != Long.MAX_VALUE;
+  }
+
   boolean atMostOnce() {
     return commitMode == CommitMode.BEFORE;
   }

@@ -1,11 +1,16 @@
 package dev.suvanto.engine.consumer;
 
 import dev.suvanto.Position;
+import dev.suvanto.ReadFailedException;
 import dev.suvanto.Receipt;
 import dev.suvanto.Subscription;
 import dev.suvanto.SuvantoException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The entries that a group's stream has emitted, until they come back or the stream is gone. */
 final class Receipts<K, V> {
@@ -30,7 +35,7 @@ final class Receipts<K, V> {
             session.dispatcher.close(ticket, session.plan.atMostOnce());
           }
         });
-    return new Issued(ticket);
+    return new Issued(ticket, session.plan.transforms ? run.letterOfPresent() : List::of);
   }
 
   /** In a turn: nothing more will come back, so the member leaves now. */
@@ -48,11 +53,24 @@ final class Receipts<K, V> {
 
   /** Gives the committer what was made of a receipt's entry. It throws for a second time. */
   static void handIn(Receipt receipt, Yield made) {
-    if (!(receipt instanceof Receipts<?, ?>.Issued issued) || !issued.handIn(made)) {
+    unused(receipt).handIn(made);
+  }
+
+  /**
+   * Applies the error policy to a failed call for a receipt's entry. The stage says, on a handler
+   * thread, whether to call again. Otherwise the entry has been dealt with.
+   */
+  static CompletionStage<Boolean> fail(Receipt receipt, Throwable cause, int attempt) {
+    return unused(receipt).fail(cause, attempt);
+  }
+
+  private static Receipts<?, ?>.Issued unused(Receipt receipt) {
+    if (!(receipt instanceof Receipts<?, ?>.Issued issued) || !issued.awaitsRecords()) {
       throw new IllegalStateException(
           receipt
               + " is not an unused one of a transforming stream. Let each entry reach the end as one element, and make its several records there.");
     }
+    return issued;
   }
 
   /**
@@ -64,13 +82,21 @@ final class Receipts<K, V> {
     long countBefore = finishedCount;
     var timer =
         session.clock.schedule(
-            countBefore == 0 ? session.settings.streamGrace() : session.plan.deadline,
+            countBefore == 0 && !session.plan.transforms
+                ? session.settings.streamGrace()
+                : session.plan.deadline,
             () -> session.whileRunning(() -> onGraceOver(countBefore)));
     session.done.whenComplete((nothing, failure) -> timer.cancel());
   }
 
   private void onGraceOver(long countBefore) {
     if (finishedCount == countBefore) {
+      if (session.plan.transforms) {
+        session.drain(
+            new SuvantoException(
+                "%s has stopped transforming, since nothing came out of its flow within its deadline, %,d ms. What was not committed will be read again."
+                    .formatted(session.plan.subject(), session.plan.deadline.toMillis())));
+      }
       writeOff();
     } else {
       awaitRest();
@@ -102,17 +128,61 @@ final class Receipts<K, V> {
   private final class Issued implements Receipt {
     private final Ticket<K, V> ticket;
 
+    private final Supplier<List<DeadLetter>> letter;
     private volatile boolean used;
 
-    Issued(Ticket<K, V> ticket) {
+    Issued(Ticket<K, V> ticket, Supplier<List<DeadLetter>> letter) {
+      this.letter = letter;
       this.ticket = ticket;
       ticket.emitted = true;
     }
 
-    boolean handIn(Yield made) {
-      if (used || !session.plan.transforms) {
-        return false;
+    boolean awaitsRecords() {
+      return !used && session.plan.transforms;
+    }
+
+    CompletionStage<Boolean> fail(Throwable cause, int attempt) {
+      var verdict =
+          session.recovery.judge(
+              new Failure(
+                  position(), 1, ReadFailedException.Reason.HANDLER, cause, attempt, letter));
+      if (verdict instanceof Recovery.Retry retry) {
+        var again = new CompletableFuture<Boolean>();
+        session.turns.execute(() -> retryAfter(retry.after(), again));
+        return again.thenApplyAsync(Function.identity(), session.worker);
       }
+      if (verdict instanceof Recovery.Stop stop) {
+        used = true;
+        session.whileRunning(
+            () -> {
+              if (ticket.open()) {
+                session.dispatcher.close(ticket, false);
+                session.traffic.stop(ticket.feed, stop.why());
+              }
+            });
+      } else {
+        handIn(verdict instanceof Recovery.Replace replace ? replace.letters() : Yield.NOTHING);
+      }
+      return CompletableFuture.completedFuture(false);
+    }
+
+    /** The source of a bounded run has ended before its last entries arrive, so those go on. */
+    private void retryAfter(Duration pause, CompletableFuture<Boolean> again) {
+      var feed = ticket.feed;
+      finishedCount++;
+      if (!session.over()
+          && (session.running() || session.plan.isBounded())
+          && ticket.open()
+          && feed.hold == Feed.Hold.OWNED
+          && (feed.failure == null || feed.failure.position().offset() > ticket.offset)) {
+        session.clock.schedule(pause, () -> again.complete(true));
+      } else {
+        session.dispatcher.close(ticket, false);
+        again.complete(false);
+      }
+    }
+
+    void handIn(Yield made) {
       used = true;
       session.turns.execute(
           () -> {
@@ -122,7 +192,6 @@ final class Receipts<K, V> {
             }
             session.committer.accept(ticket, made);
           });
-      return true;
     }
 
     @Override

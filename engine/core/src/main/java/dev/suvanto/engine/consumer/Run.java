@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.suvanto.Entry;
 import dev.suvanto.ReadFailedException;
+import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.engine.TopicBinding;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -181,16 +183,25 @@ final class Run<K, V> {
             thrown instanceof Mishap mishap ? mishap.reason : ReadFailedException.Reason.HANDLER,
             thrown instanceof Mishap mishap ? mishap.failure : Fault.unwrap(thrown),
             feed.failuresAt(first) + 1,
-            () -> letters(first)));
+            () -> letters(feed.id, batches, first, takenOffset)));
   }
 
-  private List<DeadLetter> letters(long fromOffset) {
+  /** A way to copy the present record later, on any thread. */
+  Supplier<List<DeadLetter>> letterOfPresent() {
+    var batch = batches.get(nextBatch - 1);
+    var partitionId = feed.id;
+    long offset = takenOffset - 1;
+    return () -> letters(partitionId, List.of(batch), offset, offset + 1);
+  }
+
+  private static List<DeadLetter> letters(
+      PartitionId partitionId, List<Batch> batches, long fromOffset, long toOffset) {
     var letters = new ArrayList<DeadLetter>();
     for (var batch : batches) {
-      if (batch.nextOffset() > fromOffset && batch.baseOffset() < takenOffset) {
-        for (var record = batch.records(); record.next() && record.offset() < takenOffset; ) {
+      if (batch.nextOffset() > fromOffset && batch.baseOffset() < toOffset) {
+        for (var record = batch.records(); record.next() && record.offset() < toOffset; ) {
           if (record.offset() >= fromOffset) {
-            letters.add(DeadLetter.of(feed.id, record));
+            letters.add(DeadLetter.of(partitionId, record));
           }
         }
       }

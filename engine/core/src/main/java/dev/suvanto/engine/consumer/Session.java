@@ -134,9 +134,8 @@ final class Session<K, V> {
     if (tooLate) {
       drain(new Fault(Fault.Kind.CLOSED, plan.subject() + " cannot start: the engine is closed."));
     } else if (phase == Phase.RUNNING) {
-      boolean cutShort = plan.stopsAtEnd || plan.maxEntries != Long.MAX_VALUE;
       drain(
-          cutShort
+          plan.isBounded()
               ? new Fault(
                   Fault.Kind.CLOSED,
                   plan.subject()

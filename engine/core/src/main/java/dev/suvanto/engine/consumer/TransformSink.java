@@ -1,12 +1,13 @@
 package dev.suvanto.engine.consumer;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.suvanto.Committable;
 import dev.suvanto.Transform;
 import dev.suvanto.engine.EngineContext;
+import dev.suvanto.engine.Failures;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import org.apache.pekko.Done;
 import org.apache.pekko.stream.javadsl.Flow;
 import org.apache.pekko.stream.javadsl.Keep;
@@ -20,25 +21,48 @@ final class TransformSink {
   static <T extends @Nullable Object> Sink<Committable<T>, CompletionStage<Done>> create(
       EngineContext engine, Transform<? super T> transform) {
     return Flow.<Committable<T>>create()
-        .mapAsync(1, element -> handIn(engine, transform, element))
+        .mapAsync(1, element -> handIn(engine, transform, element, 1))
         .toMat(Sink.ignore(), Keep.right());
   }
 
   private static <T extends @Nullable Object> CompletionStage<Done> handIn(
-      EngineContext engine, Transform<? super T> transform, Committable<T> element) {
+      EngineContext engine, Transform<? super T> transform, Committable<T> element, int attempt) {
     var collector = new Collector(engine);
     CompletionStage<?> checked;
     try {
       checked = collector.call(transform, element.value());
     } catch (Throwable failure) {
-      return failedFuture(failure); // Pekko would end the JVM for some errors.
+      return fail(engine, transform, element, attempt, failure);
     }
-    CompletionStage<?> ready = checked == null ? completedFuture(null) : checked;
-    return ready.thenApply(
-        done -> {
-          collector.keep();
-          Receipts.handIn(element.receipt(), collector.kept());
-          return Done.done();
-        });
+    if (checked == null) {
+      return keep(collector, element);
+    }
+    return checked
+        .handle(
+            (done, refusal) ->
+                refusal == null
+                    ? keep(collector, element)
+                    : fail(engine, transform, element, attempt, Failures.translate(refusal)))
+        .thenCompose(Function.identity());
+  }
+
+  private static <T extends @Nullable Object> CompletionStage<Done> fail(
+      EngineContext engine,
+      Transform<? super T> transform,
+      Committable<T> element,
+      int attempt,
+      Throwable cause) {
+    return Receipts.fail(element.receipt(), cause, attempt)
+        .thenCompose(
+            again ->
+                again
+                    ? handIn(engine, transform, element, attempt + 1)
+                    : completedFuture(Done.done()));
+  }
+
+  private static CompletionStage<Done> keep(Collector collector, Committable<?> element) {
+    collector.keep();
+    Receipts.handIn(element.receipt(), collector.kept());
+    return completedFuture(Done.done());
   }
 }

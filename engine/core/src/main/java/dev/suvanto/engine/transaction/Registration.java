@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * into the next transaction.
  */
 final class Registration {
+  /** A coordinator that takes this long is waiting for a participant that is out of reach. */
+  private static final long HELD_UP_MS = 2_000;
+
   private final Transactions coordinator;
   private final Clock clock;
   private final Supplier<CompletionStage<String>> name;
@@ -37,6 +40,7 @@ final class Registration {
   private boolean sure;
   private long heardMs;
   private volatile @Nullable Fault fenced;
+  private volatile boolean heldUp;
 
   Registration(Node node, Supplier<CompletionStage<String>> name, Terms terms) {
     this.name = name;
@@ -53,6 +57,11 @@ final class Registration {
   /** Why it can never commit again, if so. Any thread may ask. */
   Optional<Fault> fenced() {
     return Optional.ofNullable(fenced);
+  }
+
+  /** Whether its last request was slow to be answered, as the next may be. Any thread may ask. */
+  boolean isHeldUp() {
+    return heldUp;
   }
 
   /** Registers, unless it is sure of its registration. */
@@ -133,6 +142,7 @@ final class Registration {
     long askedMs = clock.monotonicMs();
     return request.whenComplete(
         (answer, failure) -> {
+          heldUp = clock.monotonicMs() - askedMs >= HELD_UP_MS;
           if (failure == null) {
             heardMs = askedMs;
             return;

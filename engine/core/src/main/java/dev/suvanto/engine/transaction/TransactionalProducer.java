@@ -172,8 +172,9 @@ public final class TransactionalProducer implements Transactor {
     transactions().forEach(OpenTransaction::stopped);
   }
 
+  /** A transaction whose markers the coordinator may still be writing counts as unfinished. */
   synchronized int load() {
-    return unfinished.size();
+    return unfinished.size() + (registration.isHeldUp() ? 1 : 0);
   }
 
   /** One task serves all the transactions of a millisecond, and finds most of them committed. */

@@ -5,6 +5,7 @@ import static dev.suvanto.access.Operation.WRITE;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.partition.AppendListener;
+import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.partition.Partitions;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.kafka.call.Attempt;
@@ -16,6 +17,7 @@ import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import dev.suvanto.persistence.batch.Batch;
 import java.util.ArrayList;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -98,6 +100,11 @@ public final class ProduceCall {
       Rights rights, String topic, PartitionProduceData sent, Intake intake) {
     var served = brokers.served(rights, topic, sent.index(), Brokers.ANY_EPOCH);
     var batch = intake.admit(sent.records(), Brokers.writable(served.topic()));
+    // The client outlives a power cut, and its commit does not say what it wrote. So it could
+    // commit
+    // its offsets without records that had only been in memory.
+    boolean mustForce = batch.isTransactional() && !served.topic().settings().diskDurability();
+    long offsets = batch.nextOffset() - batch.baseOffset();
     var stored = new CompletableFuture<Long>();
     partitions.append(
         served.id(),
@@ -106,7 +113,22 @@ public final class ProduceCall {
         new AppendListener() {
           @Override
           public void stored(long baseOffset, int leaderEpoch) {
-            stored.complete(baseOffset);
+            if (mustForce) {
+              partitions
+                  .force(
+                      served.id(), Optional.of(new LogPosition(baseOffset + offsets, leaderEpoch)))
+                  .whenComplete(
+                      (done, failure) -> {
+                        if (failure == null) {
+                          stored.complete(baseOffset);
+                        } else {
+                          stored.completeExceptionally(
+                              Refusal.of(failure).as(Errors.REQUEST_TIMED_OUT));
+                        }
+                      });
+            } else {
+              stored.complete(baseOffset);
+            }
           }
 
           @Override

@@ -12,6 +12,7 @@ import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
+import dev.suvanto.admin.TransactionDescription;
 import dev.suvanto.server.api.Call.Nothing;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +73,9 @@ public record AdminCall<Q, A>(
               .toList());
     }
   }
+
+  /** See {@link Admin#listTransactions}. */
+  public record Transactions(List<TransactionDescription> transactions) {}
 
   /** See {@link Admin#listNodes}. */
   public record Nodes(List<NodeDescription> nodes) {}
@@ -155,6 +159,20 @@ public record AdminCall<Q, A>(
   public static final AdminCall<Nothing, Nothing> DELETE_GROUP =
       silent("DELETE", GROUP, Need.onGroup(Operation.DELETE), Admin::deleteGroup);
 
+  public static final AdminCall<Nothing, Transactions> LIST_TRANSACTIONS =
+      get(
+          "/v1/transactions",
+          Transactions.class,
+          Need.onCluster(Operation.DESCRIBE),
+          (admin, none) -> admin.listTransactions().thenApply(Transactions::new));
+
+  public static final AdminCall<Nothing, Nothing> ABORT_TRANSACTION =
+      silent(
+          "POST",
+          "/v1/transactions/{id}/abort",
+          Need.onCluster(Operation.ALTER),
+          Admin::abortTransaction);
+
   public static final AdminCall<Nothing, Nodes> LIST_NODES =
       get(
           "/v1/nodes",
@@ -200,6 +218,8 @@ public record AdminCall<Q, A>(
           DESCRIBE_GROUP,
           RESET_GROUP,
           DELETE_GROUP,
+          LIST_TRANSACTIONS,
+          ABORT_TRANSACTION,
           LIST_NODES,
           DRAIN_NODE,
           RESUME_NODE,

@@ -24,6 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       TableCommand.class,
       CompactCommand.class,
       GroupCommands.class,
+      TransactionCommands.class,
       NodeCommands.class,
       UserCommands.class,
       AclCommands.class,

@@ -8,6 +8,7 @@ import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
+import dev.suvanto.admin.TransactionDescription;
 import dev.suvanto.admin.Verification;
 import java.util.List;
 import java.util.Locale;
@@ -115,6 +116,29 @@ public final class Reports {
               .formatted(
                   eviction.memberId(), eviction.memberName(), eviction.at(), eviction.why()));
     }
+  }
+
+  public static void transactions(List<TransactionDescription> transactions, Results out) {
+    table(
+        out,
+        "ID STATE STARTED TIMEOUT-MS PARTITIONS GROUPS",
+        transactions.stream()
+            .map(
+                transaction ->
+                    List.of(
+                        transaction.id(),
+                        word(transaction.state()),
+                        transaction.started(),
+                        transaction.timeout().toMillis(),
+                        listed(
+                            transaction.partitions().stream()
+                                .map(each -> each.topic() + "-" + each.partition())),
+                        listed(transaction.groups().stream()))));
+  }
+
+  private static String listed(Stream<String> names) {
+    String list = names.collect(joining(","));
+    return list.isEmpty() ? NONE : list;
   }
 
   public static void nodes(List<NodeDescription> nodes, Results out) {
