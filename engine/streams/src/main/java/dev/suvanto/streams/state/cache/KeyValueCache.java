@@ -15,11 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A cell for each key in use. */
 final class KeyValueCache<K, V> extends Cache<K, V, Slot<K, V>> implements KeyValueStore<K, V> {
+  private static final int MIN_PINNED_SINCE_SCAN = 4;
+
   private final String name;
   private final KeyTable<K, Cell<K, V>> cells;
 
-  /** The pinned cells by row key, kept only once the store has been scanned. */
+  /** The pinned cells by row key, kept only while scans are frequent enough to pay for it. */
   private @Nullable NavigableMap<byte[], Cell<K, V>> pinned;
+
+  private int pinnedSinceScan;
 
   KeyValueCache(StoreSpec<?> spec, Rows rows, Shapes shapes, long seed) {
     super(spec, rows, shapes);
@@ -99,6 +103,7 @@ final class KeyValueCache<K, V> extends Cache<K, V, Slot<K, V>> implements KeyVa
 
   /** The first pinned cell in a span, from one of its ends. */
   Map.@Nullable Entry<byte[], Cell<K, V>> firstPinned(byte[] from, byte[] to, boolean ascending) {
+    pinnedSinceScan = 0;
     if (pinned == null) {
       var sorted = new TreeMap<byte[], Cell<K, V>>(Arrays::compareUnsigned);
       dirty.forEach(cell -> sorted.put(cell.rowKey(), cell));
@@ -129,6 +134,9 @@ final class KeyValueCache<K, V> extends Cache<K, V, Slot<K, V>> implements KeyVa
   void soil(Cell<K, V> cell) {
     if (pinned != null && !isPinned(cell)) {
       pinned.put(cell.rowKey(), cell);
+      if (++pinnedSinceScan > MIN_PINNED_SINCE_SCAN + pinned.size() / 2) {
+        pinned = null;
+      }
     }
     super.soil(cell);
   }
