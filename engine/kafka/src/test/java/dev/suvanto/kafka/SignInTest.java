@@ -177,8 +177,8 @@ class SignInTest {
                 List.of(
                     "",
                     "n,a=other,n=root,r=x",
-                    "n,,n=root,r=x,tokenauth=true",
-                    "n,,n=" + "a".repeat(15_000) + ",r=x"));
+                    "p=tls-unique,,n=root,r=x",
+                    "n,,n=" + "a".repeat(15_000)));
     for (var mechanism : tokens.keySet()) {
       for (var token : tokens.get(mechanism)) {
         try (var client = new RawClient(CLEAR.address())) {
@@ -187,6 +187,19 @@ class SignInTest {
               .isEqualTo(Errors.SASL_AUTHENTICATION_FAILED);
           assertThat(client.isAnswered()).isFalse();
         }
+      }
+    }
+  }
+
+  @Test
+  void aProofOfAnyOtherFormIsRefused() throws Exception {
+    for (var proof : List.of("", "!", "AAAA", "A".repeat(43) + "=")) {
+      try (var client = new RawClient(CLEAR.address())) {
+        Guarded.begin(client, "SCRAM-SHA-256", 1);
+        var nonce =
+            new String(Guarded.step(client, "n,,n=root,r=x").authBytes(), UTF_8).split(",", -1)[0];
+        assertThat(Guarded.step(client, "c=biws," + nonce + ",p=" + proof).errorCode())
+            .isEqualTo(Errors.SASL_AUTHENTICATION_FAILED.code());
       }
     }
   }

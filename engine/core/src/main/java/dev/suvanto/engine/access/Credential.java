@@ -8,6 +8,7 @@ import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -124,6 +125,20 @@ public final class Credential {
         storedKey(), storedKey(hash, hash.stretch(password, salt(), iterations())));
   }
 
+  /** The server's signature of a SCRAM exchange, if the client's proof of it is right. */
+  public Optional<byte[]> countersign(String exchange, byte[] proof) {
+    byte[] clientKey = hash.sign(storedKey(), exchange);
+    if (proof.length != clientKey.length) {
+      return Optional.empty();
+    }
+    for (int i = 0; i < proof.length; i++) {
+      clientKey[i] ^= proof[i];
+    }
+    return MessageDigest.isEqual(storedKey(), hash.digest(clientKey))
+        ? Optional.of(hash.sign(serverKey(), exchange))
+        : Optional.empty();
+  }
+
   public int iterations() {
     return Integer.parseInt(fields.get(0));
   }
@@ -132,11 +147,11 @@ public final class Credential {
     return bytes(1);
   }
 
-  public byte[] storedKey() {
+  private byte[] storedKey() {
     return bytes(2);
   }
 
-  public byte[] serverKey() {
+  private byte[] serverKey() {
     return bytes(3);
   }
 

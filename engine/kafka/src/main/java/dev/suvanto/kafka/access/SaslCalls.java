@@ -44,10 +44,10 @@ public final class SaslCalls {
     this.access = access;
     this.brokers = brokers;
     if (security.authenticates()) {
-      for (var hash : Credential.Hash.values()) {
-        mechanisms.put(
-            Scram.mechanism(hash).mechanismName(), session -> new Scram(access, hash, session));
-      }
+      mechanisms.put(
+          "SCRAM-SHA-256", session -> new Scram(access, Credential.Hash.SHA256, session));
+      mechanisms.put(
+          "SCRAM-SHA-512", session -> new Scram(access, Credential.Hash.SHA512, session));
       if (security.takesPlainPasswords()) {
         mechanisms.put("PLAIN", session -> token -> plain(token, session));
       }

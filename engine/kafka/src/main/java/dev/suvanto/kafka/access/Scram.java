@@ -1,78 +1,94 @@
 package dev.suvanto.kafka.access;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.suvanto.engine.access.Credential;
 import dev.suvanto.engine.access.EngineAccess;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Session;
-import java.security.NoSuchAlgorithmException;
-import java.util.Map;
+import java.security.SecureRandom;
+import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import javax.security.auth.callback.Callback;
-import javax.security.auth.callback.NameCallback;
-import javax.security.sasl.SaslException;
-import javax.security.sasl.SaslServer;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.protocol.Errors;
-import org.apache.kafka.common.security.scram.ScramCredential;
-import org.apache.kafka.common.security.scram.ScramCredentialCallback;
-import org.apache.kafka.common.security.scram.internals.ScramMechanism;
-import org.apache.kafka.common.security.scram.internals.ScramSaslServer;
-import org.jspecify.annotations.Nullable;
 
-/** One connection's SCRAM: Kafka's own server side, on the catalog's credentials. */
+/**
+ * The server's side of one SCRAM exchange (RFC 5802), without channel binding. Kafka's own is not
+ * used because it turns away librdkafka 2.0, which Debian's kcat has.
+ */
 final class Scram implements Session.Dialogue {
-  /** Kafka's parser recurses for each character of a name. */
-  private static final int MAX_TOKEN_BYTES = 1024;
+  private static final Pattern FIRST =
+      Pattern.compile(
+          "(?<header>[ny],(?:a=(?<actor>[^,]++))?,)(?<bare>n=(?<name>[^,]++),r=(?<nonce>[^,]++)(?:,.*)?)");
+  private static final Pattern LAST =
+      Pattern.compile("(?<signed>c=(?<header>[^,]++),r=(?<nonce>[^,]++).*),p=(?<proof>[^,]++)");
+  private static final int NONCE_BYTES = 24;
+  private static final SecureRandom NONCES = new SecureRandom();
 
   private final EngineAccess access;
   private final Credential.Hash hash;
   private final Session session;
-  private final SaslServer server;
-  private EngineAccess.@Nullable Challenge challenge;
+  private UnaryOperator<String> step = this::challenge;
 
   Scram(EngineAccess access, Credential.Hash hash, Session session) {
     this.access = access;
     this.hash = hash;
     this.session = session;
-    try {
-      server = new ScramSaslServer(mechanism(hash), Map.of(), this::lookUp);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("This JDK lacks an algorithm that SCRAM needs", e);
-    }
-  }
-
-  static ScramMechanism mechanism(Credential.Hash hash) {
-    return switch (hash) {
-      case SHA256 -> ScramMechanism.SCRAM_SHA_256;
-      case SHA512 -> ScramMechanism.SCRAM_SHA_512;
-    };
-  }
-
-  private void lookUp(Callback[] asked) {
-    challenge = access.challenge(((NameCallback) asked[0]).getDefaultName(), hash);
-    var kept = challenge.credential();
-    ((ScramCredentialCallback) asked[1])
-        .scramCredential(
-            new ScramCredential(
-                kept.salt(), kept.storedKey(), kept.serverKey(), kept.iterations()));
   }
 
   @Override
   public CompletionStage<byte[]> answer(byte[] token) {
-    if (token.length > MAX_TOKEN_BYTES) {
-      throw new Refusal(Errors.SASL_AUTHENTICATION_FAILED, "The token is too long for SCRAM.");
-    }
-    try {
-      byte[] answer = server.evaluateResponse(token);
-      if (server.isComplete()) {
-        session.identify(
-            requireNonNull(challenge).onceProven().apply(session.client().getAddress()));
-      }
-      return CompletableFuture.completedFuture(answer);
-    } catch (SaslException e) {
-      return CompletableFuture.failedFuture(e);
+    return CompletableFuture.completedFuture(step.apply(new String(token, UTF_8)).getBytes(UTF_8));
+  }
+
+  private String challenge(String message) {
+    var first = FIRST.matcher(message);
+    check(first.matches());
+    // No user's name has a comma or an equals sign, so nothing needs unescaping.
+    String name = first.group("name");
+    check(first.group("actor") == null || first.group("actor").equals(name));
+    var user = access.challenge(name, hash);
+    byte[] random = new byte[NONCE_BYTES];
+    NONCES.nextBytes(random);
+    String nonce = first.group("nonce") + base64(random);
+    String challenge =
+        "r="
+            + nonce
+            + ",s="
+            + base64(user.credential().salt())
+            + ",i="
+            + user.credential().iterations();
+    step =
+        last ->
+            verify(last, user, first.group("header"), nonce, first.group("bare") + "," + challenge);
+    return challenge;
+  }
+
+  private String verify(
+      String message, EngineAccess.Challenge user, String header, String nonce, String soFar) {
+    var last = LAST.matcher(message);
+    check(last.matches() && last.group("header").equals(base64(header.getBytes(UTF_8))));
+    // That librdkafka puts its own part of the nonce in front a second time.
+    check(last.group("nonce").endsWith(nonce));
+    var signature =
+        user.credential()
+            .countersign(
+                soFar + "," + last.group("signed"),
+                Base64.getDecoder().decode(last.group("proof")));
+    check(signature.isPresent());
+    session.identify(user.onceProven().apply(session.client().getAddress()));
+    return "v=" + base64(signature.orElseThrow());
+  }
+
+  private static String base64(byte[] bytes) {
+    return Base64.getEncoder().encodeToString(bytes);
+  }
+
+  private static void check(boolean holds) {
+    if (!holds) {
+      throw new Refusal(Errors.SASL_AUTHENTICATION_FAILED, "The exchange of SCRAM has failed.");
     }
   }
 }

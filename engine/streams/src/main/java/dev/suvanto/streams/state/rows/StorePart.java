@@ -4,9 +4,9 @@ package dev.suvanto.streams.state.rows;
 public record StorePart(String pipeline, String store, int partition) {
   private static final String SUFFIX = ".changelog";
 
-  /** The topic that holds all of a store's partitions. */
+  /** The topic that holds all of a store's partitions. Its name keeps clients from changing it. */
   public static String changelogOf(String pipeline, String store) {
-    return pipeline + "." + store + SUFFIX;
+    return "pipeline." + pipeline + "." + store + SUFFIX;
   }
 
   public String changelog() {
