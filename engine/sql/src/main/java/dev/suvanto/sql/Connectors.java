@@ -1,0 +1,56 @@
+package dev.suvanto.sql;
+
+import com.typesafe.config.Config;
+import dev.suvanto.Suvanto;
+import dev.suvanto.sql.connector.Options;
+import dev.suvanto.sql.connector.Registry;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+
+/** The connectors of a whole cluster, from any node. Thread-safe, and no call blocks. */
+public final class Connectors {
+  private final Suvanto engine;
+  private final Registry registry;
+
+  private Connectors(Suvanto engine) {
+    this.engine = engine;
+    registry = Registry.of(engine);
+  }
+
+  public static Connectors of(Suvanto engine) {
+    return new Connectors(engine);
+  }
+
+  /**
+   * Starts a connector on this node, from settings like those of {@code suvanto.sql.connectors}.
+   *
+   * @throws RefusedException if a setting is missing, unknown or unusable
+   */
+  public Connector start(Config settings) {
+    return engine.run(Options.connector(settings));
+  }
+
+  /** Every connector that has run and has not been forgotten, by name. */
+  public CompletionStage<List<ConnectorStatus>> list() {
+    return registry.list();
+  }
+
+  /** Refused with {@code NOT_FOUND} if there is no such connector. */
+  public CompletionStage<ConnectorStatus> status(String name) {
+    return registry.status(name);
+  }
+
+  /** The instance that was last started on this node under the name, which may have ended. */
+  public Optional<Connector> local(String name) {
+    return registry.local(name);
+  }
+
+  /**
+   * Takes a connector off the list and deletes its group. Nothing in its database is touched.
+   * Refused with {@code CONFLICT} while it runs.
+   */
+  public CompletionStage<Void> forget(String name) {
+    return registry.forget(name);
+  }
+}

@@ -1,0 +1,240 @@
+package dev.suvanto.sql.connector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.suvanto.RefusedException;
+import dev.suvanto.Suvanto;
+import dev.suvanto.admin.Admin;
+import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.codec.Codec;
+import dev.suvanto.engine.Engine;
+import dev.suvanto.engine.EngineContext;
+import dev.suvanto.engine.Failures;
+import dev.suvanto.sql.Connector;
+import dev.suvanto.sql.ConnectorStatus;
+import dev.suvanto.sql.ConnectorStatus.State;
+import dev.suvanto.sql.connector.Supervisor.Condition;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The connectors that a cluster knows. The catalog keeps what each joins and its last change of
+ * state, its group tells who runs it and how far it has got, and this node knows its own instances.
+ */
+public final class Registry {
+  private static final String PREFIX = "sql.connector.";
+  private static final int VERSION = 1;
+  private static final int MAX_PROBLEM_CHARS = 2000;
+  private static final Codec<Listing> FORMAT = Codec.json(Listing.class);
+
+  /** The catalog's entry, as JSON. */
+  record Listing(int version, Identity identity, State state, Optional<String> problem) {}
+
+  private final EngineContext engine;
+  private final Admin admin;
+  private final Map<String, Supervisor> local = new ConcurrentHashMap<>();
+
+  private Registry(EngineContext engine, Admin admin) {
+    this.engine = engine;
+    this.admin = admin;
+  }
+
+  public static Registry of(Suvanto engine) {
+    return ((Engine) engine)
+        .context()
+        .part(Registry.class, context -> new Registry(context, engine.admin()));
+  }
+
+  public Optional<Connector> local(String name) {
+    return Optional.ofNullable(local.get(name));
+  }
+
+  public CompletionStage<List<ConnectorStatus>> list() {
+    return engine.toUser(upToDate().thenCompose(current -> statusOfAll()));
+  }
+
+  public CompletionStage<ConnectorStatus> status(String name) {
+    var own = local.get(name);
+    return own != null
+        ? status(own)
+        : engine.toUser(upToDate().thenCompose(current -> status(existing(name))));
+  }
+
+  public CompletionStage<Void> forget(String name) {
+    return engine.toUser(upToDate().thenCompose(current -> forget(existing(name).identity())));
+  }
+
+  void add(Supervisor instance) {
+    local.put(instance.name(), instance);
+  }
+
+  CompletionStage<ConnectorStatus> status(Supervisor own) {
+    return group(own.identity)
+        .thenApply(
+            group -> status(own.identity, own.condition(), group, own.lag(), own.records.sum()));
+  }
+
+  /** Lists a connector, unless its name is in use by one that does other work. */
+  CompletionStage<Void> admit(Identity identity) {
+    return upToDate()
+        .thenCompose(
+            current -> {
+              var holder = find(identity.name()).map(Listing::identity);
+              if (holder.isEmpty()) {
+                return enlist(identity);
+              }
+              return holder.get().equals(identity)
+                  ? completedFuture(null)
+                  : replace(holder.get(), identity);
+            });
+  }
+
+  /** Tells the other nodes, as far as that is possible. */
+  void note(Identity identity, Condition condition) {
+    if (find(identity.name()).filter(known -> known.identity().equals(identity)).isPresent()) {
+      var unused = put(identity, condition);
+    }
+  }
+
+  private CompletionStage<Void> replace(Identity holder, Identity identity) {
+    return group(holder)
+        .thenCompose(
+            group -> {
+              if (members(group) > 0) {
+                throw new RefusedException(
+                    RefusedException.Reason.CONFLICT,
+                    "Connector '%s' already runs between topic '%s' and table '%s' of %s, so this one has not started. Give it another name, or stop that one."
+                        .formatted(
+                            holder.name(), holder.topic(), holder.table(), holder.database()));
+              }
+              return enlist(identity);
+            });
+  }
+
+  private CompletionStage<Void> enlist(Identity identity) {
+    return put(identity, new Condition(State.STARTING, Optional.empty()));
+  }
+
+  private CompletionStage<Void> forget(Identity identity) {
+    var own = local.get(identity.name());
+    if (own != null && !own.condition().state().hasEnded()) {
+      throw new RefusedException(
+          RefusedException.Reason.CONFLICT,
+          "Connector '" + identity.name() + "' is running. Stop it first.");
+    }
+    return group(identity)
+        .thenCompose(
+            group -> group.isEmpty() ? completedFuture(null) : admin.deleteGroup(identity.group()))
+        .thenCompose(deleted -> store(identity, Optional.empty()))
+        .thenRun(() -> local.remove(identity.name()));
+  }
+
+  private CompletionStage<List<ConnectorStatus>> statusOfAll() {
+    var all =
+        engine.node().catalog().state().documents().under(PREFIX).values().stream()
+            .map(text -> status(parse(text)).toCompletableFuture())
+            .toList();
+    return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new))
+        .thenApply(known -> all.stream().map(CompletableFuture::join).toList());
+  }
+
+  private CompletionStage<ConnectorStatus> status(Listing listing) {
+    var own = local.get(listing.identity().name());
+    if (own != null && !own.condition().state().hasEnded()) {
+      return status(own);
+    }
+    return group(listing.identity())
+        .thenApply(
+            group -> {
+              var condition = new Condition(listing.state(), listing.problem());
+              if (members(group) > 0 || listing.state() == State.RUNNING) {
+                var state = members(group) > 0 ? State.RUNNING : State.STOPPED;
+                condition = new Condition(state, Optional.empty());
+              }
+              return status(listing.identity(), condition, group, OptionalLong.empty(), 0);
+            });
+  }
+
+  private static ConnectorStatus status(
+      Identity identity,
+      Condition condition,
+      Optional<GroupDescription> group,
+      OptionalLong ownLag,
+      long records) {
+    var blockage =
+        group.stream()
+            .flatMap(known -> known.partitions().stream())
+            .filter(partition -> partition.state() == GroupDescription.State.STOPPED)
+            .map(GroupDescription.Partition::waitingOn)
+            .findFirst()
+            .filter(why -> condition.state() == State.RUNNING);
+    boolean groupTells = ownLag.isEmpty() && group.isPresent() && identity.kind().equals("sink");
+    return new ConnectorStatus(
+        identity.name(),
+        identity.kind(),
+        identity.topic(),
+        identity.table(),
+        identity.database(),
+        blockage.isPresent() ? State.BLOCKED : condition.state(),
+        members(group),
+        groupTells ? OptionalLong.of(group.orElseThrow().lag()) : ownLag,
+        records,
+        blockage.or(condition::problem));
+  }
+
+  private static int members(Optional<GroupDescription> group) {
+    return group.map(known -> known.members().size()).orElse(0);
+  }
+
+  private CompletionStage<Optional<GroupDescription>> group(Identity identity) {
+    return admin
+        .describeGroup(identity.group())
+        .thenApply(Optional::of)
+        .exceptionallyCompose(
+            failure ->
+                Failures.translate(failure) instanceof RefusedException refused
+                        && refused.reason() == RefusedException.Reason.NOT_FOUND
+                    ? completedFuture(Optional.empty())
+                    : CompletableFuture.failedStage(failure));
+  }
+
+  private CompletionStage<Void> upToDate() {
+    return engine.node().started().thenCompose(started -> engine.node().upToDate());
+  }
+
+  private Listing existing(String name) {
+    return find(name)
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    RefusedException.Reason.NOT_FOUND, "There is no connector '" + name + "'."));
+  }
+
+  private Optional<Listing> find(String name) {
+    return engine.node().catalog().state().documents().get(PREFIX + name).map(Registry::parse);
+  }
+
+  private CompletionStage<Void> put(Identity identity, Condition condition) {
+    var problem =
+        condition
+            .problem()
+            .map(text -> text.substring(0, Math.min(text.length(), MAX_PROBLEM_CHARS)));
+    var listing = new Listing(VERSION, identity, condition.state(), problem);
+    return store(identity, Optional.of(new String(FORMAT.encode(listing), UTF_8)));
+  }
+
+  private CompletionStage<Void> store(Identity identity, Optional<String> text) {
+    return engine.node().catalog().putDocuments(Map.of(PREFIX + identity.name(), text));
+  }
+
+  private static Listing parse(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return FORMAT.decode(bytes, 0, bytes.length);
+  }
+}
