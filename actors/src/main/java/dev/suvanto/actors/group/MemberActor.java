@@ -263,7 +263,7 @@ final class MemberActor implements Actor<MemberActor.Command> {
 
   private void onBeat() {
     awaitBeat();
-    outbox.beat();
+    outbox.beat().ifPresent(this::submit);
     var settings = parts.settings();
     if (leaving && settings.spans(leavingBeats++, settings.commitTimeout())) {
       fail(outbox.timedOut());
@@ -278,6 +278,8 @@ final class MemberActor implements Actor<MemberActor.Command> {
       } else {
         sendHeartbeat(member);
       }
+    } else if (id != null) {
+      submit(new GroupCommand.Leave(group, id, Optional.empty()));
     }
   }
 

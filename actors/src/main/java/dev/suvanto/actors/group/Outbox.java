@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * comes meanwhile is merged into the next, so commits cost no more forces than the disk can give.
  */
 final class Outbox {
+  private static final int BEATS_BEFORE_REPEAT = 4;
+
   private static final class Waiter {
     final Set<PartitionId> partitions;
     final Set<PartitionId> notHeld;
@@ -39,6 +41,7 @@ final class Outbox {
   private final List<Waiter> sent = new ArrayList<>();
   private GroupCommand.@Nullable Commit inFlight;
   private long sequence;
+  private int unansweredBeats;
 
   /** After a refusal the next try waits for a heartbeat. */
   private boolean resting;
@@ -89,6 +92,7 @@ final class Outbox {
       return Optional.empty();
     }
     inFlight = new GroupCommand.Commit(group, member, ++sequence, marks, releases);
+    unansweredBeats = 0;
     marks = new LinkedHashMap<>();
     releases = new LinkedHashMap<>();
     sent.addAll(unsent);
@@ -119,7 +123,8 @@ final class Outbox {
     }
   }
 
-  void beat() {
+  /** Gives the message that is due to be repeated: one can be dropped while the stay goes on. */
+  Optional<GroupCommand.Commit> beat() {
     resting = false;
     for (var waiters : List.of(sent, unsent)) {
       waiters.removeIf(
@@ -127,6 +132,7 @@ final class Outbox {
               settings.spans(waiter.beats++, settings.commitTimeout())
                   && waiter.replyTo.completeExceptionally(timedOut()));
     }
+    return inFlight().filter(message -> ++unansweredBeats % BEATS_BEFORE_REPEAT == 0);
   }
 
   /** Gives up everything, as when the member has lost its place. */

@@ -55,12 +55,14 @@ final class KeyFacts {
   }
 
   /**
-   * A write of unknown outcome that nobody saw may lie behind any that was sent before it ended.
+   * A write of unknown outcome that nobody saw may lie behind any that was sent before it could no
+   * longer arrive.
    */
   private static void relateToLater(
       TopicFacts topic, List<Placement> lastFirst, List<Attempt> unplaced) {
-    var hidden = firstSentByEnd(unplaced.stream());
-    var hiddenTombstones = firstSentByEnd(unplaced.stream().filter(w -> w.sent().tombstone()));
+    var hidden = firstSentByEnd(topic, unplaced.stream());
+    var hiddenTombstones =
+        firstSentByEnd(topic, unplaced.stream().filter(w -> w.sent().tombstone()));
     Placement last = null;
     int laterAt = Timeline.NEVER;
     int tombstoneAt = Timeline.NEVER;
@@ -90,9 +92,10 @@ final class KeyFacts {
     }
   }
 
-  private static NavigableMap<Integer, Integer> firstSentByEnd(Stream<Attempt> writes) {
+  private static NavigableMap<Integer, Integer> firstSentByEnd(
+      TopicFacts topic, Stream<Attempt> writes) {
     var firstSent = new TreeMap<Integer, Integer>();
-    writes.forEach(write -> firstSent.merge(write.endedAt, write.begunAt, Math::min));
+    writes.forEach(write -> firstSent.merge(topic.arrivedBy(write), write.begunAt, Math::min));
     int first = Timeline.NEVER;
     for (var each : firstSent.descendingMap().entrySet()) {
       first = Math.min(first, each.getValue());

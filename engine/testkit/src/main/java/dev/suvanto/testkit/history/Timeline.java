@@ -30,7 +30,7 @@ final class Timeline {
 
   private void note(Trouble trouble, int now) {
     boolean crash = trouble == Trouble.CRASH || trouble == Trouble.POWER_CUT;
-    int end = crash ? now : Objects.requireNonNullElse(heals.higher(now), NEVER);
+    int end = crash ? now : healedAfter(now);
     troubles.add(now, end);
     if (crash) {
       crashes.add(now, end);
@@ -41,6 +41,10 @@ final class Timeline {
     if (trouble == Trouble.NETWORK) {
       splits.add(now, end);
     }
+  }
+
+  int healedAfter(int moment) {
+    return Objects.requireNonNullElse(heals.higher(moment), NEVER);
   }
 
   <E> void each(Class<E> type, ObjIntConsumer<E> visit) {

@@ -61,4 +61,11 @@ final class TopicFacts {
         ? timeline.after(moment, settings.deleteRetentionMs())
         : Timeline.NEVER;
   }
+
+  /** A troubled network can still deliver a write after its sender has given up on it. */
+  int arrivedBy(Attempt write) {
+    return timeline.splits.within(write.begunAt, write.endedAt)
+        ? timeline.healedAfter(write.endedAt)
+        : write.endedAt;
+  }
 }

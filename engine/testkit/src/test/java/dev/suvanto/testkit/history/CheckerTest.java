@@ -108,6 +108,20 @@ class CheckerTest {
             }),
         plant(
             LOST_WRITE,
+            "a value gives way to a tombstone that had failed before it, on a sound network",
+            COMPACTED,
+            (s, bad) -> {
+              if (!bad) {
+                s.history.trouble(Trouble.NETWORK);
+              }
+              s.history.write("another", "t", "a", true).end(Outcome.UNKNOWN);
+              s.put("a", 0);
+              s.history.healed();
+              s.pass(1_000_000);
+              s.audit();
+            }),
+        plant(
+            LOST_WRITE,
             "compaction ignores its lag",
             COMPACTED.keepHistory(Duration.ofSeconds(10)),
             (s, bad) -> {
