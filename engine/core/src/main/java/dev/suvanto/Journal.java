@@ -1,5 +1,6 @@
 package dev.suvanto;
 
+import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.journal.EventTopics;
 import java.util.Set;
 import org.apache.pekko.actor.ClassicActorSystemProvider;
@@ -23,6 +24,14 @@ public final class Journal {
   public static <E> TopicSpec<String, E> topic(
       ClassicActorSystemProvider system, String entityType, Class<E> eventType) {
     return EventTopics.spec(system.classicSystem(), entityType, eventType);
+  }
+
+  /**
+   * Reads such a topic's values where their classes or serializers are missing. The codec gets the
+   * bytes that the event's serializer wrote, such as Jackson's JSON. The result cannot encode.
+   */
+  public static <V> Codec<V> serialized(Codec<V> codec) {
+    return EventTopics.serialized(codec);
   }
 
   /**

@@ -33,6 +33,11 @@ public record TopicInfo(
     return TopicNames.internal(name);
   }
 
+  /** Whether users see and read it: their own topics, and the events of their journal. */
+  public boolean visible() {
+    return !internal() || name.startsWith(PartitionId.JOURNAL + ".");
+  }
+
   TopicInfo with(List<PartitionInfo> changed) {
     return new TopicInfo(id, name, settings, changed, keysMoved);
   }

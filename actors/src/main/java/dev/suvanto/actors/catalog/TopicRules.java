@@ -107,6 +107,12 @@ final class TopicRules {
 
   static TopicInfo usersTopic(CatalogState state, String name) {
     var topic = state.existingTopic(name);
+    if (name.startsWith(PartitionId.JOURNAL)) {
+      throw new Fault(
+          Fault.Kind.INVALID,
+          "Topic '%s' is part of the journal, and cannot be changed or deleted: its entities would lose their sequence numbers. To free its space, delete their events and snapshots through Pekko Persistence, then compact it."
+              .formatted(name));
+    }
     if (topic.internal()) {
       throw new Fault(
           Fault.Kind.INVALID,

@@ -109,7 +109,9 @@ final class Book {
       scribe.save(save.key(), save.sequenceNr(), save.timestampMs(), save.value(), clock.nowMs());
       changed(request);
     } else if (question instanceof Question.Forget forget) {
-      scribe.forget(forget.key(), forget.criteria()::match, clock.nowMs());
+      var which = forget.criteria();
+      scribe.forget(
+          forget.key(), which.minSequenceNr(), which.maxSequenceNr(), which::match, clock.nowMs());
       changed(request);
     } else {
       lookups.plan(request, scribe.endOffset()).ifPresent(read -> whenStored(request, read));
@@ -142,9 +144,10 @@ final class Book {
     var head = heads.eventsOf(append.key());
     var events = append.events();
     if (head.highest() <= append.after()) {
+      long firstOffset = scribe.endOffset();
       scribe.append(append.key(), events, clock.nowMs());
       changed(request);
-      lookups.appended(append.key(), events);
+      lookups.appended(append.key(), events, firstOffset);
     } else if (append.repeated() && head.endsWith(events.get(events.size() - 1))) {
       changed(request);
     } else {
@@ -153,7 +156,11 @@ final class Book {
               Fault.Kind.CONFLICT,
               "Another writer has taken it to sequence number %d, and this one had reached %d. Only one actor at a time may have a persistence id; this one must recover before it writes again."
                   .formatted(head.highest(), append.after()));
-      whenStored(request, () -> request.fail(conflict));
+      whenStored(
+          request,
+          append.repeated()
+              ? lookups.confirm(append, request, conflict)
+              : () -> request.fail(conflict));
     }
   }
 

@@ -5,6 +5,7 @@ import dev.suvanto.actors.partition.FetchResult;
 import dev.suvanto.persistence.journal.Event;
 import dev.suvanto.persistence.journal.Heads;
 import dev.suvanto.persistence.journal.Label;
+import dev.suvanto.persistence.journal.SnapshotHead;
 import dev.suvanto.persistence.journal.StoredEvent;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -66,10 +67,7 @@ final class Lookups {
       return scan(scan, request, endOffset);
     }
     if (request.question instanceof Question.Load load) {
-      var found =
-          heads.snapshotsOf(load.key()).stream()
-              .filter(load.criteria()::match)
-              .reduce((older, newer) -> newer);
+      var found = newest(load.key(), load.criteria());
       return found.isEmpty()
           ? answering(request, Answer.DONE)
           : Optional.of(() -> read(request, pages.snapshot(found.get()), snapshot -> snapshot));
@@ -77,12 +75,34 @@ final class Lookups {
     return answering(request, keys((Question.ListKeys) request.question));
   }
 
+  /**
+   * Gives the step that answers a repeated write which another writer has passed. Its first try may
+   * have been stored before that writer recovered, and then it must not be called refused.
+   */
+  Runnable confirm(Question.Append append, Request request, Fault conflict) {
+    var last = append.events().get(append.events().size() - 1);
+    long number = last.sequenceNr();
+    var recall = new Question.Recall(append.key(), number, number, Question.Recall.HEAD, false);
+    var walk = new Walk(pages, recall, heads.eventsOf(append.key()));
+    return () ->
+        read(
+            request,
+            walk.page(),
+            page -> {
+              var found = ((Answer.Page) page).events();
+              if (found.isEmpty() || !found.get(0).event().writer().equals(last.writer())) {
+                throw conflict;
+              }
+              return Answer.DONE;
+            });
+  }
+
   /** Has the questions that waited for these events decided again. */
-  void appended(String key, List<Event> events) {
+  void appended(String key, List<Event> events, long firstOffset) {
     if (!waiting.isEmpty()) {
-      wake(Cue.ANY);
-      wake(new Cue(true, key));
-      events.forEach(event -> event.tags().forEach(tag -> wake(new Cue(false, tag))));
+      wake(Cue.ANY, firstOffset);
+      wake(new Cue(true, key), firstOffset);
+      events.forEach(event -> event.tags().forEach(tag -> wake(new Cue(false, tag), firstOffset)));
     }
   }
 
@@ -96,6 +116,16 @@ final class Lookups {
     waiting.clear();
     reading.forEach(request -> request.fail(why));
     reading.clear();
+  }
+
+  private Optional<SnapshotHead> newest(String key, Question.Criteria criteria) {
+    var candidates = heads.snapshotsOf(key, criteria.minSequenceNr(), criteria.maxSequenceNr());
+    for (int at = candidates.size() - 1; at >= 0; at--) {
+      if (criteria.match(candidates.get(at))) {
+        return Optional.of(candidates.get(at));
+      }
+    }
+    return Optional.empty();
   }
 
   private Optional<Runnable> recall(Question.Recall recall, Request request) {
@@ -116,7 +146,7 @@ final class Lookups {
                   .formatted(pages.partition(), endOffset, scan.fromOffset())));
       return Optional.empty();
     }
-    long from = scan.fromOffset();
+    long from = Math.max(scan.fromOffset(), request.quietUntil);
     if (scan.selection() instanceof Question.Tag tag) {
       var span = heads.spanOf(tag.tag()).filter(known -> known.lastOffset() >= scan.fromOffset());
       from = span.isEmpty() ? endOffset : Math.max(from, span.get().firstOffset());
@@ -198,9 +228,10 @@ final class Lookups {
     return Optional.empty();
   }
 
-  private void wake(Cue cue) {
+  private void wake(Cue cue, long offset) {
     var woken = waiting.remove(cue);
     if (woken != null) {
+      woken.forEach(request -> request.quietUntil = offset);
       woken.forEach(again);
     }
   }

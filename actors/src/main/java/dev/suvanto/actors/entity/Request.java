@@ -6,6 +6,10 @@ import dev.suvanto.actors.routing.Reply;
 /** A question at its keeper. It is answered once, and only by the keeper's own steps. */
 final class Request {
   final Question question;
+
+  /** While it waited, nothing that it asks for was written before this offset. */
+  long quietUntil;
+
   private final Reply<Answer> reply;
   private boolean over;
 

@@ -21,7 +21,10 @@ public interface Admin {
   CompletionStage<TopicSummary> createTopic(
       String name, int partitions, Map<String, String> settings);
 
-  /** The users' topics, sorted by name. The engine's own are left out, but can be described. */
+  /**
+   * The users' topics and those of their journal's events, sorted by name. The engine's own are
+   * left out, but can be described.
+   */
   CompletionStage<List<TopicSummary>> listTopics();
 
   /** A partition that cannot answer shows its error, and does not fail the description. */

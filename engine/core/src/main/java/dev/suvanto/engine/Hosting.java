@@ -72,6 +72,8 @@ public final class Hosting {
     var storage = storage(directory, cluster, config);
     var base =
         config
+            // An application's choice of journal would start a second engine in this system.
+            .withoutPath("pekko.persistence")
             .withFallback(ConfigFactory.parseString(OWN_SYSTEM))
             .withFallback(ConfigFactory.defaultReference());
     ActorSystem system;

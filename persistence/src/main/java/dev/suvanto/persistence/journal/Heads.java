@@ -2,6 +2,7 @@ package dev.suvanto.persistence.journal;
 
 import dev.suvanto.persistence.batch.Batch;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -18,9 +19,6 @@ import java.util.stream.Stream;
  * checkpoint, before a {@link Purge} and after.
  */
 public final class Heads {
-  /** An entity that saves more without deleting any loses its oldest. It bounds a note's size. */
-  public static final int MAX_SNAPSHOTS = 4_096;
-
   private final Map<String, EventHead> events = new HashMap<>();
   private final Map<String, List<SnapshotHead>> snapshots = new HashMap<>();
   private final Map<String, TagSpan> tags = new HashMap<>();
@@ -34,7 +32,12 @@ public final class Heads {
 
   /** In the order of their sequence numbers. */
   public List<SnapshotHead> snapshotsOf(String key) {
-    return snapshots.getOrDefault(key, List.of());
+    return Collections.unmodifiableList(snapshots.getOrDefault(key, List.of()));
+  }
+
+  /** The snapshots between two sequence numbers, both inclusive. The next change voids the list. */
+  public List<SnapshotHead> snapshotsOf(String key, long from, long to) {
+    return between(snapshotsOf(key), from, to);
   }
 
   public Optional<TagSpan> spanOf(String tag) {
@@ -102,23 +105,24 @@ public final class Heads {
 
   /** It replaces one with the same sequence number. */
   void onSnapshot(String key, SnapshotHead saved) {
-    var kept = new ArrayList<>(snapshotsOf(key));
-    kept.removeIf(head -> head.sequenceNr() == saved.sequenceNr());
-    kept.add(saved);
-    kept.sort(Comparator.comparingLong(SnapshotHead::sequenceNr));
-    set(key, kept.subList(Math.max(0, kept.size() - MAX_SNAPSHOTS), kept.size()));
+    var kept = snapshots.computeIfAbsent(key, first -> new ArrayList<>(1));
+    var place = between(kept, saved.sequenceNr(), saved.sequenceNr());
+    place.clear();
+    place.add(saved);
+  }
+
+  void forget(String key, long from, long to) {
+    var kept = snapshots.get(key);
+    if (kept != null) {
+      between(kept, from, to).clear();
+      if (kept.isEmpty()) {
+        snapshots.remove(key);
+      }
+    }
   }
 
   void set(String key, EventHead head) {
     events.put(key, head);
-  }
-
-  void set(String key, List<SnapshotHead> heads) {
-    if (heads.isEmpty()) {
-      snapshots.remove(key);
-    } else {
-      snapshots.put(key, List.copyOf(heads));
-    }
   }
 
   void set(String tag, TagSpan span) {
@@ -128,8 +132,22 @@ public final class Heads {
   /** Adds every head to the note, and calls {@code before} ahead of each. */
   void describe(Note note, Runnable before) {
     events.forEach((key, head) -> ready(note, before).events(key, head));
-    snapshots.forEach((key, heads) -> ready(note, before).snapshots(key, heads));
+    snapshots.forEach((key, all) -> all.forEach(head -> ready(note, before).snapshot(key, head)));
     tags.forEach((tag, span) -> ready(note, before).tag(tag, span));
+  }
+
+  private static List<SnapshotHead> between(List<SnapshotHead> sorted, long from, long to) {
+    int first = search(sorted, from);
+    int last = search(sorted, to);
+    int start = first < 0 ? -first - 1 : first;
+    return sorted.subList(start, Math.max(start, last < 0 ? -last - 1 : last + 1));
+  }
+
+  private static int search(List<SnapshotHead> sorted, long sequenceNr) {
+    return Collections.binarySearch(
+        sorted,
+        new SnapshotHead(sequenceNr, 0, 0, 0),
+        Comparator.comparingLong(SnapshotHead::sequenceNr));
   }
 
   private static Note ready(Note note, Runnable before) {

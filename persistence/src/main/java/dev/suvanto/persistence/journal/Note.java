@@ -6,28 +6,28 @@ import dev.suvanto.persistence.batch.CorruptBatchException;
 import dev.suvanto.persistence.batch.RecordCursor;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
 /**
- * States some {@link Heads} anew. A deletion is a note of one head, and a checkpoint is a run of
- * notes with all of them. A note is the one record of a control batch that has no producer, so no
- * reader of the topic sees it. Its key is Kafka's control version 0 and the type {@code 0x4a4e}.
+ * States some {@link Heads} anew. A deletion is a note of what it changes, and a checkpoint a run
+ * of notes with all of them. A note is the one record of a control batch that has no producer, so
+ * no reader of the topic sees it. Its key is Kafka's control version 0 and the type {@code 0x4a4e}.
  *
  * <pre>
  * value       = heads, each a kind 1, a key or tag as text ({@link Label}), then by kind:
  * 0 events    = highest 8, last offset 8, deleted to 8, writer 8
- * 1 snapshots = count 4, each: sequence number 8, timestamp 8, first offset 8, chunks 4
+ * 1 snapshot  = sequence number 8, timestamp 8, first offset 8, chunks 4
  * 2 tag       = first offset 8, last offset 8
+ * 3 forgotten = the first sequence number 8 and the last 8 of snapshots that are deleted
  * </pre>
  */
 final class Note {
   static final byte[] KEY = {0, 0, 0x4a, 0x4e};
 
   private static final byte EVENTS = 0;
-  private static final byte SNAPSHOTS = 1;
+  private static final byte SNAPSHOT = 1;
   private static final byte TAG = 2;
+  private static final byte FORGOTTEN = 3;
 
   private ByteBuffer out = ByteBuffer.allocate(128);
 
@@ -37,12 +37,14 @@ final class Note {
     return this;
   }
 
-  Note snapshots(String key, List<SnapshotHead> heads) {
-    begin(SNAPSHOTS, key, 4 + 28 * heads.size()).putInt(heads.size());
-    for (var head : heads) {
-      out.putLong(head.sequenceNr()).putLong(head.timestampMs());
-      out.putLong(head.firstOffset()).putInt(head.chunks());
-    }
+  Note snapshot(String key, SnapshotHead head) {
+    begin(SNAPSHOT, key, 28).putLong(head.sequenceNr()).putLong(head.timestampMs());
+    out.putLong(head.firstOffset()).putInt(head.chunks());
+    return this;
+  }
+
+  Note forgotten(String key, long from, long to) {
+    begin(FORGOTTEN, key, 16).putLong(from).putLong(to);
     return this;
   }
 
@@ -71,7 +73,10 @@ final class Note {
         switch (kind) {
           case EVENTS ->
               into.set(key, new EventHead(in.getLong(), in.getLong(), in.getLong(), in.getLong()));
-          case SNAPSHOTS -> into.set(key, snapshotsIn(in));
+          case SNAPSHOT ->
+              into.onSnapshot(
+                  key, new SnapshotHead(in.getLong(), in.getLong(), in.getLong(), in.getInt()));
+          case FORGOTTEN -> into.forget(key, in.getLong(), in.getLong());
           case TAG -> into.set(key, new TagSpan(in.getLong(), in.getLong()));
           default -> throw new CorruptBatchException("A note has a head of unknown kind " + kind);
         }
@@ -79,14 +84,6 @@ final class Note {
     } catch (BufferUnderflowException e) {
       throw Label.cutShort();
     }
-  }
-
-  private static List<SnapshotHead> snapshotsIn(ByteBuffer in) {
-    var heads = new ArrayList<SnapshotHead>();
-    for (int left = in.getInt(); left > 0; left--) {
-      heads.add(new SnapshotHead(in.getLong(), in.getLong(), in.getLong(), in.getInt()));
-    }
-    return heads;
   }
 
   private ByteBuffer begin(byte kind, String key, int restBytes) {

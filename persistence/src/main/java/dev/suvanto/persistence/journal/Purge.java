@@ -93,17 +93,21 @@ public final class Purge implements Rewriter {
   }
 
   private int copy(Batch source) throws IOException {
-    var rest = new BatchBuilder(source.sizeBytes());
+    int kept = 0;
     for (var record = source.records(); record.next(); ) {
-      if (keeps(record)) {
-        rest.copy(record);
-      }
+      kept += keeps(record) ? 1 : 0;
     }
-    if (rest.recordCount() == 0) {
+    if (kept == 0) {
       return 0;
     }
     var batch = source;
-    if (rest.recordCount() < source.recordCount()) {
+    if (kept < source.recordCount()) {
+      var rest = new BatchBuilder(source.sizeBytes());
+      for (var record = source.records(); record.next(); ) {
+        if (keeps(record)) {
+          rest.copy(record);
+        }
+      }
       batch = rest.build(Origin.NONE, Compression.NONE);
       batch.assign(batch.baseOffset(), source.leaderEpoch());
     }
@@ -124,9 +128,12 @@ public final class Purge implements Rewriter {
         yield live;
       }
       // A snapshot that reaches past this rewrite has no head yet.
-      case CHUNK ->
-          label.snapshot().endOffset() > rewrite.endOffset()
-              || heads.snapshotsOf(Label.keyOf(record)).contains(label.snapshot());
+      case CHUNK -> {
+        var snapshot = label.snapshot();
+        long number = snapshot.sequenceNr();
+        yield snapshot.endOffset() > rewrite.endOffset()
+            || heads.snapshotsOf(Label.keyOf(record), number, number).contains(snapshot);
+      }
     };
   }
 }

@@ -86,12 +86,22 @@ public final class Scribe {
     heads.onSnapshot(key, snapshot);
   }
 
-  public void forget(String key, Predicate<SnapshotHead> which, long nowMs) {
-    var kept = heads.snapshotsOf(key).stream().filter(which.negate()).toList();
-    if (kept.size() < heads.snapshotsOf(key).size()) {
-      flush();
-      heads.set(key, kept);
-      write(new Note().snapshots(key, kept), heads.checkpoint(), nowMs);
+  /** Deletes the snapshots between two sequence numbers that pass the test, a run at a time. */
+  public void forget(String key, long from, long to, Predicate<SnapshotHead> which, long nowMs) {
+    var candidates = List.copyOf(heads.snapshotsOf(key, from, to));
+    for (int end = candidates.size(); end > 0; end--) {
+      long last = candidates.get(end - 1).sequenceNr();
+      int start = end;
+      while (start > 0 && which.test(candidates.get(start - 1))) {
+        start--;
+      }
+      if (start < end) {
+        long first = candidates.get(start).sequenceNr();
+        flush();
+        heads.forget(key, first, last);
+        write(new Note().forgotten(key, first, last), heads.checkpoint(), nowMs);
+        end = start;
+      }
     }
   }
 

@@ -43,7 +43,7 @@ class JournalFormatTest {
     scribe.save("a", 1, 50, new byte[] {3}, 101);
     scribe.save("a", 2, 51, new byte[] {4}, 102);
     scribe.deleteTo("a", 1, 103);
-    scribe.forget("a", snapshot -> snapshot.sequenceNr() == 1, 104);
+    scribe.forget("a", 1, 1, any -> true, 104);
     scribe.checkpointIfDue(105);
     return batches;
   }
@@ -78,6 +78,29 @@ class JournalFormatTest {
 
     heads.apply(batches.get(batches.size() - 1));
     assertThat(heads.snapshotsOf("a")).hasSize(1);
+  }
+
+  @Test
+  void snapshotsStayUntilTheyAreDeletedHoweverManyThereAre() {
+    var batches = new ArrayList<Batch>();
+    var scribe = new Scribe(new Heads(), 0, 1, batches::add);
+    var id = "a".repeat(1_000);
+    for (int number = 10_000; number > 0; number--) {
+      scribe.save(id, number, number % 4, new byte[1], 0);
+    }
+    scribe.flush();
+    int beforeCheckpoint = batches.size();
+    scribe.checkpointIfDue(0);
+    scribe.forget(id, 3, 20, snapshot -> snapshot.timestampMs() != 1, 0);
+
+    for (var read : List.of(batches, batches.subList(beforeCheckpoint, batches.size()))) {
+      var heads = new Heads();
+      read.forEach(heads::apply);
+
+      assertThat(heads.snapshotsOf(id, 0, 21).stream().map(SnapshotHead::sequenceNr))
+          .containsExactly(1L, 2L, 5L, 9L, 13L, 17L, 21L);
+      assertThat(heads.snapshotsOf(id)).hasSize(10_000 - 14);
+    }
   }
 
   @Test

@@ -53,7 +53,7 @@ public final class EngineAdmin implements Admin {
             .thenApply(
                 current ->
                     catalog.state().topics().stream()
-                        .filter(topic -> !topic.internal())
+                        .filter(TopicInfo::visible)
                         .map(Descriptions::summary)
                         .toList()));
   }

@@ -5,6 +5,7 @@ import dev.suvanto.Header;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.codec.CodecException;
+import dev.suvanto.codec.Shapes;
 import dev.suvanto.persistence.batch.CorruptBatchException;
 import dev.suvanto.persistence.journal.Label;
 import java.nio.ByteBuffer;
@@ -42,7 +43,34 @@ public final class EventTopics {
     }
   }
 
+  private record SerializedCodec<V>(Codec<V> inner) implements Codec<V> {
+    @Override
+    public byte[] encode(V value) {
+      throw new CodecException("An event is written only by its entity. Nothing was sent.");
+    }
+
+    @Override
+    public V decode(byte[] data, int start, int length) {
+      int skipped = Payloads.prefixBytes(ByteBuffer.wrap(data, start, length));
+      return inner.decode(data, start + skipped, length - skipped);
+    }
+
+    @Override
+    public Codec<V> reading(Shapes stored) {
+      return new SerializedCodec<>(inner.reading(stored));
+    }
+
+    @Override
+    public boolean canonical() {
+      return false;
+    }
+  }
+
   private EventTopics() {}
+
+  public static <V> Codec<V> serialized(Codec<V> codec) {
+    return new SerializedCodec<>(codec);
+  }
 
   public static <E> TopicSpec<String, E> spec(ActorSystem system, String type, Class<E> events) {
     var codec = new EventCodec<>(Payloads.of(system), events);

@@ -22,9 +22,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.persistence.AtomicWrite;
 import org.apache.pekko.persistence.PersistentRepr;
@@ -51,6 +53,13 @@ final class JournalPlugin extends AsyncWriteJournal {
    */
   private final Map<Writer, Long> rejected = new LinkedHashMap<>();
 
+  /**
+   * The write that each entity has under way. One that restarts meanwhile must recover those
+   * events, or it would start from a state that is already old, and its next write would be
+   * refused.
+   */
+  private final Map<String, CompletionStage<?>> writing = new ConcurrentHashMap<>();
+
   JournalPlugin(Config config) {
     replays = system.dispatchers().lookup(config.getString("replay-dispatcher"));
   }
@@ -71,12 +80,19 @@ final class JournalPlugin extends AsyncWriteJournal {
         remember(writer, after);
       }
     }
-    return asScala(JournalClient.guard(() -> store(runs).thenApply(stored -> results)));
+    var stored = store(runs);
+    for (var run : runs) {
+      var id = run.persistenceId;
+      writing.put(id, stored);
+      stored.whenComplete((done, failure) -> writing.remove(id, stored));
+    }
+    return asScala(JournalClient.guard(() -> stored.thenApply(done -> results)));
   }
 
   @Override
   public Future<Long> doAsyncReadHighestSequenceNr(String persistenceId, long fromSequenceNr) {
-    return asScala(JournalClient.guard(() -> JournalClient.of(system).highest(persistenceId)));
+    return asScala(
+        afterWrite(persistenceId, () -> JournalClient.of(system).highest(persistenceId)));
   }
 
   @Override
@@ -104,11 +120,20 @@ final class JournalPlugin extends AsyncWriteJournal {
     var id = EntityId.of(persistenceId);
     var delete = new Question.DeleteTo(id.key(), to);
     return asScala(
-        JournalClient.guard(
+        afterWrite(
+            persistenceId,
             () ->
                 JournalClient.of(system)
                     .read(EntityId.topicOf(id.type()), id.key(), delete)
                     .thenAccept(done -> {})));
+  }
+
+  private <T> CompletionStage<T> afterWrite(String id, Supplier<CompletionStage<T>> call) {
+    var write = writing.get(id);
+    return JournalClient.guard(
+        write == null
+            ? call
+            : () -> write.handle((done, failure) -> id).thenCompose(over -> call.get()));
   }
 
   private CompletionStage<Void> replay(EntityCursor cursor, long max, Consumer<StoredEvent> to) {
@@ -161,8 +186,8 @@ final class JournalPlugin extends AsyncWriteJournal {
     }
   }
 
-  private CompletionStage<?> store(List<Run> runs) {
-    CompletionStage<?> stored = completedFuture(runs);
+  private CompletionStage<Answer> store(List<Run> runs) {
+    CompletionStage<Answer> stored = completedFuture(Answer.DONE);
     for (var run : runs) {
       stored = stored.thenCompose(earlier -> store(run));
     }

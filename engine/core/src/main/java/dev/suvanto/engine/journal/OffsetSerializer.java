@@ -1,15 +1,22 @@
 package dev.suvanto.engine.journal;
 
+import org.apache.pekko.actor.ExtendedActorSystem;
 import org.apache.pekko.serialization.SerializerWithStringManifest;
 
 /**
  * Lets offset stores keep a {@link VectorOffset}. Pekko Projection's JDBC store has four characters
- * for "id:manifest", and a negative id is the short one that no application's serializer has.
+ * for "id:manifest". Its id is a setting, since a host's own serializer may have the same.
  */
 final class OffsetSerializer extends SerializerWithStringManifest {
+  private final int identifier;
+
+  OffsetSerializer(ExtendedActorSystem system) {
+    identifier = system.settings().config().getInt("suvanto.query.offset-serializer-id");
+  }
+
   @Override
   public int identifier() {
-    return -7;
+    return identifier;
   }
 
   @Override

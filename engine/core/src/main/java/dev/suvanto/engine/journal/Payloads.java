@@ -114,6 +114,15 @@ record Payloads(Serialization serialization) {
     }
   }
 
+  /** How much of a payload comes before the serializer's bytes. */
+  static int prefixBytes(ByteBuffer payload) {
+    int manifest = payload.remaining() < 8 ? -1 : payload.getInt(payload.position() + 4);
+    if (manifest < 0 || manifest > payload.remaining() - 8) {
+      throw new CodecException("This value is no event. Read only a journal's topic this way.");
+    }
+    return 8 + manifest;
+  }
+
   private byte[] encodeIfAny(Option<Object> value) {
     return value.isEmpty() ? NOTHING : encode(value.get());
   }

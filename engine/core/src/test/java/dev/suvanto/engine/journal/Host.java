@@ -81,6 +81,13 @@ final class Host implements AutoCloseable {
     return probe.receiveN(Stream.of(writes).mapToInt(AtomicWrite::size).sum(), PATIENCE);
   }
 
+  /** Starts a write, as an entity does that stops before it is answered. */
+  void abandon(AtomicWrite... writes) {
+    var all = asScala(List.<PersistentEnvelope>of(writes)).toList();
+    var nobody = system.deadLetters();
+    journal().tell(new JournalProtocol.WriteMessages(all, nobody, 1), nobody);
+  }
+
   void persist(String id, long first, Object... payloads) {
     var writes =
         IntStream.range(0, payloads.length)

@@ -22,6 +22,7 @@ import dev.suvanto.persistence.batch.BatchBuilder;
 import dev.suvanto.persistence.batch.Compression;
 import dev.suvanto.persistence.batch.Marker;
 import dev.suvanto.persistence.batch.Origin;
+import dev.suvanto.persistence.journal.Event;
 import dev.suvanto.persistence.journal.StoredEvent;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -181,7 +182,7 @@ class JournalStorageTest {
     assertThatThrownBy(() -> simulated.await(node.partitions().deleteBefore(partition, 1)))
         .hasMessageContaining("is a journal");
     assertThatThrownBy(() -> simulated.await(admin.deleteTopic(Books.TOPIC)))
-        .hasMessageContaining("belongs to the engine");
+        .hasMessageContaining("is part of the journal");
     append("a", 2, "two");
     simulated.restart();
     assertThat(books.replay("a", 1, 9).stream().map(Books::text)).containsExactly("one", "two");
@@ -227,6 +228,36 @@ class JournalStorageTest {
 
     assertThat(((Answer.Stretch) byTag.getNow(null)).events()).hasSize(1);
     assertThat(((Answer.Page) byId.getNow(null)).events()).hasSize(1);
+  }
+
+  @Test
+  void aWaitingTagQueryDoesNotReadWhatWasWrittenMeanwhile() {
+    append("a", 1, "one");
+    var at = simulated.await(books.client().locate(Books.TOPIC, "a")).orElseThrow();
+    simulated.await(books.append("a", List.of(Books.event(2, "first", "t"))));
+    var waiting = books.client().ask(at, new Question.Scan(2, new Question.Tag("t"), true));
+    IntStream.rangeClosed(1, 10).forEach(number -> append("b", number, "x".repeat(100_000)));
+
+    books.append("a", List.of(Books.event(3, "second", "t")));
+
+    var stretch = (Answer.Stretch) simulated.await(waiting);
+    assertThat(stretch.events().stream().map(Books::text)).containsExactly("second");
+  }
+
+  @Test
+  void aRepeatedWriteThatWasStoredSucceedsThoughAnotherWriterHasGoneOn() {
+    var own = List.of(Books.event(1, "one"));
+    var lost = List.of(new Event(1, "other", List.of(), new byte[0], new byte[0]));
+    simulated.await(books.append("a", own));
+    simulated.await(
+        books.append("a", List.of(new Event(2, "next", List.of(), new byte[0], new byte[0]))));
+
+    var again = books.client().write(Books.TOPIC, "a", new Question.Append("a", 0, own, true));
+    var late = books.client().write(Books.TOPIC, "a", new Question.Append("a", 0, lost, true));
+
+    assertThat(simulated.await(again)).isEqualTo(Answer.DONE);
+    assertThatThrownBy(() -> simulated.await(late)).hasMessageContaining("Another writer");
+    assertThat(books.replay("a", 1, 9)).hasSize(2);
   }
 
   @Test

@@ -227,6 +227,17 @@ class PluginTest {
   }
 
   @Test
+  void aRecoveryOrADeletionWaitsForTheWriteThatIsUnderWay() {
+    // The first write of a type is slow, since it makes the topic.
+    host.abandon(atomic(event("Restarted|a", 1, "one")));
+    assertThat(host.payloads("Restarted|a")).containsExactly("one", 1L);
+
+    host.abandon(atomic(event("Emptied|a", 1, "one")));
+    host.deleteTo("Emptied|a", 1);
+    assertThat(host.payloads("Emptied|a")).containsExactly(1L);
+  }
+
+  @Test
   void anEntityTypeIsATypedTopicForGroupsAndTables() {
     host.persist("Cart|ada", 1, tagged("apple", "fruit"), "bread");
     host.persist("Cart|bob", 1, "milk");

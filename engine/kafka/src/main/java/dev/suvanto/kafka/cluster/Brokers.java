@@ -35,7 +35,6 @@ public final class Brokers {
   /** What a client sends that does not know the leader's epoch. */
   public static final int ANY_EPOCH = -1;
 
-  private static final String JOURNAL_PREFIX = "__journal.";
   private static final long CATCH_UP_MS = 1_000;
 
   private final Node node;
@@ -121,8 +120,8 @@ public final class Brokers {
    * Finds a partition that a client has named.
    *
    * @param leaderEpoch the one that the client believes in, or {@link #ANY_EPOCH}
-   * @throws Refusal unless it is allowed, exists, is {@link #visible}, and is served here in that
-   *     epoch
+   * @throws Refusal unless it is allowed, exists, is {@link TopicInfo#visible}, and is served here
+   *     in that epoch
    */
   public Served served(Rights rights, String name, int index, int leaderEpoch) {
     var state = state();
@@ -144,14 +143,14 @@ public final class Brokers {
   }
 
   /**
-   * A {@link #visible} topic.
+   * A {@link TopicInfo#visible} topic.
    *
    * @throws Refusal if it is denied, or there is none of this name
    */
   public static TopicInfo topic(CatalogState state, Rights rights, String name) {
     rights.checkTopic(name);
     var topic = state.topic(name).orElse(null);
-    if (topic != null && visible(topic)) {
+    if (topic != null && topic.visible()) {
       return topic;
     }
     if (topic != null) {
@@ -181,11 +180,6 @@ public final class Brokers {
     return topic(state, rights, name);
   }
 
-  /** Of the engine's own topics, clients can read only the application's journal. */
-  public static boolean visible(TopicInfo topic) {
-    return !topic.internal() || topic.name().startsWith(JOURNAL_PREFIX);
-  }
-
   /** Throws a {@link Refusal} for a topic that only the engine may write to or change. */
   public static TopicInfo writable(TopicInfo topic) {
     if (topic.internal()) {
@@ -211,7 +205,7 @@ public final class Brokers {
     var topic =
         state
             .topic(new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()))
-            .filter(Brokers::visible)
+            .filter(TopicInfo::visible)
             .orElseThrow(() -> new Refusal(Errors.UNKNOWN_TOPIC_ID, "No topic has this id."));
     if (!rights.allows(Resource.topic(topic.name()))) {
       throw new Refusal(
@@ -220,10 +214,10 @@ public final class Brokers {
     return topic;
   }
 
-  /** All that are {@link #visible} and allowed. */
+  /** All that are {@link TopicInfo#visible} and allowed. */
   static Stream<TopicInfo> topics(CatalogState state, Rights rights) {
     return state.topics().stream()
-        .filter(topic -> visible(topic) && rights.allows(Resource.topic(topic.name())));
+        .filter(topic -> topic.visible() && rights.allows(Resource.topic(topic.name())));
   }
 
   public static Uuid uuid(UUID id) {

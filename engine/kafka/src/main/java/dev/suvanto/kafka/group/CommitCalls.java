@@ -85,7 +85,7 @@ record CommitCalls(ClassicGroups groups, Brokers brokers) {
   static Optional<PartitionId> partition(CatalogState state, String topic, int index) {
     return state
         .topic(topic)
-        .filter(found -> Brokers.visible(found) && index >= 0 && index < found.partitions().size())
+        .filter(found -> found.visible() && index >= 0 && index < found.partitions().size())
         .map(found -> found.partition(index));
   }
 

@@ -2,6 +2,7 @@ package dev.suvanto.server.endpoint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.suvanto.Journal;
 import dev.suvanto.KeyValue;
 import dev.suvanto.OnError;
 import dev.suvanto.Reading;
@@ -104,6 +105,8 @@ public final class ExistingTopic {
   }
 
   private TopicSpec<byte[], Shown> shown() {
-    return TopicSpec.of(name, Codec.bytes(), new ValueViewer());
+    var viewer = new ValueViewer();
+    return TopicSpec.of(
+        name, Codec.bytes(), name.startsWith("__journal.") ? Journal.serialized(viewer) : viewer);
   }
 }
