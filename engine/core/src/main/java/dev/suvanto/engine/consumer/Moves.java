@@ -44,9 +44,12 @@ final class Moves<K, V> {
   CompletionStage<Void> start(Feed<K, V> feed, Optional<LogPosition> committed, Start start) {
     feed.committed = committed.orElse(null);
     var move =
-        committed.isEmpty()
-            ? add(feed, () -> session.patiently(() -> find(feed, start), feed::held), true)
-            : add(feed, () -> resume(feed, committed.get()), false);
+        plan.keptOutside
+            ? add(
+                feed,
+                () -> session.target.claim(feed).thenCompose(at -> begin(feed, at, start)),
+                true)
+            : add(feed, () -> begin(feed, committed, start), committed.isEmpty());
     var over = new CompletableFuture<Void>();
     session.turns.after(
         move,
@@ -158,6 +161,12 @@ final class Moves<K, V> {
     session.traffic.reviewLater(feed);
   }
 
+  private CompletionStage<Place> begin(Feed<K, V> feed, Optional<LogPosition> known, Start start) {
+    return known.isEmpty()
+        ? session.patiently(() -> find(feed, start), feed::held)
+        : resume(feed, known.get());
+  }
+
   private CompletionStage<Place> resume(Feed<K, V> feed, LogPosition committed) {
     return plan.stopsAtEnd
         ? session.partitions.describe(feed.id).thenApply(status -> place(committed, false, status))
@@ -208,6 +217,12 @@ final class Moves<K, V> {
     String rest;
     if (!verb.equals("resume")) {
       rest = "Its position is unchanged.";
+    } else if (plan.keptOutside) {
+      rest =
+          "That offset is the one that its destination holds, and it is unchanged. "
+              + (deleted
+                  ? "To accept the gap, choose skip-deleted."
+                  : "The destination is ahead of the log. Empty it, offsets too, to fill it anew.");
     } else if (plan.group == null) {
       rest = "The reader is stopped." + (deleted ? " To accept such gaps, use skipDeleted()." : "");
     } else {

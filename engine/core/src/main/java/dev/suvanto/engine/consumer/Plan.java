@@ -32,6 +32,9 @@ final class Plan<K, V> {
   /** Whether positions move only in the transactions that hold what was made of the entries. */
   boolean transforms;
 
+  /** Whether the target keeps the positions, so that the group's own are only copies. */
+  boolean keptOutside;
+
   long maxEntries = Long.MAX_VALUE;
 
   Plan(TopicBinding<K, V> topic, @Nullable String group, ConsumerSettings settings) {
@@ -54,6 +57,7 @@ final class Plan<K, V> {
     parallelism = other.parallelism;
     stopsAtEnd = other.stopsAtEnd;
     transforms = other.transforms;
+    keptOutside = other.keptOutside;
     maxEntries = other.maxEntries;
   }
 

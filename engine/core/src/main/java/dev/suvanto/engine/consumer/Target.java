@@ -1,5 +1,10 @@
 package dev.suvanto.engine.consumer;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.suvanto.actors.partition.LogPosition;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 interface Target<K, V> {
   /** Has another thread read the run, and in the end give it back. One is lent at a time. */
   void take(Run<K, V> run);
+
+  /** Where a partition that it is given has got to, if it keeps the positions itself. */
+  default CompletionStage<Optional<LogPosition>> claim(Feed<K, V> feed) {
+    return completedFuture(Optional.empty());
+  }
 
   /** The lent run has been halted, and is wanted back. */
   default void recall() {}

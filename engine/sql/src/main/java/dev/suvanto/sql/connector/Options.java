@@ -6,6 +6,7 @@ import dev.suvanto.Launchable;
 import dev.suvanto.RefusedException;
 import dev.suvanto.sql.Connector;
 import dev.suvanto.sql.Database;
+import dev.suvanto.sql.sink.SinkOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +16,8 @@ import java.util.function.Function;
 
 /** One connector's settings, as a configuration file, the command line and HTTP give them. */
 public final class Options {
-  private static final Map<String, Function<Options, Launchable<Connector>>> KINDS = Map.of();
+  private static final Map<String, Function<Options, Launchable<Connector>>> KINDS =
+      Map.of("sink", SinkOptions::read);
 
   private final Config settings;
   private final Set<String> asked = new TreeSet<>();

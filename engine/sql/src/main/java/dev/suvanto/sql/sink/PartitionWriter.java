@@ -1,0 +1,155 @@
+package dev.suvanto.sql.sink;
+
+import dev.suvanto.Entry;
+import dev.suvanto.RefusedException;
+import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.engine.consumer.Destination;
+import dev.suvanto.sql.connection.Pool;
+import dev.suvanto.sql.connection.SqlFailures;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** Stores one partition's records and its offset, a transaction at a time. */
+final class PartitionWriter implements Destination.Outlet<byte[], byte[]> {
+  /** The most upserts that follow a failed try at plain inserts before the next such try. */
+  private static final int MAX_CAUTION = 1 << 16;
+
+  /** With fewer rows, trying plain inserts could save next to nothing. */
+  private static final int MIN_ROWS_TO_RISK = 500;
+
+  private static final String UNIQUE_VIOLATION = "23505";
+
+  private final SinkPlan plan;
+  private final Pool pool;
+  private final RecordFields fields;
+  private final Layouts layouts;
+  private final LongAdder records;
+  private final Optional<LogPosition> found;
+  private final long tombstoneHorizon;
+  private volatile Offsets.Claim claim;
+  private int caution = 1;
+  private int upsertsToGo;
+
+  PartitionWriter(
+      SinkPlan plan,
+      Pool pool,
+      RecordFields fields,
+      Layouts layouts,
+      Offsets.Claim claim,
+      LongAdder records,
+      long tombstoneHorizon) {
+    this.plan = plan;
+    this.pool = pool;
+    this.fields = fields;
+    this.layouts = layouts;
+    this.claim = claim;
+    this.records = records;
+    found = claim.position();
+    this.tombstoneHorizon = found.isEmpty() ? tombstoneHorizon : claim.tombstoneHorizon();
+    // What was purged before the first record was read had taken its keys' values with it.
+    if (plan.upserts()
+        && !plan.skipsDeleted
+        && tombstoneHorizon > this.tombstoneHorizon
+        && found.orElseThrow().offset() < tombstoneHorizon) {
+      throw new RefusedException(
+          RefusedException.Reason.CONFLICT,
+          "Table '%s' is at offset %d of %s, where compaction has since purged tombstones up to offset %d, so it would keep deleted rows. The sink has stopped. Empty the table and delete its rows from suvanto_offsets, or choose skip-deleted."
+              .formatted(
+                  plan.table, found.orElseThrow().offset(), claim.partition(), tombstoneHorizon));
+    }
+  }
+
+  Offsets.Claim claim() {
+    return claim;
+  }
+
+  @Override
+  public Optional<LogPosition> found() {
+    return found;
+  }
+
+  @Override
+  public Destination.Write prepare(List<Entry<byte[], byte[]>> entries) {
+    var changes = entries.stream().map(fields::read).toList();
+    var layout = layouts.current();
+    try {
+      var rows = layout == null ? null : Rows.of(plan, layout, changes);
+      return after -> store(changes, rows, after);
+    } catch (Destination.Unfit maybe) {
+      return after -> store(changes, null, after); // The table may have changed, or may have to.
+    }
+  }
+
+  private void store(List<Change> changes, @Nullable Rows prepared, LogPosition after) {
+    var next = claim.movedTo(after, tombstoneHorizon);
+    if (next.equals(claim)) {
+      return;
+    }
+    try {
+      if (prepared == null || !writeUnlessAltered(prepared, next)) {
+        var layout = layouts.fit(changes);
+        if (layout == null) {
+          return; // Only deletions, from a table that is still to be created.
+        }
+        write(Rows.of(plan, layout, changes), next);
+      }
+    } catch (SQLException e) {
+      throw SqlFailures.isOfARow(e)
+          ? new Destination.Unfit(
+              "Table '%s' refuses the row: %s".formatted(plan.table, SqlFailures.words(e)))
+          : SqlFailures.explain(plan.database, e);
+    }
+    claim = next;
+    records.add(changes.size());
+  }
+
+  /** False if the rows were made for columns that the table no longer has. */
+  private boolean writeUnlessAltered(Rows rows, Offsets.Claim next) throws SQLException {
+    try {
+      write(rows, next);
+      return true;
+    } catch (SQLException e) {
+      boolean suspect = SqlFailures.isOfARow(e) || SqlFailures.is(e, "42");
+      if (!suspect || rows.layout().equals(layouts.reload())) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /**
+   * Copying is about twice as fast as upserting, so it is tried while the keys keep being new, as
+   * in a first load. Each failure makes the next try much rarer.
+   */
+  private void write(Rows rows, Offsets.Claim next) throws SQLException {
+    if (plan.upserts()
+        && rows.layout().copies()
+        && rows.mayBeNew(MIN_ROWS_TO_RISK)
+        && upsertsToGo-- <= 0) {
+      try {
+        commit(rows, next, false);
+        upsertsToGo = 0;
+        return;
+      } catch (SQLException e) {
+        if (!SqlFailures.is(e, UNIQUE_VIOLATION)) {
+          throw e;
+        }
+        caution = Math.min(16 * caution, MAX_CAUTION);
+        upsertsToGo = caution;
+      }
+    }
+    commit(rows, next, plan.upserts());
+  }
+
+  private void commit(Rows rows, Offsets.Claim next, boolean replacing) throws SQLException {
+    pool.transact(
+        connection -> {
+          claim.offsets().move(connection, claim, next);
+          new Statements(connection, rows.layout()).write(rows, replacing);
+          return rows;
+        });
+  }
+}

@@ -1,0 +1,122 @@
+package dev.suvanto.sql.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.suvanto.Entry;
+import dev.suvanto.codec.Codec;
+import dev.suvanto.codec.KryoJson;
+import dev.suvanto.codec.Shapes;
+import dev.suvanto.engine.consumer.Destination;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.UUID;
+
+/** Parses records into named values, knowing nothing of the table. Thread-safe. */
+final class RecordFields {
+  /** The field that a value makes which is a bare number or the like. */
+  private static final String BARE_VALUE = "value";
+
+  private static final Codec<Object> JSON = Codec.json(Object.class);
+
+  private final List<String> keyColumns;
+  private final KryoJson kryo;
+  private final Codec<?> keys;
+  private final Codec<?> values;
+  private final boolean valuesAreJson;
+
+  RecordFields(SinkPlan plan, Shapes shapes) {
+    keyColumns = plan.keyColumns;
+    kryo = new KryoJson(shapes);
+    keys = plan.keys.reading(shapes);
+    values = plan.topic.values().reading(shapes);
+    valuesAreJson =
+        values.equals(Codec.bytes())
+            || values.equals(Codec.utf8())
+            || JSON.getClass().isInstance(values);
+  }
+
+  Change read(Entry<byte[], byte[]> entry) {
+    byte[] key = entry.key();
+    byte[] value = entry.value();
+    try {
+      return new Change(
+          key == null || keyColumns.isEmpty() ? List.of() : key(keys.decode(key, 0, key.length)),
+          value == null ? null : value(value));
+    } catch (Destination.Unfit e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new Destination.Unfit("The record cannot be decoded: " + e);
+    }
+  }
+
+  private List<Field> value(byte[] value) {
+    if (kryo.recognizes(value)) {
+      return fieldsOf(kryo.toJson(value).getBytes(UTF_8));
+    }
+    if (!valuesAreJson) {
+      return fieldsOf(JSON.encode(values.decode(value, 0, value.length)));
+    }
+    if (!isObject(value)) {
+      throw new Destination.Unfit("The value is neither a JSON object nor a Kryo record.");
+    }
+    return Field.children(value);
+  }
+
+  private static List<Field> fieldsOf(byte[] json) {
+    return isObject(json) ? Field.children(json) : List.of(Field.parse(BARE_VALUE, json));
+  }
+
+  private static boolean isObject(byte[] json) {
+    for (byte next : json) {
+      if (!Character.isWhitespace(next)) {
+        return next == '{';
+      }
+    }
+    return false;
+  }
+
+  private List<Field> key(Object key) {
+    var whole = asField(keyColumns.get(0), key);
+    var composite = whole.unwrapped();
+    if (composite.kind() == Field.Kind.OBJECT) {
+      var parts = composite.children();
+      var named = new ArrayList<Field>();
+      for (String column : keyColumns) {
+        parts.stream()
+            .filter(part -> Layout.fold(part.name()).equals(Layout.fold(column)))
+            .findFirst()
+            .ifPresent(part -> named.add(part.named(column)));
+      }
+      if (named.size() == keyColumns.size() && parts.size() == keyColumns.size()) {
+        return named;
+      }
+    }
+    if (keyColumns.size() > 1) {
+      throw new Destination.Unfit(
+          "The key must be a JSON object or a record with exactly the fields " + keyColumns + ".");
+    }
+    return List.of(whole);
+  }
+
+  private static Field asField(String name, Object key) {
+    if (key instanceof String text) {
+      return new Field(name, Field.Kind.STRING, text);
+    }
+    if (key instanceof Long || key instanceof Integer) {
+      return new Field(name, Field.Kind.INTEGER, key.toString());
+    }
+    if (key instanceof UUID) {
+      return new Field(name, Field.Kind.UUID, key.toString());
+    }
+    return key instanceof byte[] bytes ? ofBytes(name, bytes) : Field.parse(name, JSON.encode(key));
+  }
+
+  private static Field ofBytes(String name, byte[] bytes) {
+    String text = new String(bytes, UTF_8);
+    return text.indexOf(0) < 0 && Arrays.equals(text.getBytes(UTF_8), bytes)
+        ? new Field(name, Field.Kind.STRING, text)
+        : new Field(name, Field.Kind.BYTES, Base64.getEncoder().encodeToString(bytes));
+  }
+}

@@ -1,0 +1,124 @@
+package dev.suvanto.sql.sink;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.suvanto.engine.consumer.Destination;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a batch of records does to the table: for an upsert, only each key's last record. */
+record Rows(Layout layout, List<Row> deletions, List<Row> insertions, int records) {
+  /** One row's cells, in the table's order. */
+  static final class Row {
+    final @Nullable String[] cells;
+
+    /** The columns to be named in its statement. The others get their defaults. */
+    final BitSet given;
+
+    final boolean deleted;
+
+    private Row(int columns, boolean deleted) {
+      cells = new String[columns];
+      given = new BitSet(columns);
+      this.deleted = deleted;
+    }
+  }
+
+  static Rows of(SinkPlan plan, Layout layout, List<Change> changes) {
+    var nullable = new BitSet();
+    for (int i = 0; i < layout.columns().size(); i++) {
+      nullable.set(i, layout.columns().get(i).origin() == Column.Origin.NULL);
+    }
+    var latest = new LinkedHashMap<Object, Row>(2 * changes.size());
+    var insertions = new ArrayList<Row>(changes.size());
+    var deletions = new ArrayList<Row>();
+    var named = new BitSet();
+    for (var change : changes) {
+      var row = row(plan, layout, change);
+      named.or(row.given);
+      if (plan.upserts()) {
+        latest.put(keyOf(layout, row), row);
+      } else if (!row.deleted) {
+        insertions.add(row);
+      }
+    }
+    for (var row : latest.values()) {
+      (row.deleted ? deletions : insertions).add(row);
+    }
+    // Where no default stands behind a missing field, null lets rows share a statement.
+    nullable.and(named);
+    insertions.forEach(row -> row.given.or(nullable));
+    return new Rows(layout, deletions, insertions, changes.size());
+  }
+
+  /** Whether it has at least so many rows, and no sign that keys come again. */
+  boolean mayBeNew(int least) {
+    return insertions.size() == records && records >= least;
+  }
+
+  private static Row row(SinkPlan plan, Layout layout, Change change) {
+    var fields = change.fields();
+    var row = new Row(layout.columns().size(), fields == null);
+    for (var field : fields == null ? List.<Field>of() : fields) {
+      int place = layout.placeOf(field.name());
+      boolean isNull = field.kind() == Field.Kind.NULL || field.text().equals(plan.nullText);
+      if (place == Layout.NONE) {
+        if (!isNull && (plan.addsColumns || !plan.ignoresUnknown)) {
+          throw new Destination.Unfit(
+              "Table %s has no column for the field '%s'. Add one, or choose add-columns or ignore-unknown-fields."
+                  .formatted(layout.table(), field.name()));
+        }
+        continue;
+      }
+      var column = layout.columns().get(place);
+      if (row.given.get(place)) {
+        throw new Destination.Unfit("Two fields are for the column '" + column.name() + "'.");
+      }
+      if (column.origin() != Column.Origin.GENERATED) {
+        row.given.set(place);
+        row.cells[place] = isNull ? null : Form.cell(column, field, isUntyped(column, change));
+      }
+    }
+    for (int i = 0; i < change.key().size(); i++) {
+      putKey(layout, row, layout.keys().get(i), change.key().get(i));
+    }
+    return row;
+  }
+
+  private static boolean isUntyped(Column column, Change change) {
+    return column.form() == Form.JSON
+        && requireNonNull(change.fields()).stream()
+            .allMatch(field -> field.kind() == Field.Kind.STRING);
+  }
+
+  /** A row stored under another key than its record's would escape its tombstone. */
+  private static void putKey(Layout layout, Row row, int place, Field part) {
+    var column = layout.columns().get(place);
+    String key = Form.cell(column, part, true);
+    String stated = row.cells[place];
+    if (key != null && stated != null && !column.form().same(key, stated)) {
+      throw new Destination.Unfit(
+          "The record's key is '%s', but its field for the key column '%s' is '%s'. Name the column that the topic is keyed by."
+              .formatted(key, column.name(), stated));
+    }
+    row.given.set(place);
+    row.cells[place] = key == null ? stated : key;
+  }
+
+  private static Object keyOf(Layout layout, Row row) {
+    var parts = new ArrayList<String>(layout.keys().size());
+    for (int place : layout.keys()) {
+      String part = row.cells[place];
+      if (part == null) {
+        throw new Destination.Unfit(
+            "The record has neither a key nor a field for the key column '%s'."
+                .formatted(layout.columns().get(place).name()));
+      }
+      parts.add(part);
+    }
+    return parts.size() == 1 ? parts.get(0) : parts;
+  }
+}
