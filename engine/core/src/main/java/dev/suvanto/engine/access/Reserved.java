@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
  */
 final class Reserved {
   private static final String PIPELINE = "pipeline.";
+  private static final String SQL = "sql.";
   private static final String PROGRESS = ".progress";
 
   /** How the id of a transactional producer ends that the application did not name. */
@@ -25,7 +26,7 @@ final class Reserved {
     String name = resource.name();
     return switch (resource.kind()) {
       case TOPIC -> operation != Operation.READ && isPipelineTopic(name);
-      case GROUP -> isPipeline(name, state);
+      case GROUP -> isConnector(name, state) || isPipeline(name, state);
       case TRANSACTIONAL_ID -> isTask(name, state) || isNumbered(name);
       case CLUSTER -> false;
     };
@@ -41,6 +42,12 @@ final class Reserved {
 
   private static boolean isPipeline(String group, CatalogState state) {
     return group.startsWith(PIPELINE) && state.topic(group + PROGRESS).isPresent();
+  }
+
+  /** A member that joined a connector's group would keep partitions from it. */
+  private static boolean isConnector(String group, CatalogState state) {
+    return group.startsWith(SQL)
+        && state.documents().get("sql.connector." + group.substring(SQL.length())).isPresent();
   }
 
   private static boolean isTask(String id, CatalogState state) {

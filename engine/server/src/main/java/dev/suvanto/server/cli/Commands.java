@@ -28,6 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       NodeCommands.class,
       UserCommands.class,
       AclCommands.class,
+      SqlCommands.class,
       VerifyCommand.class,
       ServerCommand.class
     },

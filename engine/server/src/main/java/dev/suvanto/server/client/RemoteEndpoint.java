@@ -3,6 +3,7 @@ package dev.suvanto.server.client;
 import dev.suvanto.server.api.AdminCall;
 import dev.suvanto.server.api.Call;
 import dev.suvanto.server.api.CursorCalls;
+import dev.suvanto.server.api.EngineCall;
 import dev.suvanto.server.api.RecordQuery;
 import dev.suvanto.server.api.TableQuery;
 import dev.suvanto.server.endpoint.Daemons;
@@ -25,6 +26,11 @@ public final class RemoteEndpoint implements Endpoint {
 
   @Override
   public <Q, A> CompletionStage<A> call(AdminCall<Q, A> call, String subject, Q body) {
+    return CompletableFuture.supplyAsync(() -> requests.once(call.call(), subject, body), threads);
+  }
+
+  @Override
+  public <Q, A> CompletionStage<A> call(EngineCall<Q, A> call, String subject, Q body) {
     return CompletableFuture.supplyAsync(() -> requests.once(call.call(), subject, body), threads);
   }
 

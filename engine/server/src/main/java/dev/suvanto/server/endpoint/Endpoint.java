@@ -2,6 +2,7 @@ package dev.suvanto.server.endpoint;
 
 import dev.suvanto.server.api.AdminCall;
 import dev.suvanto.server.api.Call;
+import dev.suvanto.server.api.EngineCall;
 import dev.suvanto.server.api.RecordQuery;
 import dev.suvanto.server.api.TableQuery;
 import dev.suvanto.server.output.Results;
@@ -20,6 +21,12 @@ public interface Endpoint extends AutoCloseable {
 
   default <A> CompletionStage<A> call(AdminCall<Call.Nothing, A> call) {
     return call(call, "");
+  }
+
+  <Q, A> CompletionStage<A> call(EngineCall<Q, A> call, String subject, Q body);
+
+  default <A> CompletionStage<A> call(EngineCall<Call.Nothing, A> call, String subject) {
+    return call(call, subject, new Call.Nothing());
   }
 
   CompletionStage<Writing> write(String topic);

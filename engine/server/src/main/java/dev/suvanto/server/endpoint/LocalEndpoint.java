@@ -5,6 +5,7 @@ import dev.suvanto.Subscription;
 import dev.suvanto.Suvanto;
 import dev.suvanto.Table;
 import dev.suvanto.server.api.AdminCall;
+import dev.suvanto.server.api.EngineCall;
 import dev.suvanto.server.api.RecordQuery;
 import dev.suvanto.server.api.TableQuery;
 import dev.suvanto.server.output.EntryLines;
@@ -18,6 +19,11 @@ public record LocalEndpoint(Suvanto engine) implements Endpoint {
   @Override
   public <Q, A> CompletionStage<A> call(AdminCall<Q, A> call, String subject, Q body) {
     return call.effect().apply(engine.admin(), subject, body);
+  }
+
+  @Override
+  public <Q, A> CompletionStage<A> call(EngineCall<Q, A> call, String subject, Q body) {
+    return call.effect().apply(engine, subject, body);
   }
 
   @Override

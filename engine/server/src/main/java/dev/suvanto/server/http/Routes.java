@@ -6,7 +6,9 @@ import dev.suvanto.server.api.AccessCalls;
 import dev.suvanto.server.api.AdminCall;
 import dev.suvanto.server.api.Call;
 import dev.suvanto.server.api.Call.Nothing;
+import dev.suvanto.server.api.ConnectorCalls;
 import dev.suvanto.server.api.CursorCalls;
+import dev.suvanto.server.api.EngineCall;
 import dev.suvanto.server.api.Json;
 import dev.suvanto.server.api.ProducerCalls;
 import dev.suvanto.server.endpoint.Daemons;
@@ -57,6 +59,7 @@ final class Routes {
     system.getWhenTerminated().thenRun(workers::shutdown);
     AdminCall.ALL.forEach(this::addAdmin);
     AccessCalls.ALL.forEach(this::addAdmin);
+    ConnectorCalls.ALL.forEach(this::addEngineCall);
     addProducers();
     addCursors();
   }
@@ -67,6 +70,10 @@ final class Routes {
 
   void closeCursors() {
     cursors.revokeAll();
+  }
+
+  private <Q, A> void addEngineCall(EngineCall<Q, A> call) {
+    add(call.call(), visit -> call.effect().apply(engine.get(), visit.subject(), visit.body()));
   }
 
   private <Q, A> void addAdmin(AdminCall<Q, A> admin) {

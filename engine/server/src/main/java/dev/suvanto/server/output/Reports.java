@@ -10,6 +10,7 @@ import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
 import dev.suvanto.admin.TransactionDescription;
 import dev.suvanto.admin.Verification;
+import dev.suvanto.sql.ConnectorStatus;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -157,6 +158,25 @@ public final class Reports {
                         node.replicas(),
                         node.leaders(),
                         storage(node))));
+  }
+
+  public static void connectors(List<ConnectorStatus> connectors, Results out) {
+    table(
+        out,
+        "CONNECTOR KIND TOPIC TABLE DATABASE STATE MEMBERS LAG PROBLEM",
+        connectors.stream()
+            .map(
+                connector ->
+                    List.of(
+                        connector.name(),
+                        connector.kind(),
+                        connector.topic(),
+                        connector.table(),
+                        connector.database(),
+                        word(connector.state()),
+                        connector.members(),
+                        connector.lag().isPresent() ? connector.lag().getAsLong() : NONE,
+                        connector.problem().orElse(NONE))));
   }
 
   public static void rules(List<Rule> rules, Results out) {

@@ -75,6 +75,12 @@ class HttpAccessTest {
     row("POST /v1/nodes/{id}/drain", "", ALTER_CLUSTER);
     row("POST /v1/nodes/{id}/resume", "", ALTER_CLUSTER);
     row("POST /v1/nodes/{id}/remove", "", ALTER_CLUSTER);
+    row("GET /v1/connectors", "", SEE_CLUSTER);
+    row("POST /v1/connectors", "{\"settings\":{}}", ALTER_CLUSTER);
+    row("GET /v1/connectors/{name}", "", SEE_CLUSTER);
+    row("POST /v1/connectors/{name}/stop", "", ALTER_CLUSTER);
+    row("POST /v1/connectors/{name}/resume", "", ALTER_CLUSTER);
+    row("DELETE /v1/connectors/{name}", "", ALTER_CLUSTER);
     row("GET /v1/users", "", SEE_CLUSTER);
     row("PUT /v1/users/{user}", "{\"password\":\"p\"}", ALTER_CLUSTER);
     row("DELETE /v1/users/{user}", "", ALTER_CLUSTER);

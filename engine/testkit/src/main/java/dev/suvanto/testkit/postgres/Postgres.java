@@ -60,6 +60,16 @@ public final class Postgres implements AutoCloseable {
         .formatted(port, USER, password);
   }
 
+  /** Ends the server and its connections with no checkpoint, so that it must recover. */
+  public void kill() throws IOException {
+    run("pg_ctl", "--wait", "--mode=immediate", "stop");
+  }
+
+  /** Starts a server that was killed, on the same port, and returns when it takes connections. */
+  public void restart() throws IOException {
+    run("pg_ctl", "--wait", "--log=server.log", "start");
+  }
+
   /** Stops the server at once, and deletes its directory. */
   @Override
   public void close() {
@@ -93,13 +103,13 @@ public final class Postgres implements AutoCloseable {
         List.of(
             "listen_addresses = '127.0.0.1'", "port = " + port, "unix_socket_directories = ''"));
     Files.write(directory.resolve("data/postgresql.conf"), lines, StandardOpenOption.APPEND);
-    run("pg_ctl", "--wait", "--log=server.log", "start");
+    restart();
   }
 
   private void remove() {
     try {
       if (Files.exists(directory.resolve("data/postmaster.pid"))) {
-        run("pg_ctl", "--wait", "--mode=immediate", "stop");
+        kill();
       }
       try (var files = Files.walk(directory)) {
         for (var file : files.sorted(Comparator.reverseOrder()).toList()) {
