@@ -7,6 +7,7 @@ import dev.suvanto.RefusedException;
 import dev.suvanto.sql.Connector;
 import dev.suvanto.sql.Database;
 import dev.suvanto.sql.sink.SinkOptions;
+import dev.suvanto.sql.capture.Capture;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +18,7 @@ import java.util.function.Function;
 /** One connector's settings, as a configuration file, the command line and HTTP give them. */
 public final class Options {
   private static final Map<String, Function<Options, Launchable<Connector>>> KINDS =
-      Map.of("sink", SinkOptions::read);
+      Map.of("sink", SinkOptions::read, "capture", Options::capture);
 
   private final Config settings;
   private final Set<String> asked = new TreeSet<>();
@@ -79,6 +80,12 @@ public final class Options {
       throw mustBe(name, "one of " + new TreeSet<>(choices.keySet()));
     }
     return chosen.map(choices::get);
+  }
+
+  private Capture capture() {
+    var capture = Capture.of(database(), required("table"), required("topic"));
+    capture = number("partitions").map(capture::partitions).orElse(capture);
+    return flag("once") ? capture.once() : capture;
   }
 
   private <T> Optional<T> read(String name, String type, Function<String, T> getter) {
