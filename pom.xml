@@ -17,6 +17,7 @@
     <module>engine/kafka</module>
     <module>engine/testkit</module>
     <module>engine/sql</module>
+    <module>engine/mirror</module>
     <module>engine/server</module>
     <module>engine/tests</module>
     <module>samples/apps</module>
@@ -103,7 +104,19 @@
       </dependency>
       <dependency>
         <groupId>dev.suvanto</groupId>
+        <artifactId>suvanto-kafka</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.suvanto</groupId>
         <artifactId>suvanto-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.suvanto</groupId>
+        <artifactId>suvanto-mirror</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -82,6 +82,25 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The mirror's tests start the same brokers. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/kafka/Served*.class</include>
+                <include>**/kafka/Guarded*.class</include>
+                <include>**/interop/RealKafka*.class</include>
+                <include>**/interop/Program*.class</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 

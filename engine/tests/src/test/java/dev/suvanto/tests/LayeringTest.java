@@ -112,7 +112,7 @@ class LayeringTest {
         .check(CODE);
     noClasses()
         .that()
-        .resideOutsideOfPackages("dev.suvanto.bench..", KAFKA)
+        .resideOutsideOfPackages("dev.suvanto.bench..", KAFKA, "dev.suvanto.mirror.copy")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.kafka..")

@@ -1,5 +1,6 @@
 package dev.suvanto.engine.producer;
 
+import dev.suvanto.Position;
 import dev.suvanto.SuvantoException;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicInfo;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -58,12 +60,15 @@ public final class TransactionWriter extends Writers {
   /**
    * Takes over a filled builder. If it is refused, the transaction hears of that as of any send.
    */
-  public void append(PartitionId partition, BatchBuilder records) {
+  public CompletionStage<Position> append(PartitionId partition, BatchBuilder records) {
     try {
       checkOpen();
-      writerFor(producer.existingTopic(partition)).add(partition.index(), records);
+      return writerFor(producer.existingTopic(partition))
+          .add(partition.index(), records)
+          .futureOf(0);
     } catch (SuvantoException e) {
       note(e);
+      return CompletableFuture.failedStage(e);
     }
   }
 

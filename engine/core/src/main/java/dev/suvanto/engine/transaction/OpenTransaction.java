@@ -91,9 +91,10 @@ public final class OpenTransaction implements Transaction {
   /**
    * Adds a whole batch, which must have records and fit its topic's {@code max.message.bytes}. The
    * builder is taken over. It counts against the send buffer, and a refusal aborts the transaction.
+   * The stage gives the place of its first record, and promises nothing of the transaction.
    */
-  public void append(PartitionId partition, BatchBuilder records) {
-    writer.append(partition, records);
+  public CompletionStage<Position> append(PartitionId partition, BatchBuilder records) {
+    return writer.append(partition, records);
   }
 
   /**

@@ -5,6 +5,7 @@ import static dev.suvanto.access.Operation.DESCRIBE_CONFIGS;
 import dev.suvanto.access.Resource;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.TopicSettings;
+import dev.suvanto.codec.binary.ShapeTransfer;
 import dev.suvanto.kafka.admin.TopicConfigs.Entry;
 import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
@@ -57,6 +58,7 @@ public final class DescribeConfigsCall {
   private CompletionStage<DescribeConfigsResponseData> describe(
       CatalogState state, Request<DescribeConfigsRequestData> request) {
     var reply = new DescribeConfigsResponseData();
+    long shapes = 0;
     for (var resource : request.body().resources()) {
       var answer =
           new DescribeConfigsResult()
@@ -64,6 +66,12 @@ public final class DescribeConfigsCall {
               .setResourceName(resource.resourceName());
       var keys = resource.configurationKeys();
       try {
+        if (ShapeTransfer.wanted(resource.resourceName()).isPresent()
+            && ++shapes > ShapeTransfer.MAX_ASKED) {
+          throw new Refusal(
+              Errors.INVALID_REQUEST,
+              "A request may ask for " + ShapeTransfer.MAX_ASKED + " shapes.");
+        }
         answer.setConfigs(
             entries(state, request.rights(), resource).stream()
                 .filter(entry -> keys == null || keys.isEmpty() || keys.contains(entry.name()))
@@ -80,7 +88,10 @@ public final class DescribeConfigsCall {
   private List<Entry> entries(CatalogState state, Rights rights, DescribeConfigsResource resource) {
     var name = resource.resourceName();
     return switch (ConfigResource.Type.forId(resource.resourceType())) {
-      case TOPIC -> TopicConfigs.describe(Brokers.existingTopic(state, rights, name));
+      case TOPIC ->
+          ShapeTransfer.wanted(name)
+              .map(wanted -> ofShape(state, rights, wanted))
+              .orElseGet(() -> TopicConfigs.describe(Brokers.existingTopic(state, rights, name)));
       case BROKER -> {
         rights.check(Resource.CLUSTER);
         // An empty name asks what has been changed for all brokers while they ran.
@@ -88,6 +99,15 @@ public final class DescribeConfigsCall {
       }
       default -> throw new Refusal(Errors.INVALID_REQUEST, "Only topics and brokers have configs.");
     };
+  }
+
+  /** A mirror asks this way. An unknown shape has no entries. */
+  private static List<Entry> ofShape(
+      CatalogState state, Rights rights, ShapeTransfer.Wanted wanted) {
+    Brokers.existingTopic(state, rights, wanted.topic());
+    return state.shape(wanted.hash()).map(ShapeTransfer::split).orElse(Map.of()).entrySet().stream()
+        .map(part -> new Entry(part.getKey(), part.getValue(), ConfigSource.DEFAULT_CONFIG, true))
+        .toList();
   }
 
   private List<Entry> ofBroker(String id) {

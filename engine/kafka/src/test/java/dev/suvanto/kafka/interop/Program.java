@@ -14,12 +14,12 @@ import java.util.concurrent.TimeUnit;
 import org.awaitility.Awaitility;
 
 /** Another process, with its input and output in files. */
-final class Program implements AutoCloseable {
+public final class Program implements AutoCloseable {
   private final Process process;
   private final Path out;
   private final Path err;
 
-  Program(Path scratch, String input, List<String> command) throws IOException {
+  public Program(Path scratch, String input, List<String> command) throws IOException {
     out = Files.createTempFile(scratch, "out", "");
     err = Files.createTempFile(scratch, "err", "");
     process =
@@ -32,7 +32,7 @@ final class Program implements AutoCloseable {
   }
 
   /** The command that runs a main class from this test's class path. */
-  static List<String> java(String main, String... arguments) {
+  public static List<String> java(String main, String... arguments) {
     var command =
         new ArrayList<>(
             List.of(
@@ -59,7 +59,7 @@ final class Program implements AutoCloseable {
   }
 
   /** Addresses on loopback that nothing listens on. */
-  static List<String> freeAddresses(int count) throws IOException {
+  public static List<String> freeAddresses(int count) throws IOException {
     if (count == 0) {
       return new ArrayList<>();
     }
@@ -77,7 +77,7 @@ final class Program implements AutoCloseable {
     assertThat(said()).contains(text);
   }
 
-  String said() throws IOException {
+  public String said() throws IOException {
     return Files.readString(out) + Files.readString(err);
   }
 

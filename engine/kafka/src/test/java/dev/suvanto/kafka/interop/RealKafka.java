@@ -10,11 +10,12 @@ import org.apache.kafka.common.Uuid;
 /**
  * A Kafka broker in a process of its own on loopback, with Suvanto's defaults where they differ.
  */
-final class RealKafka implements AutoCloseable {
+public final class RealKafka implements AutoCloseable {
   private final String address;
   private final Program process;
 
-  RealKafka(Path scratch) throws IOException {
+  /** Each setting is a line of the broker's properties, and wins over these. */
+  public RealKafka(Path scratch, String... more) throws IOException {
     var addresses = Program.freeAddresses(2);
     address = addresses.get(0);
     var settings =
@@ -36,7 +37,8 @@ final class RealKafka implements AutoCloseable {
         transaction.state.log.num.partitions=1
         """
             .formatted(address, addresses.get(1), scratch.resolve("kafka"));
-    var file = Files.writeString(scratch.resolve("server.properties"), settings);
+    var file =
+        Files.writeString(scratch.resolve("server.properties"), settings + String.join("\n", more));
     process = new Program(scratch, "", Program.java(getClass().getName(), file.toString()));
     process.awaitSaying("Kafka Server started");
   }
@@ -48,7 +50,7 @@ final class RealKafka implements AutoCloseable {
     Kafka.main(arguments);
   }
 
-  String address() {
+  public String address() {
     return address;
   }
 

@@ -76,8 +76,7 @@ public final class Registry {
 
   CompletionStage<ConnectorStatus> status(Supervisor own) {
     return group(own.identity)
-        .thenApply(
-            group -> status(own.identity, own.condition(), group, own.lag(), own.records.sum()));
+        .thenApply(group -> status(own.identity, own.condition(), group, own.lag(), own.records()));
   }
 
   /** Lists a connector, unless its name is in use by one that does other work. */

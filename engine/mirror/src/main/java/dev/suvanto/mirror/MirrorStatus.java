@@ -1,0 +1,34 @@
+package dev.suvanto.mirror;
+
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * One instance of a mirror at about one moment.
+ *
+ * @param partitions how many it is copying
+ * @param lag the source's offsets that it has yet to pass; known while it copies
+ * @param records how many this instance has committed
+ * @param problem why it is retrying, or has failed
+ */
+public record MirrorStatus(
+    String name,
+    String from,
+    State state,
+    int partitions,
+    OptionalLong lag,
+    long records,
+    Optional<String> problem) {
+  /** What an instance is doing. */
+  public enum State {
+    STARTING,
+    RUNNING,
+    /** Another instance copies. */
+    STANDBY,
+    /** It waits to try again. */
+    RETRYING,
+    /** It was stopped, or has run once. */
+    STOPPED,
+    FAILED
+  }
+}

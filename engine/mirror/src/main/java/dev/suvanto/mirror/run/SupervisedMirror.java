@@ -1,0 +1,104 @@
+package dev.suvanto.mirror.run;
+
+import dev.suvanto.Suvanto;
+import dev.suvanto.engine.Engine;
+import dev.suvanto.engine.EngineContext;
+import dev.suvanto.engine.connector.Supervision;
+import dev.suvanto.mirror.MirrorStatus;
+import dev.suvanto.mirror.MirrorStatus.State;
+import dev.suvanto.mirror.Mirroring;
+import dev.suvanto.mirror.copy.MirrorSettings;
+import dev.suvanto.mirror.copy.Order;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Runs one {@link Tenure} after another. Thread-safe. */
+public final class SupervisedMirror implements Mirroring {
+  /** The instance that was last started on an engine under each name. */
+  private record Started(Map<String, Mirroring> byName) {
+    static Started on(EngineContext engine) {
+      return engine.part(Started.class, first -> new Started(new ConcurrentSkipListMap<>()));
+    }
+  }
+
+  private record Tenures(EngineContext engine, Order order) implements Supervision.Subject<Tenure> {
+    @Override
+    public CompletionStage<?> admit() {
+      return engine.node().catalog().ensureInternal(order.ledger());
+    }
+
+    @Override
+    public Tenure begin(LongAdder records) {
+      return new Tenure(engine, order, records).join();
+    }
+  }
+
+  private final Order order;
+  private final Supervision<Tenure> supervision;
+
+  private SupervisedMirror(EngineContext engine, Order order) {
+    this.order = order;
+    supervision =
+        new Supervision<>(
+            engine,
+            "Mirror '" + order.name() + "'",
+            MirrorSettings.of(engine.config()).waits(),
+            order.once(),
+            new Tenures(engine, order));
+  }
+
+  public static Mirroring start(Suvanto engine, Order order) {
+    var context = ((Engine) engine).context();
+    var mirror = new SupervisedMirror(context, order);
+    Started.on(context).byName().put(order.name(), mirror);
+    mirror.supervision.start();
+    return mirror;
+  }
+
+  public static List<Mirroring> on(Suvanto engine) {
+    return List.copyOf(Started.on(((Engine) engine).context()).byName().values());
+  }
+
+  @Override
+  public CompletionStage<Void> started() {
+    return supervision.started();
+  }
+
+  @Override
+  public CompletionStage<Void> caughtUp() {
+    return supervision.caughtUp();
+  }
+
+  @Override
+  public MirrorStatus status() {
+    var condition = supervision.condition();
+    var tenure = supervision.running();
+    var gauge = tenure.flatMap(Tenure::gauge);
+    var state = State.valueOf(condition.phase().name());
+    if (state == State.RUNNING && gauge.isEmpty()) {
+      state = tenure.filter(Tenure::isOwner).isPresent() ? State.STARTING : State.STANDBY;
+    }
+    return new MirrorStatus(
+        order.name(),
+        order.from(),
+        state,
+        gauge.map(Tenure.Gauge::partitions).orElse(0),
+        gauge.map(known -> OptionalLong.of(known.lag())).orElse(OptionalLong.empty()),
+        supervision.records(),
+        condition.problem());
+  }
+
+  @Override
+  public CompletionStage<Void> stop() {
+    return supervision.stop();
+  }
+
+  @Override
+  public CompletionStage<Void> done() {
+    return supervision.done();
+  }
+}
