@@ -192,4 +192,24 @@ class TransactingTest {
 
     assertThat(members.read(Members.GUEST, OUT)).containsExactlyInAnyOrderElementsOf(sent);
   }
+
+  @Test
+  void theLastTransactorToBeMadeHoldsTheIdThoughTheirRegistrationsAreRepeated() {
+    int index = Math.floorMod("writer".hashCode(), 8);
+    members.await(members.on(Members.GUEST).transactor("other").close());
+    members.crash(members.leaderOf("__transactions", index));
+    var earlier = members.on(Members.GUEST).transactor("writer");
+    var catalog = members.node(Members.GUEST).catalog();
+    var journal = catalog.state().existingTopic("__transactions").partition(index);
+    int epoch = catalog.state().partition(journal).orElseThrow().leaderEpoch();
+    while (catalog.state().partition(journal).orElseThrow().leaderEpoch() == epoch) {
+      members.advanceMs(1);
+    }
+    var later = members.on(Members.GUEST).transactor("writer");
+    members.await(earlier.ready());
+
+    members.await(write(Members.GUEST, later, 1, false));
+    assertThatThrownBy(() -> members.await(write(Members.GUEST, earlier, 2, false)))
+        .hasMessageContaining("taken over");
+  }
 }

@@ -16,9 +16,11 @@ import dev.suvanto.TopicPartition;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.admin.TransactionDescription;
 import dev.suvanto.codec.Codec;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -349,5 +351,49 @@ class TransactionTest {
 
     books.await(disk.send(to(0, "b")));
     assertThat(books.await(books.engine().admin().describeGroup("copy")).lag()).isEqualTo(202);
+  }
+
+  @Test
+  void aCommitThatOvertakesASuccessorIsToldTheTruth() {
+    var outcomes = new HashSet<Boolean>();
+    for (int steps = 0; steps < 200; steps += 5) {
+      String value = "v" + steps;
+      var committed =
+          books.engine().transactor("writer").transact(tx -> tx.send(books.memory(), to(0, value)));
+      books.steps(steps);
+      books.await(books.engine().transactor("writer").ready());
+
+      boolean acknowledged = books.await(committed.handle((done, why) -> why == null));
+      assertThat(books.read(MEMORY).contains(value)).isEqualTo(acknowledged);
+      outcomes.add(acknowledged);
+    }
+    assertThat(outcomes).hasSize(2);
+  }
+
+  @Test
+  void theEngineLetsGoOfATransactorThatHasASuccessor() {
+    var earlier = new WeakReference<>(books.engine().transactor("writer"));
+    books.await(books.engine().transactor("writer").ready());
+    books.sim.advance(Duration.ofMinutes(1));
+
+    System.gc();
+    assertThat(earlier.get()).isNull();
+  }
+
+  @Test
+  void aPositionThatWasStagedBeforeAnotherWasRefusedIsNotCommitted() {
+    books.await(books.disk().group("taken").forEach(entry -> {}).ready());
+    var refused =
+        books
+            .engine()
+            .transact(
+                tx -> {
+                  tx.consumed("free", new Position("disk", 0, 6));
+                  tx.consumed("taken", new Position("disk", 0, 6));
+                });
+
+    books.assertRefused(refused, Reason.CONFLICT, "has members");
+    books.sim.settle();
+    assertThat(books.positions("free")).isEmpty();
   }
 }

@@ -106,7 +106,8 @@ public final class Sender<K, V> {
    */
   public PreparedRecord prepare(
       Outgoing<K, V> record, Consumer<CompletionStage<Void>> ifUnchecked) {
-    var encoded = encoder.detach(encoder.encode(record));
+    // Its time is read when it joins a batch, where a flood makes that cheap.
+    var encoded = encoder.encode(record).detached(NOW);
     var known = knownWriter();
     if (known != null) {
       known.check(encoded);

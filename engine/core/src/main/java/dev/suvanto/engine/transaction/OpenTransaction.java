@@ -289,16 +289,16 @@ public final class OpenTransaction implements Transaction {
     // Registering again ends what the coordinator may still hold open, without its time-out.
     CompletionStage<?> settled = fault == null ? completedFuture(null) : registration.ensure();
     settled.whenComplete((done, failure) -> producer.ended(this));
-    if (refusal == null && fault != null && fault.kind() == Fault.Kind.OUTCOME_UNKNOWN) {
+    if (refusal == null && fault == null) {
+      outcome.complete(null);
+    } else if (refusal == null && fault != null && fault.kind() == Fault.Kind.OUTCOME_UNKNOWN) {
       outcome.completeExceptionally(fault);
     } else if (fenced.isPresent()) {
       outcome.completeExceptionally(fenced.get());
     } else if (fault != null && (refusal == null || isAfterEviction(refusal, fault))) {
       outcome.completeExceptionally(fault);
-    } else if (refusal != null) {
-      outcome.completeExceptionally(refusal);
     } else {
-      outcome.complete(null);
+      outcome.completeExceptionally(requireNonNull(refusal));
     }
   }
 

@@ -59,6 +59,11 @@ final class Registration {
     return Optional.ofNullable(fenced);
   }
 
+  /** A successor has been registered. Any thread may say so. */
+  void fence(Fault why) {
+    fenced = why;
+  }
+
   /** Whether its last request was slow to be answered, as the next may be. Any thread may ask. */
   boolean isHeldUp() {
     return heldUp;

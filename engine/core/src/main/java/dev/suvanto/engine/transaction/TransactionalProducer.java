@@ -165,6 +165,27 @@ public final class TransactionalProducer implements Transactor {
     return closed;
   }
 
+  /** Completes once its first registration has succeeded or failed. */
+  CompletionStage<Void> afterStart() {
+    return ready.exceptionally(failure -> null);
+  }
+
+  /** Once this one is registered, the other need not wait to hear from the coordinator. */
+  void succeed(TransactionalProducer predecessor) {
+    ready.thenRun(predecessor::fence);
+  }
+
+  private void fence() {
+    registration.fence(
+        new Fault(
+            Fault.Kind.FENCED,
+            "Transactional id '%s' has been taken over by a later transactor of this engine, so this one can commit nothing more. Use the later one."
+                .formatted(id)));
+    if (oldest().isEmpty()) {
+      onGone.accept(this);
+    }
+  }
+
   void stopped() {
     synchronized (this) {
       closing = true;

@@ -1,21 +1,24 @@
 package dev.suvanto.engine.transaction;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.suvanto.Handler;
 import dev.suvanto.Transaction;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.transaction.Terms;
 import dev.suvanto.engine.EngineContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -29,6 +32,10 @@ public final class TransactionalProducers {
   private final Duration defaultTimeout;
   private final Set<TransactionalProducer> open = new LinkedHashSet<>();
   private final List<TransactionalProducer> pool = new ArrayList<>();
+
+  /** Of those that are open, the last that was made for each id. */
+  private final Map<String, TransactionalProducer> latest = new HashMap<>();
+
   private boolean closed;
 
   public TransactionalProducers(EngineContext engine) {
@@ -44,7 +51,23 @@ public final class TransactionalProducers {
   /** Takes an id over. A bad id or time-out fails {@code ready} and every commit. */
   public TransactionalProducer open(String id, Duration timeout) {
     requireNonNull(id);
-    return start(id, () -> completedFuture(id), terms(Terms.Kind.NATIVE, timeout), false);
+    var terms = terms(Terms.Kind.NATIVE, timeout);
+    var name = new CompletableFuture<String>();
+    var producer = start(id, () -> name, terms, false);
+    TransactionalProducer predecessor;
+    synchronized (this) {
+      predecessor = open.contains(producer) ? latest.put(id, producer) : null;
+    }
+    if (predecessor == null) {
+      name.complete(id);
+    } else {
+      // Registrations can overtake each other, and the last to arrive holds the id.
+      predecessor
+          .afterStart()
+          .thenRunAsync(() -> name.complete(id), engine.stage().executor(Lane.ENGINE));
+      producer.succeed(predecessor);
+    }
+    return producer;
   }
 
   /**
@@ -119,5 +142,6 @@ public final class TransactionalProducers {
 
   private synchronized void forget(TransactionalProducer producer) {
     open.remove(producer);
+    latest.remove(producer.id(), producer);
   }
 }
