@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.suvanto.bench.harness.Method;
 import dev.suvanto.bench.harness.Method.Effort;
 import dev.suvanto.bench.harness.Workload;
+import dev.suvanto.bench.pipeline.Operations;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -70,9 +71,13 @@ public final class Bench implements Callable<Integer> {
     var method = new Method(effort, scratch, spec.commandLine().getErr());
     try {
       for (var workload : chosen) {
+        if (!Operations.ALL.contains(workload)) {
+          Operations.stopBroker();
+        }
         run(workload, method);
       }
     } finally {
+      Operations.stopBroker();
       Utils.delete(scratch.toFile());
     }
     return 0;

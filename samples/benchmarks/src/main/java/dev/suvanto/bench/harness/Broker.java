@@ -38,7 +38,7 @@ public final class Broker implements AutoCloseable {
     properties.put("log.dirs", logs().toString());
     properties.put("offsets.topic.replication.factor", "1");
     properties.put("offsets.topic.num.partitions", "1");
-    properties.put("group.initial.rebalance.delay.ms", "0");
+    properties.putIfAbsent("group.initial.rebalance.delay.ms", "0");
     properties.put("socket.send.buffer.bytes", Integer.toString(SOCKET_BUFFER_BYTES));
     properties.put("socket.receive.buffer.bytes", Integer.toString(SOCKET_BUFFER_BYTES));
     properties.put("log.cleaner.threads", "2");

@@ -37,34 +37,36 @@ final class Aggregates {
   static final List<Operation> ALL =
       List.of(
           table(
-              "count",
-              10,
-              10 * MILLION,
-              ours -> ours.left().groupByKey().count("c").to(ours.numbers()),
-              kafka -> kafka.numbers(kafka.left().groupByKey().count().toStream()),
-              Input::count),
+                  "count",
+                  10,
+                  10 * MILLION,
+                  ours -> ours.left().groupByKey().count("c").to(ours.numbers()),
+                  kafka -> kafka.numbers(kafka.left().groupByKey().count().toStream()),
+                  Input::count)
+              .cutForPeer(5 * MILLION / 2),
           table(
-              "window",
-              12,
-              10 * MILLION,
-              ours ->
-                  ours.left()
-                      .groupByKey()
-                      .window(Windows.tumbling(MINUTE))
-                      .count("c")
-                      .to(ours.windows()),
-              kafka ->
-                  kafka.windows(
-                      kafka
-                          .left()
+                  "window",
+                  12,
+                  10 * MILLION,
+                  ours ->
+                      ours.left()
                           .groupByKey()
-                          .windowedBy(TimeWindows.ofSizeWithNoGrace(MINUTE))
-                          .count()),
-              Input::count),
+                          .window(Windows.tumbling(MINUTE))
+                          .count("c")
+                          .to(ours.windows()),
+                  kafka ->
+                      kafka.windows(
+                          kafka
+                              .left()
+                              .groupByKey()
+                              .windowedBy(TimeWindows.ofSizeWithNoGrace(MINUTE))
+                              .count()),
+                  Input::count)
+              .cutForPeer(5 * MILLION / 2),
           table(
               "count-rocksdb",
               FLOOR,
-              3 * MILLION,
+              MILLION,
               ours ->
                   ours.left().groupByKey().count("c").to(ours.numbers()).storeOn(Backend.rocksDb()),
               kafka -> kafka.numbers(kafka.left().groupByKey().count(onRocksDb()).toStream()),
@@ -72,7 +74,7 @@ final class Aggregates {
           table(
               "group-by",
               FLOOR,
-              2 * MILLION,
+              MILLION,
               ours -> ours.left().groupBy(Aggregates::group).count("c").to(ours.numbers()),
               kafka ->
                   kafka.numbers(
@@ -81,7 +83,7 @@ final class Aggregates {
           table(
               "reduce",
               FLOOR,
-              3 * MILLION,
+              MILLION,
               ours -> ours.left().groupByKey().reduce("r", Aggregates::heavier).to(ours.bytes()),
               kafka ->
                   kafka.bytes(kafka.left().groupByKey().reduce(Aggregates::heavier).toStream()),
@@ -89,7 +91,7 @@ final class Aggregates {
           table(
               "aggregate",
               FLOOR,
-              3 * MILLION,
+              MILLION,
               ours ->
                   ours.left()
                       .groupByKey()
@@ -109,7 +111,7 @@ final class Aggregates {
           new Operation(
               "cogroup",
               FLOOR,
-              2 * MILLION,
+              MILLION / 2,
               Right.STREAM,
               ours ->
                   ours.left()
@@ -132,7 +134,7 @@ final class Aggregates {
           table(
               "regroup",
               FLOOR,
-              2 * MILLION,
+              MILLION / 2,
               ours -> ours.leftTable().groupBy(Aggregates::group).count("c").to(ours.numbers()),
               kafka ->
                   kafka.numbers(
@@ -147,7 +149,7 @@ final class Aggregates {
           table(
               "hopping",
               FLOOR,
-              MILLION,
+              MILLION / 2,
               ours ->
                   ours.left()
                       .groupByKey()
@@ -166,7 +168,7 @@ final class Aggregates {
           table(
               "window-close",
               FLOOR,
-              2 * MILLION,
+              MILLION,
               ours ->
                   ours.left()
                       .groupByKey()
@@ -188,7 +190,7 @@ final class Aggregates {
           table(
               "sliding",
               FLOOR,
-              MILLION / 2,
+              MILLION / 5,
               ours ->
                   ours.left()
                       .groupByKey()
@@ -206,7 +208,7 @@ final class Aggregates {
           table(
               "session",
               FLOOR,
-              MILLION,
+              MILLION / 4,
               ours ->
                   ours.left()
                       .groupByKey()

@@ -28,13 +28,16 @@ final class Joins {
   static final List<Operation> ALL =
       List.of(
           lookup(
-              "join",
-              5,
-              ours -> ours.left().join(ours.rightTable(), Joins::sum).to(ours.numbers()),
-              kafka -> kafka.numbers(kafka.left().join(kafka.rightTable(), Joins::sum))),
+                  "join",
+                  5,
+                  5 * MILLION,
+                  ours -> ours.left().join(ours.rightTable(), Joins::sum).to(ours.numbers()),
+                  kafka -> kafka.numbers(kafka.left().join(kafka.rightTable(), Joins::sum)))
+              .cutForPeer(2 * MILLION),
           lookup(
               "join-global",
               FLOOR,
+              MILLION,
               ours ->
                   ours.left()
                       .join(
@@ -82,7 +85,7 @@ final class Joins {
           new Operation(
               "join-tables",
               FLOOR,
-              MILLION,
+              MILLION / 2,
               Right.STREAM,
               ours -> ours.leftTable().join("j", ours.rightTable(), Joins::sum).to(ours.numbers()),
               kafka ->
@@ -92,7 +95,7 @@ final class Joins {
           new Operation(
               "join-foreign",
               FLOOR,
-              MILLION,
+              MILLION / 4,
               Right.TABLE,
               ours ->
                   ours.leftTable()
@@ -122,11 +125,11 @@ final class Joins {
   private Joins() {}
 
   private static Operation lookup(
-      String name, double floor, Consumer<Ours> ours, Consumer<Theirs> theirs) {
+      String name, double floor, int records, Consumer<Ours> ours, Consumer<Theirs> theirs) {
     return new Operation(
         name,
         floor,
-        5 * MILLION,
+        records,
         Right.TABLE,
         ours,
         theirs,
@@ -139,7 +142,7 @@ final class Joins {
 
   /** Only pairs are counted, since Kafka Streams never emits the last records without a partner. */
   private static Operation streams(String name, Consumer<Ours> ours, Consumer<Theirs> theirs) {
-    return new Operation(name, FLOOR, MILLION / 2, Right.STREAM, ours, theirs, false, Joins::pairs);
+    return new Operation(name, FLOOR, MILLION / 5, Right.STREAM, ours, theirs, false, Joins::pairs);
   }
 
   /** Kafka's in-memory stores search every distinct time in a range, which RocksDB need not. */

@@ -4,6 +4,7 @@ import dev.suvanto.bench.harness.Method;
 import dev.suvanto.bench.harness.Records;
 import dev.suvanto.bench.harness.Unit;
 import dev.suvanto.bench.harness.Workload;
+import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.ToLongBiFunction;
 
@@ -12,6 +13,7 @@ import java.util.function.ToLongBiFunction;
  * every second. The rate counts the records of both inputs.
  *
  * @param records how many the left input has
+ * @param peerRecords how many of those Kafka Streams gets
  * @param isTable whether the result is each key's last output, rather than all of it
  * @param expected the sum of the result's weights, from the left input and the right
  */
@@ -19,12 +21,33 @@ record Operation(
     String name,
     double floor,
     int records,
+    int peerRecords,
     Right right,
     Consumer<Ours> ours,
     Consumer<Theirs> theirs,
     boolean isTable,
     ToLongBiFunction<Input, Input> expected)
     implements Workload {
+
+  static final Duration COMMIT = Duration.ofSeconds(1);
+
+  /** Both sides get the whole input. */
+  Operation(
+      String name,
+      double floor,
+      int records,
+      Right right,
+      Consumer<Ours> ours,
+      Consumer<Theirs> theirs,
+      boolean isTable,
+      ToLongBiFunction<Input, Input> expected) {
+    this(name, floor, records, records, right, ours, theirs, isTable, expected);
+  }
+
+  /** Kafka Streams gets only the start of the input, where all of it would take minutes. */
+  Operation cutForPeer(int first) {
+    return new Operation(name, floor, records, first, right, ours, theirs, isTable, expected);
+  }
 
   /** What the right input holds. */
   enum Right {
@@ -47,13 +70,15 @@ record Operation(
 
   @Override
   public double peer(Method method) throws Exception {
-    try (var side = Theirs.startBroker(method)) {
-      return Theirs.measure(side, trial(method));
-    }
+    return Operations.peer(method).measure(trial(method, peerRecords));
   }
 
   Trial trial(Method method) {
-    int count = method.scaled(records);
+    return trial(method, records);
+  }
+
+  private Trial trial(Method method, int size) {
+    int count = method.scaled(size);
     int keys = method.scaled(Records.KEYS);
     var left = new Input(Records.drawn(count, keys, Records.VALUE_BYTES), Input.START_MS);
     var other =
@@ -69,6 +94,13 @@ record Operation(
   record Trial(Operation operation, Method method, Input left, Input right, long expected) {
     long records() {
       return (long) left.count() + right.count();
+    }
+
+    /** So that a round does not pay for the one before it. */
+    void collectGarbage() {
+      if (method.effort() != Method.Effort.TINY) {
+        System.gc();
+      }
     }
 
     Result newResult() {

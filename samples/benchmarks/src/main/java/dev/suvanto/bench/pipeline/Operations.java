@@ -1,9 +1,12 @@
 package dev.suvanto.bench.pipeline;
 
+import dev.suvanto.bench.harness.Method;
 import dev.suvanto.bench.harness.Workload;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Every operator, each as a workload. */
 public final class Operations {
@@ -24,7 +27,24 @@ public final class Operations {
               .findAny()
               .orElseThrow());
 
+  private static @Nullable StreamsPeer peer;
+
   private Operations() {}
+
+  static synchronized StreamsPeer peer(Method method) throws IOException, InterruptedException {
+    if (peer == null) {
+      peer = new StreamsPeer(method);
+    }
+    return peer;
+  }
+
+  /** Stops the broker that these workloads share, if one of them has started it. */
+  public static synchronized void stopBroker() throws IOException {
+    if (peer != null) {
+      peer.close();
+      peer = null;
+    }
+  }
 
   static long total(Map<Long, Long> weights) {
     return weights.values().stream().mapToLong(Long::longValue).sum();

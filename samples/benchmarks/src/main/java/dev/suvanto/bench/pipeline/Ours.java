@@ -13,7 +13,6 @@ import dev.suvanto.streams.EventStream;
 import dev.suvanto.streams.LiveTable;
 import dev.suvanto.streams.Pipeline;
 import dev.suvanto.streams.window.Windowed;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -83,8 +82,8 @@ record Ours(
 
   private Sample round(SuvantoSide side, Operation.Trial trial) {
     trial.operation().ours().accept(this);
-    pipeline.options(options -> options.untilEnd().commitEvery(Duration.ofSeconds(1)));
-    System.gc();
+    pipeline.options(options -> options.untilEnd().commitEvery(Operation.COMMIT));
+    trial.collectGarbage();
     long start = System.nanoTime();
     await(side.engine().run(pipeline).done());
     var sample = Sample.rate(trial.records(), start);

@@ -101,7 +101,7 @@ final class Steps {
           new Operation(
               "table",
               FLOOR,
-              3 * MILLION,
+              MILLION,
               Right.NOTHING,
               ours ->
                   ours.left()
@@ -126,7 +126,7 @@ final class Steps {
           new Operation(
               "processor",
               FLOOR,
-              2 * MILLION,
+              MILLION,
               Right.NOTHING,
               ours -> ours.left().processValues("change", Steps::change, LAST).to(ours.numbers()),
               kafka -> {
@@ -148,14 +148,7 @@ final class Steps {
   private static Operation each(
       String name, Consumer<Ours> ours, Consumer<Theirs> theirs, LongBinaryOperator term) {
     return new Operation(
-        name,
-        FLOOR,
-        3 * MILLION,
-        Right.NOTHING,
-        ours,
-        theirs,
-        false,
-        (left, right) -> left.sum(term));
+        name, FLOOR, MILLION, Right.NOTHING, ours, theirs, false, (left, right) -> left.sum(term));
   }
 
   /** Emits how far each value is from its key's last. */

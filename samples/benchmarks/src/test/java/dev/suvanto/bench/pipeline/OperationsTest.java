@@ -2,7 +2,6 @@ package dev.suvanto.bench.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.suvanto.bench.harness.KafkaSide;
 import dev.suvanto.bench.harness.Method;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -23,17 +22,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("integration")
 class OperationsTest {
   private static Method method;
-  private static KafkaSide kafka;
 
   @BeforeAll
-  static void startBroker(@TempDir Path scratch) throws IOException, InterruptedException {
+  static void chooseMethod(@TempDir Path scratch) {
     method = new Method(Method.Effort.TINY, scratch, new PrintWriter(Writer.nullWriter()));
-    kafka = Theirs.startBroker(method);
   }
 
   @AfterAll
   static void stopBroker() throws IOException {
-    kafka.close();
+    Operations.stopBroker();
   }
 
   static Stream<Named<Operation>> operations() {
@@ -44,9 +41,7 @@ class OperationsTest {
   @ParameterizedTest
   @MethodSource("operations")
   void bothSidesGiveTheExpectedResult(Operation operation) throws Exception {
-    var trial = operation.trial(method);
-
-    assertThat(Ours.measure(trial)).isPositive();
-    assertThat(Theirs.measure(kafka, trial)).isPositive();
+    assertThat(operation.suvanto(method)).isPositive();
+    assertThat(operation.peer(method)).isPositive();
   }
 }
