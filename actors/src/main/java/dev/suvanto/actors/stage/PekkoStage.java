@@ -122,6 +122,11 @@ public final class PekkoStage implements Stage {
   }
 
   @Override
+  public void lendingThread(Runnable step) {
+    TrackedPool.lendingThread(step);
+  }
+
+  @Override
   public CompletionStage<Void> idle() {
     return systemActivity.idle();
   }

@@ -32,6 +32,15 @@ public interface Stage {
     executor(Lane.ENGINE).execute(task);
   }
 
+  /**
+   * Takes a step, and then may lend this thread to the first actor on the engine's lane that the
+   * step has woken, for one turn. That saves waking a thread, and being woken by its answer. The
+   * caller must hold no lock, and be ready for that answer before this returns.
+   */
+  default void lendingThread(Runnable step) {
+    step.run();
+  }
+
   /** Completes when no message or task is queued or running. Timers do not count. */
   CompletionStage<Void> idle();
 

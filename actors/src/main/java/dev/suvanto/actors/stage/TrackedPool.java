@@ -17,6 +17,7 @@ import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.dispatch.DispatcherPrerequisites;
 import org.apache.pekko.dispatch.ExecutorServiceConfigurator;
 import org.apache.pekko.dispatch.ExecutorServiceFactory;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -28,6 +29,14 @@ public final class TrackedPool extends ExecutorServiceConfigurator {
   private static final String MAX_THREADS = "max-threads";
   private static final Map<ActorSystem.Settings, Activity> BY_SYSTEM =
       Collections.synchronizedMap(new WeakHashMap<>());
+
+  private static final String ENGINE_POOL = "suvanto-engine";
+  private static final ThreadLocal<@Nullable Loan> LOANS = new ThreadLocal<>();
+
+  /** A thread's offer to run one task of the engine's pool itself. */
+  private static final class Loan {
+    @Nullable Runnable task;
+  }
 
   private final Activity activity;
   private final int maxThreads;
@@ -84,17 +93,37 @@ public final class TrackedPool extends ExecutorServiceConfigurator {
     }
   }
 
+  /** See {@link Stage#lendingThread}. What the turn sets off goes to the pool as usual. */
+  static void lendingThread(Runnable step) {
+    var loan = new Loan();
+    LOANS.set(loan);
+    try {
+      step.run();
+    } finally {
+      LOANS.set(null);
+      if (loan.task != null) {
+        loan.task.run();
+      }
+    }
+  }
+
   @Override
   public ExecutorServiceFactory createExecutorServiceFactory(String id, ThreadFactory unused) {
     return () -> newPool("suvanto-" + id.substring(id.lastIndexOf('.') + 1));
   }
 
   private ExecutorService newPool(String name) {
+    boolean borrows = name.equals(ENGINE_POOL);
     return new ForkJoinPool(
         maxThreads, pool -> new Worker(pool, name, classLoader, activity), TrackedPool::log, true) {
       @Override
       public void execute(Runnable task) {
-        activity.submit(task, super::execute);
+        var loan = borrows ? LOANS.get() : null;
+        if (loan == null || loan.task != null) {
+          activity.submit(task, super::execute);
+        } else {
+          activity.submit(task, counted -> loan.task = counted);
+        }
       }
     };
   }

@@ -10,6 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.pekko.actor.testkit.typed.javadsl.ActorTestKit;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -48,6 +49,39 @@ class PekkoStageTest {
       stage.idle().toCompletableFuture().join();
       assertThat(left).hasValue(0);
     }
+  }
+
+  @Test
+  void aLentThreadTakesOneTurnOnTheEnginesLaneAndNoOther() {
+    var lender = Thread.currentThread();
+    Address<String> note = what -> seen.add(what + " " + Thread.currentThread().equals(lender));
+    Ref<String> next = stage.spawn("next", Lane.ENGINE, self -> note::tell);
+    Ref<String> first =
+        stage.spawn(
+            "first",
+            Lane.ENGINE,
+            self ->
+                message -> {
+                  note.tell(message);
+                  stage.executor(Lane.ENGINE).execute(() -> note.tell("set off"));
+                });
+    first.tell("started");
+    next.tell("started");
+    Awaitility.await().until(() -> seen.size() == 3);
+    stage.idle().toCompletableFuture().join();
+    seen.clear();
+
+    stage.lendingThread(
+        () -> {
+          stage.executor(Lane.DISK).execute(() -> note.tell("disk"));
+          first.tell("first");
+          next.tell("second");
+          assertThat(seen).doesNotContain("first true");
+        });
+
+    stage.idle().toCompletableFuture().join();
+    assertThat(seen)
+        .containsExactlyInAnyOrder("disk false", "first true", "second false", "set off false");
   }
 
   private void hop(AtomicInteger left) {

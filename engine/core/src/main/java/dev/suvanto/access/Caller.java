@@ -18,7 +18,7 @@ public interface Caller {
   /** Never true of a change to what belongs to the engine, such as a pipeline's state. */
   boolean may(Operation operation, Resource resource);
 
-  /** Like {@link #may}, but the same right on the cluster will do. */
+  /** Like {@link #may}, but the same right on the cluster will do, unless a rule denies it here. */
   boolean mayHereOrOnCluster(Operation operation, Resource resource);
 
   /** What to tell it when it may not. The words are the same whether or not the resource exists. */

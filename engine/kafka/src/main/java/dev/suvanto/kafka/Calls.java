@@ -30,8 +30,9 @@ final class Calls {
     var limits = settings.limits();
     var rows = new ArrayList<Call<?>>();
     rows.addAll(new ClusterCalls(node.catalog(), brokers, settings.topics()).rows());
-    rows.add(new ProduceCall(node.partitions(), brokers, limits.maxUnpackedBytes()).row());
-    rows.add(new FetchCall(node.partitions(), brokers, limits, replies).row());
+    rows.add(
+        new ProduceCall(node.stage(), node.partitions(), brokers, limits.maxUnpackedBytes()).row());
+    rows.add(new FetchCall(node.stage(), node.partitions(), brokers, limits, replies).row());
     rows.addAll(
         new OffsetCalls(node.partitions(), brokers, node.stage().executor(Lane.DISK)).rows());
     rows.addAll(new CreationCalls(node.catalog(), brokers, settings.topics()).rows());

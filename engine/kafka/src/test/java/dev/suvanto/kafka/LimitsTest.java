@@ -14,14 +14,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import net.jpountz.xxhash.XXHashFactory;
 import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
+import org.apache.kafka.common.message.DescribeConfigsRequestData;
+import org.apache.kafka.common.message.DescribeConfigsRequestData.DescribeConfigsResource;
+import org.apache.kafka.common.message.DescribeConfigsResponseData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
@@ -217,6 +224,88 @@ class LimitsTest {
                   return true;
                 }
               });
+    }
+  }
+
+  /** Its reply repeats the names, which come to 12 MB: more than a socket holds. */
+  private static byte[] longQuestion() {
+    var topics =
+        IntStream.range(0, 400)
+            .mapToObj(i -> new MetadataRequestTopic().setName(i + "n".repeat(30_000)));
+    return frame(new MetadataRequestData().setTopics(topics.toList()), 1);
+  }
+
+  private static long liveHeapBytes() {
+    var memory = ManagementFactory.getMemoryMXBean();
+    memory.gc();
+    return memory.getHeapMemoryUsage().getUsed();
+  }
+
+  @Test
+  void aReplyThatIsNotReadKeepsNothingOnTheHeap() throws IOException {
+    var question = longQuestion();
+    try (var served = served("reply-memory = 100m");
+        var first = new RawClient(served.address());
+        var second = new RawClient(served.address());
+        var third = new RawClient(served.address())) {
+      store(first, "t", batchOf(1));
+      long before = liveHeapBytes();
+
+      for (var deaf : List.of(first, second, third)) {
+        deaf.write(question);
+        await().until(deaf::hasUnread);
+      }
+
+      await().until(() -> liveHeapBytes() - before < question.length);
+      assertThat(first.isAnswered()).isTrue();
+    }
+  }
+
+  @Test
+  void repliesThatBringNoRecordsCannotPileUpEither() throws IOException {
+    var question = longQuestion();
+    try (var served = served("reply-memory = 1m");
+        var deaf = new RawClient(served.address())) {
+      deaf.write(question);
+      await().until(deaf::hasUnread);
+
+      assertThat(isAnswered(served, question)).isFalse();
+      assertThat(isAnswered(served, frame(about(1), 1))).isTrue();
+      assertThat(deaf.isAnswered()).isTrue();
+      await().until(() -> isAnswered(served, question));
+    }
+  }
+
+  @Test
+  void recordsThatArriveBetweenTwoFetchesLeaveRoomForTheSecond() throws IOException {
+    try (var served = served("reply-memory = 500k");
+        var client = new RawClient(served.address())) {
+      var waiting = fetch("t", 0).setMinBytes(1).setMaxWaitMs(1);
+      client.call(waiting, FETCH, new FetchResponseData());
+
+      store(client, "t", batchOf(600_000));
+
+      var reply = client.call(waiting.setMaxWaitMs(30_000), FETCH, new FetchResponseData());
+      assertThat(records(reply).sizeInBytes()).isGreaterThan(600_000);
+    }
+  }
+
+  @Test
+  void whatIsAskedTwiceIsAnsweredOnce() throws IOException {
+    var fetch = fetch("t", 0);
+    var topic = fetch.topics().get(0);
+    topic.setPartitions(Collections.nCopies(1_000, topic.partitions().get(0)));
+    var resource =
+        new DescribeConfigsResource()
+            .setResourceType(ConfigResource.Type.TOPIC.id())
+            .setResourceName("t");
+    var describe =
+        new DescribeConfigsRequestData().setResources(Collections.nCopies(1_000, resource));
+    try (var served = served("");
+        var client = new RawClient(served.address())) {
+      assertThat(client.call(fetch, FETCH, new FetchResponseData()).responses().get(0).partitions())
+          .hasSize(1);
+      assertThat(client.call(describe, 4, new DescribeConfigsResponseData()).results()).hasSize(1);
     }
   }
 

@@ -79,6 +79,11 @@ public final class RawClient implements AutoCloseable {
     return emptyReply;
   }
 
+  /** Whether a reply has begun to arrive. Nothing is read. */
+  public boolean hasUnread() throws IOException {
+    return in.available() > 0;
+  }
+
   /** Waits for either a reply, which it drops, or the connection's end, and says which came. */
   public boolean isAnswered() throws IOException {
     try {

@@ -1,7 +1,9 @@
 package dev.suvanto.kafka;
 
+import static dev.suvanto.access.Operation.ALL;
 import static dev.suvanto.access.Operation.ALTER;
 import static dev.suvanto.access.Operation.CREATE;
+import static dev.suvanto.access.Operation.DELETE;
 import static dev.suvanto.access.Operation.READ;
 import static dev.suvanto.access.Operation.WRITE;
 import static dev.suvanto.kafka.Served.await;
@@ -155,6 +157,34 @@ class RulesTest {
     assertThat(ann.listGroups().all().get()).hasSize(2);
     assertThat(ann.describeCluster(withOperations).authorizedOperations().get())
         .containsOnly(AclOperation.ALTER, AclOperation.DESCRIBE);
+  }
+
+  @Test
+  void aBanOnATopicBeatsARightOnTheCluster() throws Exception {
+    served.ensure("kept");
+    served.ensure("spare");
+    Guarded.add(
+        served,
+        Rule.allow("ann", ALL, Resource.CLUSTER),
+        Rule.deny("ann", ALL, Resource.topic("kept")).asPrefix());
+
+    ann.deleteTopics(List.of("spare")).all().get();
+    assertThatThrownBy(ann.deleteTopics(List.of("kept")).all()::get)
+        .hasCauseInstanceOf(TopicAuthorizationException.class);
+    assertThatThrownBy(ann.createTopics(List.of(new NewTopic("kept2", 1, (short) 1))).all()::get)
+        .hasCauseInstanceOf(TopicAuthorizationException.class);
+    assertThat(root.listTopics().names().get()).containsExactly("kept");
+  }
+
+  @Test
+  void aBanHoldsWhereAllElseIsAllowedByDefault() throws Exception {
+    try (var open = new Served()) {
+      open.ensure("kept");
+      Guarded.add(open, Rule.deny(Rule.ANY, DELETE, Resource.topic("kept")));
+
+      assertThatThrownBy(open.admin().deleteTopics(List.of("kept")).all()::get)
+          .hasCauseInstanceOf(TopicAuthorizationException.class);
+    }
   }
 
   @Test

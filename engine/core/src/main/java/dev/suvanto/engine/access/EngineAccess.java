@@ -279,7 +279,9 @@ public final class EngineAccess implements Access {
     @Override
     public boolean mayHereOrOnCluster(Operation operation, Resource resource) {
       return may(operation, resource)
-          || (!isReserved(operation, resource) && may(operation, Resource.CLUSTER));
+          || (!isReserved(operation, resource)
+              && !policy().bans(principal, host, operation, resource)
+              && may(operation, Resource.CLUSTER));
     }
 
     @Override

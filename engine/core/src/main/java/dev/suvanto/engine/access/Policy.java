@@ -38,10 +38,20 @@ final class Policy {
   }
 
   boolean allows(String principal, String host, Operation operation, Resource resource) {
+    return allows(principal, host, operation, resource, allowsByDefault);
+  }
+
+  /** Whether a rule says no, as opposed to none saying yes. */
+  boolean bans(String principal, String host, Operation operation, Resource resource) {
+    return !allows(principal, host, operation, resource, true);
+  }
+
+  private boolean allows(
+      String principal, String host, Operation operation, Resource resource, boolean withNoRule) {
     if (shelves.isEmpty()) {
-      return allowsByDefault;
+      return withNoRule;
     }
-    boolean allowed = allowsByDefault;
+    boolean allowed = withNoRule;
     for (var shelf : shelvesOf(principal, resource.kind())) {
       for (var rule : matching(shelf, resource.name())) {
         if (applies(rule, host, operation)) {

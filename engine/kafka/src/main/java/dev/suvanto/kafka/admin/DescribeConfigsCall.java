@@ -15,6 +15,7 @@ import dev.suvanto.kafka.call.Rights;
 import dev.suvanto.kafka.cluster.Brokers;
 import dev.suvanto.kafka.cluster.TopicDefaults;
 import dev.suvanto.kafka.connection.Limits;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -59,7 +60,8 @@ public final class DescribeConfigsCall {
       CatalogState state, Request<DescribeConfigsRequestData> request) {
     var reply = new DescribeConfigsResponseData();
     long shapes = 0;
-    for (var resource : request.body().resources()) {
+    // What is asked twice is answered once, so a small request cannot make a huge reply.
+    for (var resource : new LinkedHashSet<>(request.body().resources())) {
       var answer =
           new DescribeConfigsResult()
               .setResourceType(resource.resourceType())

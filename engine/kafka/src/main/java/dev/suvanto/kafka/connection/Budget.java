@@ -10,14 +10,26 @@ import java.util.Map;
  */
 public final class Budget {
   private final Map<Runnable, Long> waiting = new LinkedHashMap<>();
+  private final long total;
   private long free;
 
   public Budget(long bytes) {
+    total = bytes;
     free = bytes;
   }
 
   public synchronized long freeBytes() {
     return Math.max(free, 0);
+  }
+
+  /** Whether half of it would still be free. What is kept just in case may take no more. */
+  public synchronized boolean spares(long bytes) {
+    return free - bytes >= total / 2;
+  }
+
+  /** Whether more than twice the budget is charged. */
+  synchronized boolean isSwamped() {
+    return free < -total;
   }
 
   /** For memory that is already in use. */

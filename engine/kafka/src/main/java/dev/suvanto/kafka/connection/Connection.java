@@ -20,9 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves one client's requests in order, all on the connection's thread. A request is in hand until
- * its reply has left for the socket, and the next one waits for that, so a client that stops
- * reading stops being read. Only Produce requests overlap, to share a force of the disk.
+ * Serves one client's requests in order, all on the connection's thread. The next one waits until a
+ * reply has left for the socket, so a client that stops reading stops being read. Only Produce
+ * requests overlap, to share a force of the disk.
  */
 final class Connection extends ChannelInboundHandlerAdapter {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
@@ -132,18 +132,22 @@ final class Connection extends ChannelInboundHandlerAdapter {
     return false;
   }
 
+  private boolean isBusy() {
+    return writing || !inHand.isEmpty();
+  }
+
   private boolean beginRequest() {
     // What the next frame is, and how large it may be, depends on how this step of SASL ends.
-    if (!inHand.isEmpty() && session.caller().isEmpty()) {
+    if (isBusy() && session.caller().isEmpty()) {
       return false;
     }
-    var frame = waiting != null ? waiting : frames.next(inHand.isEmpty());
+    var frame = waiting != null ? waiting : frames.next(!isBusy());
     waiting = frame;
     if (frame == null) {
       return false;
     }
     boolean produce = session.caller().isPresent() && Exchange.isProduce(frame.bytes());
-    if (!inHand.isEmpty() && !(produce && producing && inHand.size() < MAX_OVERLAPPING)) {
+    if (isBusy() && !(produce && producing && inHand.size() < MAX_OVERLAPPING)) {
       return false;
     }
     var exchange = Exchange.begin(frame.bytes(), shared.table(), shared.limits(), session);
@@ -151,16 +155,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     frame.bytes().release();
     producing = produce;
     inHand.add(new InHand(exchange, frame.chargedBytes()));
-    exchange.reply().whenComplete((reply, failure) -> wake());
+    // Never at once, since this thread may then be in the middle of an actor's turn.
+    exchange.reply().whenCompleteAsync((reply, failure) -> advance(), channel.eventLoop());
     return true;
-  }
-
-  private void wake() {
-    if (channel.eventLoop().inEventLoop()) {
-      advance();
-    } else {
-      channel.eventLoop().execute(this::advance);
-    }
   }
 
   private boolean sendReply() {
@@ -168,38 +165,41 @@ final class Connection extends ChannelInboundHandlerAdapter {
     if (writing || first == null || !first.exchange().reply().isDone()) {
       return false;
     }
-    var exchange = first.exchange();
-    if (exchange.request().isSilent()) {
-      finish();
-      return true;
+    // From here on only the frame is kept, so a client that does not read it holds no heap.
+    inHand.remove();
+    if (first.chargedBytes() > 0) {
+      shared.requests().release(first.chargedBytes());
     }
-    var frame = exchange.encodeReply(channel.alloc());
-    int size = frame.readableBytes();
-    shared.replies().charge(size);
-    writing = true;
     sinceNanos = System.nanoTime();
-    channel.writeAndFlush(frame).addListener(written -> onWritten(size, written.isSuccess()));
+    var request = first.exchange().request();
+    if (!request.isSilent()) {
+      write(first.exchange().encodeReply(channel.alloc()), request.isLast());
+    } else if (request.isLast()) {
+      end();
+    }
     return true;
   }
 
-  private void onWritten(int size, boolean whole) {
-    shared.replies().release(size);
-    if (whole && channel.isActive()) {
-      writing = false;
-      finish();
-      advance();
-    } else {
-      end();
+  private void write(ByteBuf frame, boolean last) {
+    int size = frame.readableBytes();
+    boolean swamped = shared.replies().isSwamped();
+    shared.replies().charge(size);
+    writing = true;
+    var written = channel.writeAndFlush(frame);
+    written.addListener(done -> onWritten(size, done.isSuccess() && !last));
+    if (swamped && !written.isDone()) {
+      throw new BadFrameException(
+          "its reply would have to wait, and too many wait already (suvanto.kafka.reply-memory)");
     }
   }
 
-  private void finish() {
-    var done = inHand.remove();
-    sinceNanos = System.nanoTime();
-    if (done.chargedBytes() > 0) {
-      shared.requests().release(done.chargedBytes());
-    }
-    if (done.exchange().request().isLast()) {
+  private void onWritten(int size, boolean goesOn) {
+    shared.replies().release(size);
+    if (goesOn && channel.isActive()) {
+      writing = false;
+      sinceNanos = System.nanoTime();
+      advance();
+    } else {
       end();
     }
   }
@@ -212,7 +212,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     var limits = shared.limits();
     long now = System.nanoTime();
     long transferring = Math.max(frames.arrivingNanos(now), writing ? now - sinceNanos : 0);
-    boolean idle = inHand.isEmpty() && transferring == 0 && !frames.waitsForMemory();
+    boolean idle = !isBusy() && transferring == 0 && !frames.waitsForMemory();
     long idleLeft = limits.idleNanos() - (idle ? now - sinceNanos : 0);
     long transferLeft = limits.transferNanos() - transferring;
     long signInLeft =

@@ -4,6 +4,7 @@ import static dev.suvanto.access.Operation.READ;
 
 import dev.suvanto.actors.partition.Isolation;
 import dev.suvanto.actors.partition.Partitions;
+import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;
@@ -15,12 +16,14 @@ import dev.suvanto.kafka.connection.Budget;
 import dev.suvanto.kafka.connection.Limits;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchRequestData.FetchPartition;
 import org.apache.kafka.common.message.FetchResponseData;
@@ -30,15 +33,21 @@ import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 
-/** Fetch. It declines sessions, so each request names all of its partitions. */
+/**
+ * Fetch. It declines sessions, so each request names all of its partitions. One that is named twice
+ * is answered once.
+ */
 public final class FetchCall {
+  private final Stage stage;
   private final Partitions partitions;
   private final Brokers brokers;
   private final Limits limits;
   private final Budget memory;
   private final Map<Session, Watches> watches = Collections.synchronizedMap(new WeakHashMap<>());
 
-  public FetchCall(Partitions partitions, Brokers brokers, Limits limits, Budget memory) {
+  public FetchCall(
+      Stage stage, Partitions partitions, Brokers brokers, Limits limits, Budget memory) {
+    this.stage = stage;
     this.partitions = partitions;
     this.brokers = brokers;
     this.limits = limits;
@@ -64,11 +73,15 @@ public final class FetchCall {
           reply.setErrorCode(Errors.FETCH_SESSION_ID_NOT_FOUND.code()));
     }
     var portions = new ArrayList<Portion>();
+    var named = new HashSet<TopicPartition>();
     boolean waits = true;
     for (var topic : body.topics()) {
       var answers = new FetchableTopicResponse().setTopic(topic.topic());
       reply.responses().add(answers);
       for (var wanted : topic.partitions()) {
+        if (!named.add(new TopicPartition(topic.topic(), wanted.partition()))) {
+          continue;
+        }
         var answer =
             new PartitionData()
                 .setPartitionIndex(wanted.partition())
@@ -93,7 +106,7 @@ public final class FetchCall {
     var thread = request.session().thread();
     var own =
         watches.computeIfAbsent(
-            request.session(), first -> new Watches(partitions, memory, thread));
+            request.session(), first -> new Watches(stage, partitions, memory, thread));
     var gathering = new Gathering(partitions, memory, thread, own, terms, portions);
     request.abandoned().thenRun(gathering::finish);
     return gathering.start().thenApply(done -> reply);

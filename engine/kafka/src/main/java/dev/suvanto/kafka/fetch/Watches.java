@@ -5,7 +5,9 @@ import dev.suvanto.actors.partition.FetchRequest;
 import dev.suvanto.actors.partition.FetchResult;
 import dev.suvanto.actors.partition.PartitionStatus;
 import dev.suvanto.actors.partition.Partitions;
+import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
+import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.kafka.connection.Budget;
 import dev.suvanto.persistence.batch.Batch;
 import java.util.HashMap;
@@ -64,15 +66,24 @@ final class Watches {
     }
 
     private void onAnswer(FetchResult answer) {
-      if (isCurrent()) {
-        result = answer;
-        if (answer instanceof FetchResult.Fetched fetched) {
-          for (Batch batch : fetched.batches()) {
-            heldBytes += batch.sizeBytes();
-          }
-          memory.charge(heldBytes);
+      if (!isCurrent()) {
+        return;
+      }
+      result = answer;
+      long bytes = 0;
+      if (answer instanceof FetchResult.Fetched fetched) {
+        for (Batch batch : fetched.batches()) {
+          bytes += batch.sizeBytes();
         }
+      }
+      if (listener != null) {
         deliver();
+      } else if (memory.spares(bytes)) {
+        heldBytes = bytes;
+        memory.charge(bytes);
+      } else {
+        // It would leave no room for the very fetch that comes for it, which reads it again.
+        end();
       }
     }
 
@@ -96,13 +107,15 @@ final class Watches {
     }
   }
 
+  private final Stage stage;
   private final Partitions partitions;
   private final Budget memory;
   private final ScheduledExecutorService thread;
   private final Map<PartitionId, Watch> watches = new HashMap<>();
   private boolean reviewing;
 
-  Watches(Partitions partitions, Budget memory, ScheduledExecutorService thread) {
+  Watches(Stage stage, Partitions partitions, Budget memory, ScheduledExecutorService thread) {
+    this.stage = stage;
     this.partitions = partitions;
     this.memory = memory;
     this.thread = thread;
@@ -131,8 +144,8 @@ final class Watches {
     }
     var watch = new Watch(id, request, status);
     watches.put(id, watch);
-    watch.asked =
-        partitions.fetch(id, request, answer -> thread.execute(() -> watch.onAnswer(answer)));
+    Address<FetchResult> replyTo = answer -> thread.execute(() -> watch.onAnswer(answer));
+    stage.lendingThread(() -> watch.asked = partitions.fetch(id, request, replyTo));
     if (!reviewing) {
       reviewing = true;
       thread.schedule(this::review, LINGER_MS, TimeUnit.MILLISECONDS);

@@ -8,6 +8,7 @@ import dev.suvanto.actors.partition.AppendListener;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.partition.Partitions;
 import dev.suvanto.actors.stage.Results;
+import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.kafka.call.Attempt;
 import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
@@ -34,11 +35,16 @@ import org.apache.kafka.common.protocol.Errors;
  * arrive in order although its requests overlap.
  */
 public final class ProduceCall {
+  /** Appending a batch up to this size takes less time than waking another thread for it. */
+  private static final int SMALL_BATCH_BYTES = 4 << 10;
+
+  private final Stage stage;
   private final Partitions partitions;
   private final Brokers brokers;
   private final int maxUnpackedBytes;
 
-  public ProduceCall(Partitions partitions, Brokers brokers, int maxUnpackedBytes) {
+  public ProduceCall(Stage stage, Partitions partitions, Brokers brokers, int maxUnpackedBytes) {
+    this.stage = stage;
     this.partitions = partitions;
     this.brokers = brokers;
     this.maxUnpackedBytes = maxUnpackedBytes;
@@ -101,15 +107,11 @@ public final class ProduceCall {
     var served = brokers.served(rights, topic, sent.index(), Brokers.ANY_EPOCH);
     var batch = intake.admit(sent.records(), Brokers.writable(served.topic()));
     // The client outlives a power cut, and its commit does not say what it wrote. So it could
-    // commit
-    // its offsets without records that had only been in memory.
+    // commit its offsets without records that had only been in memory.
     boolean mustForce = batch.isTransactional() && !served.topic().settings().diskDurability();
     long offsets = batch.nextOffset() - batch.baseOffset();
     var stored = new CompletableFuture<Long>();
-    partitions.append(
-        served.id(),
-        batch,
-        OptionalInt.empty(),
+    var listener =
         new AppendListener() {
           @Override
           public void stored(long baseOffset, int leaderEpoch) {
@@ -135,7 +137,13 @@ public final class ProduceCall {
           public void failed(Fault fault) {
             stored.completeExceptionally(refusal(fault, served.id(), batch));
           }
-        });
+        };
+    Runnable append = () -> partitions.append(served.id(), batch, OptionalInt.empty(), listener);
+    if (batch.sizeBytes() <= SMALL_BATCH_BYTES) {
+      stage.lendingThread(append);
+    } else {
+      append.run();
+    }
     return stored;
   }
 
