@@ -22,8 +22,11 @@ import dev.suvanto.actors.routing.Retry;
 import dev.suvanto.actors.routing.RoutingSettings;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Stage;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +34,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The way to the application's journal from any node. Thread-safe, and no call blocks.
@@ -56,6 +60,11 @@ public final class Entities {
   private final Exchange<Question, Answer> exchange;
   private final Set<Pending> pending = ConcurrentHashMap.newKeySet();
   private final AtomicLong questions = new AtomicLong();
+
+  @SuppressWarnings("ThreadLocalUsage") // Each engine gathers its own, and only within one call.
+  private final ThreadLocal<@Nullable Map<PartitionId, List<Request>>> gathering =
+      new ThreadLocal<>();
+
   private volatile boolean stopped;
 
   public Entities(
@@ -131,6 +140,28 @@ public final class Entities {
     return asked.answer;
   }
 
+  /**
+   * Runs a task that asks many questions. Those for one of this node's partitions reach its keeper
+   * as one message afterwards, so that the first cannot start a force which the rest must wait out.
+   */
+  public void together(Runnable asking) {
+    var all = new LinkedHashMap<PartitionId, List<Request>>();
+    var outer = gathering.get();
+    gathering.set(all);
+    try {
+      asking.run();
+    } finally {
+      gathering.set(outer);
+      all.forEach(this::offer);
+    }
+  }
+
+  private void offer(PartitionId partition, List<Request> requests) {
+    keepers
+        .offer(partition, keeper -> requests.forEach(keeper::take))
+        .ifPresent(fault -> requests.forEach(request -> request.fail(fault)));
+  }
+
   /** Refuses later questions, and completes when the changes under way have ended. */
   public CompletionStage<Void> close() {
     exchange.close();
@@ -175,7 +206,12 @@ public final class Entities {
     @Override
     public Cancellable serve(PartitionId partition, Question question, Reply<Answer> reply) {
       var request = new Request(question, reply);
-      keepers.offer(partition, keeper -> keeper.take(request)).ifPresent(reply::failed);
+      var gathered = gathering.get();
+      if (gathered == null) {
+        offer(partition, List.of(request));
+      } else {
+        gathered.computeIfAbsent(partition, first -> new ArrayList<>()).add(request);
+      }
       return () -> keepers.offer(partition, keeper -> keeper.withdraw(request));
     }
 

@@ -33,12 +33,18 @@ final class Convoy {
     this.dispatcher = dispatcher;
   }
 
-  /** Starts the write now or soon. The stage completes on the dispatcher. */
-  CompletionStage<Answer> join(Stage stage, String id, Supplier<CompletionStage<Answer>> start) {
+  /**
+   * Starts the write now or soon. The stage completes on the dispatcher.
+   *
+   * @param together runs the task that starts several writes
+   */
+  CompletionStage<Answer> join(
+      Stage stage, Executor together, String id, Supplier<CompletionStage<Answer>> start) {
     Write write;
     List<Write> leaving = List.of();
     synchronized (this) {
-      write = new Write(stage, id, regulars.arrived(id, stage.clock().monotonicMs()), start);
+      write =
+          new Write(stage, together, id, regulars.arrived(id, stage.clock().monotonicMs()), start);
       held.add(write);
       if (write.regular && regulars.areExpected() && held.size() < MAX_HELD) {
         watch(stage);
@@ -46,8 +52,14 @@ final class Convoy {
         leaving = depart();
       }
     }
-    leaving.forEach(Write::start);
+    start(leaving);
     return write.result;
+  }
+
+  private static void start(List<Write> leaving) {
+    if (!leaving.isEmpty()) {
+      leaving.get(0).together.execute(() -> leaving.forEach(Write::start));
+    }
   }
 
   private List<Write> depart() {
@@ -81,7 +93,7 @@ final class Convoy {
         watch(stage);
       }
     }
-    leaving.forEach(Write::start);
+    start(leaving);
   }
 
   private void onAnswered(Write write) {
@@ -112,14 +124,21 @@ final class Convoy {
 
   private final class Write {
     final Stage stage;
+    final Executor together;
     final String id;
     final boolean regular;
     final Supplier<CompletionStage<Answer>> start;
     final CompletableFuture<Answer> result = new CompletableFuture<>();
     @Nullable Throwable failure;
 
-    Write(Stage stage, String id, boolean regular, Supplier<CompletionStage<Answer>> start) {
+    Write(
+        Stage stage,
+        Executor together,
+        String id,
+        boolean regular,
+        Supplier<CompletionStage<Answer>> start) {
       this.stage = stage;
+      this.together = together;
       this.id = id;
       this.regular = regular;
       this.start = start;

@@ -200,7 +200,7 @@ final class JournalPlugin extends AsyncWriteJournal {
     var client = JournalClient.of(system);
     var write = client.prepare(EntityId.topicOf(id.type()), id.key(), append);
     return convoy
-        .join(client.engine().stage(), run.persistenceId, write)
+        .join(client.engine().stage(), client.node().entities()::together, run.persistenceId, write)
         .exceptionally(
             failure -> {
               throw explain(run.persistenceId, Failures.translate(failure));

@@ -19,7 +19,11 @@ class ConvoyTest {
 
   private void write(String... ids) {
     for (var id : ids) {
-      convoy.join(stage, id, () -> started.computeIfAbsent(id, any -> new CompletableFuture<>()));
+      convoy.join(
+          stage,
+          Runnable::run,
+          id,
+          () -> started.computeIfAbsent(id, any -> new CompletableFuture<>()));
     }
   }
 

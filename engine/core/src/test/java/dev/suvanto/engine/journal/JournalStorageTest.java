@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -67,6 +68,29 @@ class JournalStorageTest {
         .forEach(simulated::await);
 
     assertThat(simulated.storage().forces() - forces).isBetween(1L, 10L);
+  }
+
+  @Test
+  void writesThatLeaveTogetherTakeOneForceHoweverSlowlyTheyAreAsked() {
+    append("first", 1, "");
+    simulated.settle();
+    long forces = simulated.storage().forces();
+    var writes = new ArrayList<CompletionStage<Answer>>();
+
+    simulated
+        .context()
+        .node()
+        .entities()
+        .together(
+            () -> {
+              for (var key : List.of("a", "b", "c")) {
+                writes.add(books.append(key, List.of(Books.event(1, "x"))));
+                simulated.settle();
+              }
+            });
+    writes.forEach(simulated::await);
+
+    assertThat(simulated.storage().forces() - forces).isEqualTo(1);
   }
 
   @Test
