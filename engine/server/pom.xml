@@ -64,5 +64,10 @@
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

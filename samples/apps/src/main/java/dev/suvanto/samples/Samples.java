@@ -3,6 +3,7 @@ package dev.suvanto.samples;
 import dev.suvanto.samples.bank.Bank;
 import dev.suvanto.samples.cluster.ClusterSample;
 import dev.suvanto.samples.demo.Demo;
+import dev.suvanto.samples.fleet.Fleet;
 import dev.suvanto.samples.flights.Flights;
 import dev.suvanto.samples.orders.Carts;
 import dev.suvanto.samples.orders.OrderStatus;
@@ -24,6 +25,7 @@ public final class Samples {
           Map.entry("carts", Carts::main),
           Map.entry("cluster", ClusterSample::main),
           Map.entry("demo", Demo::main),
+          Map.entry("fleet", Fleet::main),
           Map.entry("flights", Flights::main),
           Map.entry("hello", Hello::main),
           Map.entry("order-status", OrderStatus::main),

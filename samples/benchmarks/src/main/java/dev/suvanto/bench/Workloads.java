@@ -23,6 +23,7 @@ import dev.suvanto.bench.workload.Rebalance;
 import dev.suvanto.bench.workload.Restore;
 import dev.suvanto.bench.workload.Start;
 import dev.suvanto.bench.workload.Transact;
+import dev.suvanto.bench.workload.Upsert;
 import dev.suvanto.bench.workload.Wire;
 import java.time.Duration;
 import java.util.List;
@@ -55,6 +56,8 @@ final class Workloads {
           new Failover("failover-matched", 0, Failover.OUR_TIMERS),
           new Transact("transactions", 8),
           new Persist("journal", 5),
+          new Upsert("sql-sink", 2, false),
+          new Upsert("sql-sink-update", 0, true),
           Operations.WINDOW_ON_JET,
           new Limit("journal-recovery", Unit.TIMES, ManyEntities::recovery, 2),
           new Wire("wire-produce", 1.2, PRODUCE_MEMORY),

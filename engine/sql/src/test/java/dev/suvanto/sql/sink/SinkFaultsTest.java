@@ -1,0 +1,228 @@
+package dev.suvanto.sql.sink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.suvanto.Durability;
+import dev.suvanto.OnError;
+import dev.suvanto.sql.ConnectorStatus.State;
+import dev.suvanto.sql.Connectors;
+import dev.suvanto.sql.Database;
+import dev.suvanto.sql.SqlSink;
+import dev.suvanto.testkit.SimulatedCluster;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Appends to a table with no key, where any record that is repeated or skipped shows. */
+class SinkFaultsTest extends SinkFixture {
+  @BeforeEach
+  void createTable() {
+    sql("CREATE TABLE t (n int)");
+  }
+
+  @Test
+  void aKilledDatabaseIsWaitedFor() throws IOException {
+    var connector = kit.engine().run(sink());
+    sendNumbers(0, 100);
+    kit.await(connector.caughtUp());
+    postgres.kill();
+    try {
+      sendNumbers(100, 200);
+      kit.advance(Duration.ofSeconds(2));
+      var status = kit.await(connector.status());
+      assertThat(status.state()).isEqualTo(State.RETRYING);
+      assertThat(status.lag()).hasValue(100);
+      assertThatThrownBy(() -> runOnce(sink())).hasMessageContaining("is unavailable");
+    } finally {
+      postgres.restart();
+    }
+    kit.await(connector.caughtUp());
+    assertNumbersOnceEach(200);
+  }
+
+  @Test
+  void anotherHostIsTried() throws IOException {
+    sendNumbers(0, 5);
+    try (var silent = new Socket()) {
+      silent.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      String url = postgres.url().replace("//", "//127.0.0.1:" + silent.getLocalPort() + ",");
+      runOnce(SqlSink.of(EVENTS, Database.at(url)).table("t"));
+    }
+    assertNumbersOnceEach(5);
+  }
+
+  @Test
+  void conflictsAndLostConnectionsAreRetriedAndSkipNothing() {
+    sql(
+        """
+        CREATE SEQUENCE tries;
+        CREATE FUNCTION trouble() RETURNS trigger LANGUAGE plpgsql AS $$
+        DECLARE try int := nextval('tries');
+        BEGIN
+          IF try < 8 THEN RAISE serialization_failure; END IF;
+          IF try = 8 THEN PERFORM pg_terminate_backend(pg_backend_pid()); END IF;
+          RETURN NULL;
+        END $$;
+        CREATE TRIGGER trouble AFTER INSERT ON t EXECUTE FUNCTION trouble()""");
+    sendNumbers(0, 50);
+    runOnce(sink().onError(OnError.skip().retries(0)));
+    assertNumbersOnceEach(50);
+    assertThat(sql("SELECT last_value > 8 FROM tries")).containsExactly("t");
+  }
+
+  @Test
+  void aCrashBeforeTheGroupHasCommittedRepeatsNothing() {
+    kit.await(kit.engine().run(sink()).started());
+    sendNumbers(0, 10);
+    kit.awaitIdle();
+    assertNumbersOnceEach(10);
+    kit.faults().crash();
+    kit.faults().restart();
+    sendNumbers(10, 20);
+    runOnce(sink());
+    assertNumbersOnceEach(20);
+  }
+
+  @Test
+  void aRestoredDatabaseIsFilledAgainEvenByAnIdleSink() {
+    var connector = kit.engine().run(sink());
+    sendNumbers(0, 10);
+    kit.await(connector.caughtUp());
+    sql("CREATE TABLE t0 AS TABLE t; CREATE TABLE o0 AS TABLE suvanto_offsets");
+    String restore =
+        "TRUNCATE t, suvanto_offsets; INSERT INTO t TABLE t0; INSERT INTO suvanto_offsets TABLE o0";
+    sendNumbers(10, 20);
+    kit.await(connector.caughtUp());
+    sql(restore);
+    sendNumbers(20, 30);
+    kit.await(connector.caughtUp());
+    assertNumbersOnceEach(30);
+
+    sql(restore);
+    kit.advance(Duration.ofSeconds(15));
+    assertNumbersOnceEach(30);
+  }
+
+  @Test
+  void aStaleWriterIsFenced() {
+    var stale = kit.engine().run(sink().named("stale"));
+    kit.await(stale.started());
+    var fresh = kit.engine().run(sink().named("fresh"));
+    kit.await(fresh.started());
+    sendNumbers(0, 10);
+    kit.await(stale.caughtUp());
+    kit.await(fresh.caughtUp());
+    assertNumbersOnceEach(10);
+    assertThat(kit.await(stale.status()).records()).isZero();
+  }
+
+  @Test
+  void aTopicThatIsMadeAgainIsReadFromItsStart() {
+    var connector = kit.engine().run(sink());
+    sendNumbers(0, 10);
+    kit.await(connector.caughtUp());
+    kit.await(kit.engine().admin().deleteTopic(EVENTS.name()));
+    kit.faults().restart();
+    connector = kit.engine().run(sink().onError(OnError.stopPartition()));
+    sendNumbers(10, 15);
+    kit.await(connector.caughtUp());
+    assertNumbersOnceEach(15);
+
+    kit.await(kit.engine().admin().deleteTopic(EVENTS.name()));
+    kit.advance(Duration.ofSeconds(1));
+    sendNumbers(15, 18);
+    kit.await(connector.caughtUp());
+    assertNumbersOnceEach(18);
+  }
+
+  @Test
+  void aLogThatWasCutIsFollowedFromTheCut() {
+    var spec = EVENTS.durability(Durability.MEMORY);
+    kit.await(kit.engine().topic(spec).ready());
+    kit.await(kit.engine().run(sink()).started());
+    sendNumbers(0, 10);
+    kit.awaitIdle();
+    assertNumbersOnceEach(10);
+    kit.faults().powerCut();
+    kit.faults().restart();
+    var log = kit.await(kit.engine().admin().describeTopic(spec.name())).partitions().get(0).log();
+    assertThat(log.orElseThrow().endOffset()).isLessThan(10);
+    sendNumbers(10, 30);
+    runOnce(sink());
+    assertNumbersOnceEach(30);
+  }
+
+  @Test
+  void aDroppedTableIsMadeAgainInFull() {
+    sendNumbers(0, 10);
+    runOnce(sink());
+    sql("DROP TABLE t");
+    runOnce(sink().createTable());
+    assertNumbersOnceEach(10);
+  }
+
+  @Test
+  void purgedTombstonesStopAnUpsertThatNeverSawThem() {
+    sql("ALTER TABLE t ADD PRIMARY KEY (n)");
+    kit.await(
+        kit.engine().topic(EVENTS.compacted().setting("delete.retention.ms", "1000")).ready());
+    sendNumbers(0, 3);
+    runOnce(sink().upsertBy("n"));
+    send("0", null);
+    for (int round = 0; round < 2; round++) {
+      sendNumbers(3, 4);
+      kit.await(kit.engine().admin().compact(EVENTS.name()));
+      kit.advance(Duration.ofSeconds(2));
+    }
+    assertThatThrownBy(() -> runOnce(sink().upsertBy("n")))
+        .hasMessageContaining("purged tombstones");
+
+    sql("TRUNCATE t, suvanto_offsets");
+    runOnce(sink().upsertBy("n"));
+    assertThat(sql("SELECT n FROM t ORDER BY n")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void anotherNodeTakesOverAndEveryNodeListsTheSink() {
+    try (var cluster = SimulatedCluster.start(3, 7)) {
+      var spec = EVENTS.partitions(4);
+      var onlooker = cluster.node(2).engine();
+      var topic = onlooker.topic(spec);
+      cluster.await(topic.ready());
+      cluster.awaitSettled();
+      var sink = SqlSink.of(spec, database()).table("t").named("events");
+      cluster.await(cluster.node(0).engine().run(sink).started());
+      var survivor = cluster.node(1).engine().run(sink);
+      cluster.await(survivor.started());
+      assertThatThrownBy(() -> cluster.await(onlooker.run(sink.table("other")).done()))
+          .hasMessageContaining("already runs");
+      for (int n = 0; n < 400; n++) {
+        topic.send("k" + n, "{\"n\":" + n + "}");
+        if (n % 20 == 0) {
+          cluster.advance(Duration.ofMillis(10));
+        }
+        if (n == 200) {
+          assertThat(cluster.await(Connectors.of(onlooker).list()).get(0).members()).isEqualTo(2);
+          cluster.node(0).crash();
+        }
+      }
+      cluster.await(topic.flush());
+      cluster.await(survivor.caughtUp());
+
+      assertNumbersOnceEach(400);
+      assertThat(cluster.await(survivor.status()).records()).isBetween(200L, 399L);
+      var listed = cluster.await(Connectors.of(onlooker).list()).get(0);
+      assertThat(
+              List.of(
+                  listed.name(), listed.table(), listed.state(), listed.members(), listed.lag()))
+          .isEqualTo(List.of("events", "t", State.RUNNING, 1, OptionalLong.of(0)));
+    }
+  }
+}
