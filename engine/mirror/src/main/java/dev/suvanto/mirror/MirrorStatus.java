@@ -29,6 +29,10 @@ public record MirrorStatus(
     RETRYING,
     /** It was stopped, or has run once. */
     STOPPED,
-    FAILED
+    FAILED;
+
+    public boolean hasEnded() {
+      return this == STOPPED || this == FAILED;
+    }
   }
 }

@@ -167,7 +167,8 @@ final class TopicWriter {
     }
     var state = catalog.state();
     var topic = state.topic(topicId).orElseThrow(this::deleted);
-    if (topic.internal()) {
+    // Of the engine's own topics, only a journal can have a handle.
+    if (topic.partition(0).isJournal()) {
       throw new RefusedException(
           Reason.INVALID,
           "Topic '%s' is a journal, to which only its entities write. The record was not written. Have an entity persist it, or send it to another topic."

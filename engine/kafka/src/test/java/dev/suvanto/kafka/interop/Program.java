@@ -70,7 +70,7 @@ public final class Program implements AutoCloseable {
     }
   }
 
-  void awaitSaying(String text) throws IOException {
+  public void awaitSaying(String text) throws IOException {
     Awaitility.await()
         .atMost(Duration.ofSeconds(90))
         .until(() -> said().contains(text) || !process.isAlive());

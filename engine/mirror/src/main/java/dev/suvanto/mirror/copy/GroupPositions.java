@@ -9,8 +9,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
@@ -59,8 +57,7 @@ final class GroupPositions {
                 var lane = copied.get(partition);
                 if (lane != null && committed != null) {
                   lane.groupOffsets.add(committed.offset());
-                  change(group, lane, committed.offset())
-                      .ifPresent(carried -> wanted.put(lane.copy, carried));
+                  wanted.put(lane.copy, translate(group, lane, committed.offset()));
                 }
               });
           if (!wanted.isEmpty()) {
@@ -88,17 +85,14 @@ final class GroupPositions {
   }
 
   /** A group that is ahead of the copy stands at the copy's end, and moves on with it. */
-  private Optional<Carried> change(String group, Lane lane, long committed) {
+  private Carried translate(String group, Lane lane, long committed) {
     long offset = Math.min(committed, lane.position());
     long translated = lane.progress.offsets().translate(offset);
     var last = ledger.carried(lane.copy, group).orElse(null);
-    if (last == null || offset < last.source()) {
-      return Optional.of(new Carried(offset, translated));
-    }
     // The map grows coarser with time, which is no reason to go back.
-    return translated > last.target()
-        ? Optional.of(new Carried(offset, translated))
-        : Optional.empty();
+    return last == null || offset < last.source() || translated > last.target()
+        ? new Carried(offset, translated)
+        : last;
   }
 
   private void move(String group, Map<PartitionId, Carried> wanted) {
@@ -108,9 +102,14 @@ final class GroupPositions {
       wanted.forEach(
           (partition, carried) -> {
             var now = here.committed().get(partition);
-            var set = ledger.carried(partition, group).map(Carried::target).orElse(null);
-            if (!here.undecided().contains(partition)
-                && (now == null || Objects.equals(set, now.position().offset()))) {
+            boolean due =
+                now == null
+                    || ledger
+                        .carried(partition, group)
+                        .filter(last -> last.target() == now.position().offset())
+                        .filter(last -> last.target() != carried.target())
+                        .isPresent();
+            if (due && !here.undecided().contains(partition)) {
               positions.put(partition, LogPosition.at(carried.target()));
             }
           });

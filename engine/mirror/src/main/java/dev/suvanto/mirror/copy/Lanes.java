@@ -222,11 +222,12 @@ final class Lanes {
       ledger.commit(
           change ->
               starts.forEach(
-                  (partition, start) ->
-                      change.put(
-                          copy.partition(partition.partition()),
-                          new Progress(
-                              topic.topicId(), new OffsetAndMetadata(start), new OffsetMap(0)))));
+                  (partition, start) -> {
+                    var id = copy.partition(partition.partition());
+                    var offsets = new OffsetMap(target.start(id));
+                    change.put(
+                        id, new Progress(topic.topicId(), new OffsetAndMetadata(start), offsets));
+                  }));
     }
   }
 

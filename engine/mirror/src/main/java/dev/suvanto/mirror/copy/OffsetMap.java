@@ -75,10 +75,9 @@ final class OffsetMap {
       var kept = new ArrayList<Stretch>();
       var open = stretches.get(0);
       for (var next : stretches.subList(1, stretches.size())) {
-        if (next.until - open.from <= share * (end - next.until)
-            && !open.holdsAny(pins)
-            && !next.holdsAny(pins)) {
-          open = open.joined(next);
+        var joined = open.joined(next);
+        if (joined.until - joined.from <= share * (end - joined.until) && !joined.holdsAny(pins)) {
+          open = joined;
         } else {
           kept.add(open);
           open = next;

@@ -3,6 +3,7 @@ package dev.suvanto.mirror.copy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.suvanto.Position;
+import dev.suvanto.RefusedException;
 import dev.suvanto.SuvantoException;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.persistence.batch.BatchBuilder;
@@ -105,9 +106,15 @@ final class Shipment {
     for (var each : sent) {
       long base = target.await(each.first).offset();
       var map = each.lane.progress.offsets();
-      // One offset after an earlier transaction's records is its marker.
-      long expected = map.targetEnd() + (each.lane.equals(previous) || map.size() == 0 ? 0 : 1);
-      if (base > expected && !target.isVacant(each.lane.copy, map.targetEnd(), base)) {
+      long gap = base - map.targetEnd();
+      if (gap > 0 && each.lane.equals(previous)) {
+        // This transaction hides what came between its batches. The next one can look.
+        throw new RefusedException(
+            RefusedException.Reason.UNAVAILABLE,
+            "Something else was written to " + each.lane.copy + " during a transaction.");
+      }
+      int marker = map.size() == 0 ? 0 : 1;
+      if (gap > marker && !target.isVacant(each.lane.copy, map.targetEnd(), base)) {
         throw foreign(each.lane.copy);
       }
       each.pack.noteIn(map, base);

@@ -32,6 +32,10 @@ record Target(EngineContext engine) {
     }
   }
 
+  long start(PartitionId partition) {
+    return await(engine.node().partitions().describe(partition)).startOffset();
+  }
+
   long end(PartitionId partition) {
     return await(engine.node().partitions().describe(partition)).highWatermark();
   }

@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       UserCommands.class,
       AclCommands.class,
       SqlCommands.class,
+      MirrorCommand.class,
       VerifyCommand.class,
       ServerCommand.class
     },

@@ -49,6 +49,8 @@ public final class Main {
             server ? "warn" : "off",
             "log.net.openhft",
             server ? "warn" : "off",
+            "log.org.apache.kafka",
+            server ? "error" : "off",
             "showDateTime",
             "true",
             "dateTimeFormat",

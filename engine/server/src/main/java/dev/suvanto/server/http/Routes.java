@@ -10,6 +10,7 @@ import dev.suvanto.server.api.ConnectorCalls;
 import dev.suvanto.server.api.CursorCalls;
 import dev.suvanto.server.api.EngineCall;
 import dev.suvanto.server.api.Json;
+import dev.suvanto.server.api.MirrorCalls;
 import dev.suvanto.server.api.ProducerCalls;
 import dev.suvanto.server.endpoint.Daemons;
 import dev.suvanto.server.endpoint.ExistingTopic;
@@ -60,6 +61,7 @@ final class Routes {
     AdminCall.ALL.forEach(this::addAdmin);
     AccessCalls.ALL.forEach(this::addAdmin);
     ConnectorCalls.ALL.forEach(this::addEngineCall);
+    MirrorCalls.ALL.forEach(this::addEngineCall);
     addProducers();
     addCursors();
   }

@@ -10,6 +10,7 @@ import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
 import dev.suvanto.admin.TransactionDescription;
 import dev.suvanto.admin.Verification;
+import dev.suvanto.mirror.MirrorStatus;
 import dev.suvanto.sql.ConnectorStatus;
 import java.util.List;
 import java.util.Locale;
@@ -177,6 +178,23 @@ public final class Reports {
                         connector.members(),
                         connector.lag().isPresent() ? connector.lag().getAsLong() : NONE,
                         connector.problem().orElse(NONE))));
+  }
+
+  public static void mirrors(List<MirrorStatus> mirrors, Results out) {
+    table(
+        out,
+        "MIRROR FROM STATE PARTITIONS RECORDS LAG PROBLEM",
+        mirrors.stream()
+            .map(
+                mirror ->
+                    List.of(
+                        mirror.name(),
+                        mirror.from(),
+                        word(mirror.state()),
+                        mirror.partitions(),
+                        mirror.records(),
+                        mirror.lag().isPresent() ? mirror.lag().getAsLong() : NONE,
+                        mirror.problem().orElse(NONE))));
   }
 
   public static void rules(List<Rule> rules, Results out) {
