@@ -94,6 +94,7 @@
               <includes>
                 <include>**/kafka/Served*.class</include>
                 <include>**/kafka/Guarded*.class</include>
+                <include>**/kafka/RawClient*.class</include>
                 <include>**/interop/RealKafka*.class</include>
                 <include>**/interop/Program*.class</include>
               </includes>
