@@ -1,7 +1,9 @@
 package dev.suvanto.sql;
 
 import com.typesafe.config.Config;
+import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
+import dev.suvanto.sql.capture.Capture;
 import dev.suvanto.sql.connector.Options;
 import dev.suvanto.sql.connector.Registry;
 import java.util.List;
@@ -48,9 +50,27 @@ public final class Connectors {
 
   /**
    * Takes a connector off the list and deletes its group. Nothing in its database is touched.
-   * Refused with {@code CONFLICT} while it runs.
+   * Refused with {@code CONFLICT} while it runs, and for a capture, which must be removed.
    */
   public CompletionStage<Void> forget(String name) {
-    return registry.forget(name);
+    return status(name)
+        .thenCompose(
+            status -> {
+              if (status.kind().equals("capture")) {
+                throw new RefusedException(
+                    RefusedException.Reason.CONFLICT,
+                    "Connector '%s' is a capture, whose slot would keep WAL for ever if it were forgotten. Run 'suvanto sql remove-capture %s' instead."
+                        .formatted(name, status.topic()));
+              }
+              return registry.forget(name);
+            });
+  }
+
+  /**
+   * Like {@link Capture#remove}, with the database's {@code url}, {@code user} and {@code password}
+   * as settings.
+   */
+  public CompletionStage<Boolean> removeCapture(String topic, Config database) {
+    return Capture.remove(engine, Options.database(database), topic);
   }
 }

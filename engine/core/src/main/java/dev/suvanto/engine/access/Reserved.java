@@ -25,9 +25,9 @@ final class Reserved {
     }
     String name = resource.name();
     return switch (resource.kind()) {
-      case TOPIC -> operation != Operation.READ && isPipelineTopic(name);
+      case TOPIC -> operation != Operation.READ && (isPipelineTopic(name) || isCheckpoint(name));
       case GROUP -> isConnector(name, state) || isPipeline(name, state);
-      case TRANSACTIONAL_ID -> isTask(name, state) || isNumbered(name);
+      case TRANSACTIONAL_ID -> isTask(name, state) || isCheckpoint(name) || isNumbered(name);
       case CLUSTER -> false;
     };
   }
@@ -38,6 +38,11 @@ final class Reserved {
         && (name.endsWith(PROGRESS)
             || name.endsWith(".repartition")
             || name.endsWith(".changelog"));
+  }
+
+  /** The topic that holds a database capture's position, or the id that writes it. */
+  private static boolean isCheckpoint(String name) {
+    return name.startsWith("capture.") && name.endsWith(".checkpoint");
   }
 
   private static boolean isPipeline(String group, CatalogState state) {

@@ -52,6 +52,9 @@ public final class ConnectorCalls {
   /** The name under which a connector was started. */
   public record Started(String name) {}
 
+  /** Whether the database had a slot or a publication of the capture. */
+  public record Removed(boolean found) {}
+
   /** See {@link Connectors#list}. */
   public record Statuses(List<ConnectorStatus> connectors) {}
 
@@ -101,8 +104,19 @@ public final class ConnectorCalls {
           Operation.ALTER,
           (all, name) -> all.forget(name).thenApply(done -> new Nothing()));
 
+  public static final EngineCall<Definition, Removed> REMOVE_CAPTURE =
+      new EngineCall<>(
+          new Call<>(
+              "POST",
+              "/v1/captures/{name}/remove",
+              Definition.class,
+              Removed.class,
+              ConnectorCalls::mayStart),
+          (engine, topic, body) ->
+              Connectors.of(engine).removeCapture(topic, body.config()).thenApply(Removed::new));
+
   public static final List<EngineCall<?, ?>> ALL =
-      List.of(START, LIST, STATUS, STOP, RESUME, FORGET);
+      List.of(START, LIST, STATUS, STOP, RESUME, FORGET, REMOVE_CAPTURE);
 
   private ConnectorCalls() {}
 

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that all connectors have, and running one until it ends or is interrupted. */
@@ -32,12 +31,6 @@ final class ConnectorRun {
       description = "The table, or SCHEMA.TABLE.")
   String table;
 
-  @Option(
-      names = "--name",
-      paramLabel = "NAME",
-      description = "Names the connector. Instances of one name share the work.")
-  @Nullable String name;
-
   @Option(names = "--once", description = "Ends when it has caught up.")
   boolean once;
 
@@ -45,7 +38,6 @@ final class ConnectorRun {
   ConnectorStatus run(Console console, Endpoint engine, Map<String, Object> more) {
     var settings = new HashMap<>(more);
     settings.putAll(Map.of("url", url, "table", table, "once", once));
-    settings.compute("name", (key, none) -> name);
     settings.compute("password", (key, none) -> System.getenv("SUVANTO_SQL_PASSWORD"));
     String started =
         console

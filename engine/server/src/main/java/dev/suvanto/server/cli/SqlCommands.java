@@ -15,6 +15,8 @@ import picocli.CommandLine.Parameters;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       SqlSinkCommand.class,
+      SqlCaptureCommand.class,
+      SqlCaptureCommand.Remove.class,
       SqlCommands.ListAll.class,
       SqlCommands.Stop.class,
       SqlCommands.Resume.class,

@@ -71,6 +71,12 @@ final class SqlSinkCommand implements Commands.Action {
       description = "Goes on if records were deleted before the table got them.")
   boolean skipDeleted;
 
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "Names the connector. Instances of one name share the work.")
+  @Nullable String name;
+
   @Override
   public void run(Console console) {
     var settings = new HashMap<String, Object>();
@@ -84,6 +90,7 @@ final class SqlSinkCommand implements Commands.Action {
     settings.put("ignore-unknown-fields", ignoreUnknownFields);
     settings.put("on-error", onError);
     settings.put("skip-deleted", skipDeleted);
+    settings.compute("name", (key, none) -> name);
     settings.compute("null-text", (key, none) -> nullText);
     settings.compute("dead-letter-topic", (key, none) -> deadLetterTopic);
     try (Endpoint engine = where.openTopic(console, topic)) {

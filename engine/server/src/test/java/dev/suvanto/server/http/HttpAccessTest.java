@@ -85,6 +85,7 @@ class HttpAccessTest {
     row("POST /v1/mirrors", "{\"from\":\"\"}", ALTER_CLUSTER);
     row("GET /v1/mirrors/{name}", "", SEE_CLUSTER);
     row("POST /v1/mirrors/{name}/stop", "", ALTER_CLUSTER);
+    row("POST /v1/captures/{name}/remove", "{\"settings\":{}}", ALTER_CLUSTER);
     row("GET /v1/users", "", SEE_CLUSTER);
     row("PUT /v1/users/{user}", "{\"password\":\"p\"}", ALTER_CLUSTER);
     row("DELETE /v1/users/{user}", "", ALTER_CLUSTER);

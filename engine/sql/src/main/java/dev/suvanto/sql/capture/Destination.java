@@ -7,6 +7,7 @@ import dev.suvanto.RefusedException.Reason;
 import dev.suvanto.Table;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.transaction.OpenTransaction;
@@ -92,8 +93,9 @@ final class Destination implements AutoCloseable {
     }
   }
 
-  UUID topicId() throws SQLException {
-    return pulse.await(engine.context().bind(rows.spec()).resolved()).id();
+  /** Of the topic that has the name now, or of none. */
+  Optional<UUID> topicId() {
+    return engine.context().node().catalog().state().topic(rows.spec().name()).map(TopicInfo::id);
   }
 
   /** Adds a row or, with no value, its tombstone. With no time it gets the engine's. */

@@ -55,7 +55,9 @@ final class Owner {
     sessions.replicating().close();
     name = catalog.resolve(life.identity.table());
     var saved = destination.takeOver();
-    var origin = new Checkpoint.Origin(catalog.system(), name, destination.topicId());
+    var origin =
+        new Checkpoint.Origin(
+            catalog.system(), name, destination.topicId().orElseThrow(this::topicDeleted));
     committed =
         saved
             .filter(found -> found.origin().topic().equals(origin.topic()))
@@ -238,8 +240,18 @@ final class Owner {
 
   private void check(Changes changes) throws SQLException {
     checkedMs = Pulse.nowMs();
+    if (destination.topicId().filter(committed.origin().topic()::equals).isEmpty()) {
+      throw topicDeleted();
+    }
     table = describe();
     changes.notice(table);
+  }
+
+  private RefusedException topicDeleted() {
+    return new RefusedException(
+        Reason.NOT_FOUND,
+        "Topic '%s' was deleted, so its capture has ended. Start it again for a new copy, or remove it, since its slot keeps WAL."
+            .formatted(topic));
   }
 
   private void commit(Checkpoint checkpoint) throws SQLException {

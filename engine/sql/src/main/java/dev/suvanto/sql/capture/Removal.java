@@ -7,9 +7,9 @@ import dev.suvanto.RefusedException;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.Failures;
-import dev.suvanto.sql.Connectors;
 import dev.suvanto.sql.Database;
 import dev.suvanto.sql.connection.SqlFailures;
+import dev.suvanto.sql.connector.Registry;
 import java.sql.SQLException;
 import java.util.concurrent.CompletionStage;
 
@@ -22,7 +22,7 @@ final class Removal {
     var context = engine.context();
     var checkpoints = Destination.checkpointsOf(topic).name();
     return context.toUser(
-        ifFound(Connectors.of(engine).forget(Capture.nameFor(topic)))
+        ifFound(Registry.of(engine).forget(Capture.nameFor(topic)))
             .thenApplyAsync(
                 forgotten -> drop(database, Slot.nameFor(engine, topic)),
                 context.stage().executor(Lane.HANDLER))

@@ -39,6 +39,11 @@ public final class Options {
     return connector;
   }
 
+  /** The database that settings name, whatever else they hold. */
+  public static Database database(Config settings) {
+    return new Options(settings).database();
+  }
+
   /** From {@code url}, {@code user} and {@code password}. */
   public Database database() {
     var database = Database.at(required("url"));

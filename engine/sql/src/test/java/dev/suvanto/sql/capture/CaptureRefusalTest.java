@@ -74,6 +74,22 @@ class CaptureRefusalTest {
   }
 
   @Test
+  void namesAShortageOfSlots() throws SQLException {
+    db.run("CREATE TABLE late (id int PRIMARY KEY)");
+    try (var hoarder = db.connect()) {
+      Source.run(
+          hoarder,
+          """
+          SELECT pg_create_physical_replication_slot('spare' || g, false, true)
+          FROM generate_series(1, 40 - (SELECT count(*) FROM pg_replication_slots WHERE NOT temporary)) g
+          """);
+      assertRefused(db.capture("late"), "raise max_replication_slots");
+      assertThat(db.objectsOf("late")).isEmpty();
+    }
+    Source.until(() -> db.column("SELECT 1 FROM pg_replication_slots WHERE temporary").isEmpty());
+  }
+
+  @Test
   void eachMissingRightHasARemedyThatWorks() throws SQLException {
     db.run(
         "CREATE ROLE reader LOGIN PASSWORD 'secret'",

@@ -12,6 +12,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Suvanto;
 import dev.suvanto.sql.ConnectorStatus;
 import dev.suvanto.sql.Connectors;
+import dev.suvanto.sql.SqlSink;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -123,6 +124,12 @@ class CaptureTest {
     assertThat(log(engine, capture))
         .containsExactly(
             row.replace('#', '1'), row.replace('#', '2'), key.replace('#', '1') + "=null");
+
+    db.run("CREATE TABLE twin (LIKE \"Odd \"\"Name\" INCLUDING ALL)");
+    var sink = SqlSink.of("types", db.database).table("twin").upsertBy("t\"x", "id");
+    await(engine.run(sink.once()).done());
+    assertThat(db.column("SELECT t::text FROM twin t"))
+        .isEqualTo(db.column("SELECT t::text FROM \"Odd \"\"Name\" t"));
   }
 
   @ParameterizedTest
@@ -160,6 +167,21 @@ class CaptureTest {
     once(capture);
     assertThat(contents(engine, capture)).isEqualTo(db.rows("wide"));
     assertThat(log(engine, capture)).hasSize(300).allMatch(record -> record.length() > 6400);
+  }
+
+  @Test
+  void aReplicaIdentityIndexServesAsTheKeyEvenWhenToasted() throws SQLException {
+    db.run(
+        """
+        CREATE TABLE indexed (id text NOT NULL, n int); ALTER TABLE indexed ALTER id SET STORAGE EXTERNAL;
+        CREATE UNIQUE INDEX by_id ON indexed (id); ALTER TABLE indexed REPLICA IDENTITY USING INDEX by_id
+        """);
+    var capture = db.capture("indexed");
+    once(capture);
+    db.run("INSERT INTO indexed VALUES (repeat('k', 2500), 0)", "UPDATE indexed SET n = 1");
+    once(capture);
+    assertThat(contents(engine, capture)).isEqualTo(db.rows("indexed"));
+    assertThat(log(engine, capture)).hasSize(2);
   }
 
   @Test
@@ -268,8 +290,10 @@ class CaptureTest {
   void aTopicThatWasDeletedIsFilledAgain() throws SQLException {
     db.run("CREATE TABLE again (id int PRIMARY KEY); INSERT INTO again VALUES (1)");
     var capture = db.capture("again");
-    once(capture);
+    var connector = engine.run(capture);
+    await(connector.caughtUp());
     await(engine.admin().deleteTopic("again"));
+    assertThatThrownBy(() -> await(connector.done())).hasMessageContaining("was deleted");
     once(capture);
     assertThat(log(engine, capture)).containsExactly("1={\"id\":1}");
   }
