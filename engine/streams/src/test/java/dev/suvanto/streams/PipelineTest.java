@@ -66,7 +66,7 @@ class PipelineTest {
     stream.groupBy(v -> v).count("combined");
 
     assertThat(repartitions())
-        .containsExactly("shared-repartition", "whole-repartition", "combined-parts-repartition");
+        .containsExactly("shared.repartition", "whole.repartition", "combined-parts.repartition");
   }
 
   @Test
@@ -211,7 +211,7 @@ class PipelineTest {
     pipeline.from(A).recordTime().groupByKey().window(windows).count("n");
 
     assertThat(stores().get(0).signature())
-        .isEqualTo("window store of utf8 to int64 (count in tumbling(PT1M) with grace PT10S)");
+        .isEqualTo("window store of utf8 to int64 (count in tumbling(PT1M))");
   }
 
   @Test

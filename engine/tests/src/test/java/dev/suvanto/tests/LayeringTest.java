@@ -8,6 +8,7 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
@@ -32,6 +33,18 @@ class LayeringTest {
   private static final String[] API = {
     "dev.suvanto", "dev.suvanto.codec", "dev.suvanto.admin", "dev.suvanto.access"
   };
+  private static final String STREAMS = "dev.suvanto.streams..";
+  private static final String[] PIPELINES = {
+    "dev.suvanto.streams",
+    "dev.suvanto.streams.diagram",
+    "dev.suvanto.streams.job",
+    "dev.suvanto.streams.processor",
+    "dev.suvanto.streams.query",
+    "dev.suvanto.streams.state",
+    "dev.suvanto.streams.window"
+  };
+  private static final DescribedPredicate<JavaClass> TASKS =
+      resideInAPackage(STREAMS).and(not(resideInAnyPackage(PIPELINES)));
   private static final String[] ABOVE_CORE = {
     "dev.suvanto.server..", "dev.suvanto.samples..", "dev.suvanto.bench.."
   };
@@ -58,6 +71,10 @@ class LayeringTest {
         .definedBy(LISTENER)
         .layer("protocol")
         .definedBy(PROTOCOL)
+        .layer("pipelines")
+        .definedBy(PIPELINES)
+        .layer("tasks")
+        .definedBy(TASKS)
         .layer("testkit")
         .definedBy(TESTKIT)
         .layer("users")
@@ -74,10 +91,14 @@ class LayeringTest {
         .mayOnlyAccessLayers("protocol", "api", "engine", "actors")
         .whereLayer("protocol")
         .mayOnlyAccessLayers("listener", "api", "engine", "actors", "persistence")
+        .whereLayer("pipelines")
+        .mayOnlyAccessLayers("tasks", "api", "engine", "actors")
+        .whereLayer("tasks")
+        .mayOnlyAccessLayers("pipelines", "api", "engine", "actors", "persistence")
         .whereLayer("testkit")
-        .mayOnlyAccessLayers("api", "listener", "engine", "actors", "persistence")
+        .mayOnlyAccessLayers("api", "listener", "pipelines", "engine", "actors", "persistence")
         .whereLayer("users")
-        .mayOnlyAccessLayers("api", "listener")
+        .mayOnlyAccessLayers("api", "listener", "pipelines")
         .check(CODE);
   }
 
@@ -123,9 +144,21 @@ class LayeringTest {
   void publicSignaturesShowNothingFromBelow() {
     var hidden =
         resideInAnyPackage(
-            PERSISTENCE, ACTORS, ENGINE, PROTOCOL, "net.openhft..", "io.microraft..");
+                PERSISTENCE,
+                ACTORS,
+                ENGINE,
+                PROTOCOL,
+                "net.openhft..",
+                "io.microraft..",
+                "org.rocksdb..")
+            .or(TASKS);
     var api =
-        CODE.that(resideInAnyPackage(API).or(resideInAnyPackage(LISTENER, TESTKIT))).stream()
+        CODE
+            .that(
+                resideInAnyPackage(API)
+                    .or(resideInAnyPackage(LISTENER, TESTKIT))
+                    .or(resideInAnyPackage(PIPELINES)))
+            .stream()
             .filter(LayeringTest::isVisible)
             .toList();
     var leaks = new ArrayList<String>();
@@ -145,7 +178,7 @@ class LayeringTest {
   void timeAndChanceComeFromTheStage() {
     noClasses()
         .that(
-            resideInAnyPackage(PERSISTENCE, ACTORS, ENGINE)
+            resideInAnyPackage(PERSISTENCE, ACTORS, ENGINE, STREAMS)
                 .and(not(resideInAPackage("dev.suvanto.actors.stage"))))
         .should()
         .callMethod(System.class, "currentTimeMillis")

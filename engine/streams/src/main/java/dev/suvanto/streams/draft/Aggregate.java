@@ -30,7 +30,6 @@ import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one aggregating step, and holds what can still be chosen for it afterwards. */
@@ -139,7 +138,7 @@ public final class Aggregate<K, A> {
   }
 
   private Port timeSteps(Build build, TimeWindows windows) {
-    String kind = kind(windows.name(), windows.grace());
+    String kind = kind(windows.name());
     var spec = build.store(name, StoreSpec.windows(name, keys(), results()).meaning(kind));
     Fold<A, A> merge = merge();
     List<Port> inputs =
@@ -152,44 +151,44 @@ public final class Aggregate<K, A> {
     var folding = folding(merge == null ? folds() : List.of(merge));
     return build.apply(
         name,
-        kind,
+        graced(kind, windows.grace()),
         inputs,
         List.of(spec),
         c -> new TimeWindowAggregate<>(c, spec, folding, windows, merge != null));
   }
 
   private Port slidingSteps(Build build, SlidingWindows windows) {
-    String kind = kind("sliding(" + windows.difference() + ")", windows.grace());
+    String kind = kind("sliding(" + windows.difference() + ")");
     var spec = build.store(name, StoreSpec.windows(name, keys(), results()).meaning(kind));
     var folding = folding(folds());
     return build.apply(
         name,
-        kind,
+        graced(kind, windows.grace()),
         inputs(build),
         List.of(spec),
         c -> new SlidingAggregate<>(c, spec, folding, windows));
   }
 
   private Port sessionSteps(Build build, SessionWindows windows, BinaryOperator<A> merger) {
-    String kind = kind("session(" + windows.gap() + ")", windows.grace());
+    String kind = kind("session(" + windows.gap() + ")");
     var spec = build.store(name, StoreSpec.sessions(name, keys(), results()).meaning(kind));
     var folding = folding(folds());
     return build.apply(
         name,
-        kind,
+        graced(kind, windows.grace()),
         inputs(build),
         List.of(spec),
         c -> new SessionAggregate<>(c, spec, folding, windows, merger));
   }
 
   private <V> Port eventSteps(Build build, EventWindows<V> windows) {
-    String kind = kind("between(" + windows.timeout() + ")", windows.grace());
+    String kind = kind("between(" + windows.timeout() + ")");
     Port ordered = ordered(build, first, windows.grace());
     var spec = build.store(name, StoreSpec.windows(name, keys(), results()).meaning(kind));
     var folding = folding(folds());
     return build.apply(
         name,
-        kind,
+        graced(kind, windows.grace()),
         List.of(ordered),
         List.of(spec),
         c -> new EventWindowAggregate<>(c, spec, folding, windows));
@@ -226,9 +225,7 @@ public final class Aggregate<K, A> {
     if (edges.size() == 1) {
       return List.of(build.grouped(first, name));
     }
-    return IntStream.range(0, edges.size())
-        .mapToObj(i -> build.hashed(edges.get(i), name + "-" + (i + 1), keys()))
-        .toList();
+    return build.hashed(edges, i -> name + "-" + (i + 1), keys());
   }
 
   private Emission emission() {
@@ -271,8 +268,12 @@ public final class Aggregate<K, A> {
     return aggregation.kind();
   }
 
-  /** The grace is part of it, since changing it would open closed windows or skip open ones. */
-  private String kind(String windows, Duration grace) {
-    return kind() + " in " + windows + (grace.isZero() ? "" : " with grace " + grace);
+  private String kind(String windows) {
+    return kind() + " in " + windows;
+  }
+
+  /** The grace describes the step and not its state, so it may be edited. */
+  static String graced(String kind, Duration grace) {
+    return grace.isZero() ? kind : kind + " with grace " + grace;
   }
 }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.streams.operator.Rows;
+import dev.suvanto.streams.plan.Names;
+import dev.suvanto.streams.plan.Plan;
 import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.topology.Flow;
 import dev.suvanto.streams.topology.Operator;
@@ -22,7 +24,9 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** One compilation of a draft. */
 public final class Build {
@@ -141,7 +145,39 @@ public final class Build {
     return edge.placement().isHashedBy(keys) ? port(edge) : moved(edge, name, keys);
   }
 
-  private <K, V> Port moved(Edge<K, V> edge, String name, Codec<K> keys) {
+  /** The inputs of one step, each {@link #hashed}, and named by a function of its index. */
+  <K> List<Port> hashed(
+      List<? extends Edge<K, ?>> edges, IntFunction<String> names, Codec<K> keys) {
+    return inOrder(
+        IntStream.range(0, edges.size())
+            .mapToObj(i -> hashed(edges.get(i), names.apply(i), keys))
+            .toList(),
+        i -> moved(edges.get(i), names.apply(i), keys));
+  }
+
+  /**
+   * The inputs of one step, such that its tasks can read them in the order of their times.
+   *
+   * @param move repartitions the input of an index, which is needed if it feeds another
+   */
+  List<Port> inOrder(List<Port> inputs, IntFunction<Port> move) {
+    return IntStream.range(0, inputs.size())
+        .mapToObj(
+            i ->
+                inputs.stream().anyMatch(other -> mustPart(inputs.get(i), other))
+                    ? move.apply(i)
+                    : inputs.get(i))
+        .toList();
+  }
+
+  /** See {@link Plan#mustPart}. */
+  boolean mustPart(Port side, Port other) {
+    // No source is the narrower one, so the vertices are the steps.
+    var plan = new Plan(topology(), topic -> Integer.MAX_VALUE);
+    return plan.mustPart(plan.vertices().get(side.step()), plan.vertices().get(other.step()));
+  }
+
+  <K, V> Port moved(Edge<K, V> edge, String name, Codec<K> keys) {
     return repartition(name, port(edge), keys, edge.values().require(name), OptionalInt.empty());
   }
 
@@ -161,6 +197,6 @@ public final class Build {
     }
     return add(
         new Step.Repartition<>(
-            name + "-repartition", input, keys, values, partitions, Optional.empty()));
+            Names.repartitionStep(name), input, keys, values, partitions, Optional.empty()));
   }
 }

@@ -3,6 +3,7 @@ package dev.suvanto.streams.draft;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.streams.topology.Flow;
+import dev.suvanto.streams.topology.Port;
 import dev.suvanto.streams.topology.Step;
 import java.util.List;
 import java.util.Optional;
@@ -72,13 +73,24 @@ public record Edge<K, V>(
             List.of(this, other),
             build ->
                 build.fused(
-                    "merge", List.of(build.port(this), build.port(other)), c -> c.output(0)));
+                    "merge",
+                    build.inOrder(
+                        List.of(build.port(this), build.port(other)),
+                        i -> (i == 0 ? this : other).movedAside(build, build.unique("merged"))),
+                    c -> c.output(0)));
     return new Edge<>(
         draft,
         merged,
         keys.or(other.keys),
         values.or(other.values),
         placement.merge(other.placement));
+  }
+
+  /** Repartitions it in such a way that its placement stays true. */
+  @SuppressWarnings("unchecked") // Its keys were hashed as keys of its own type.
+  private Port movedAside(Build build, String name) {
+    var by = placement.isHashed() ? (CodecChoice<K>) placement.hashedBy().get(0) : keys;
+    return build.moved(this, name, by.require(name));
   }
 
   public Edge<K, V> repartition(String name, OptionalInt partitions) {

@@ -35,8 +35,7 @@ public final class Joins {
           J joiner) {
     CodecChoice<K> keys = commonKeys(left, right);
     String words =
-        "%s join from %s before to %s after with grace %s"
-            .formatted(kind, window.before(), window.after(), window.grace());
+        "%s join from %s before to %s after".formatted(kind, window.before(), window.after());
     Function<Build, Port> steps =
         build -> {
           Codec<K> codec = keys.require(name);
@@ -46,7 +45,7 @@ public final class Joins {
           var rightStore = build.store(name, rights.meaning(words));
           return build.apply(
               name,
-              words,
+              Aggregate.graced(words, window.grace()),
               sides(build, name, left, right, codec),
               List.of(leftStore, rightStore),
               c -> new StreamJoin<K, V, W, R>(c, kind, window, leftStore, rightStore, joiner));
@@ -163,11 +162,20 @@ public final class Joins {
     Function<Build, Port> steps =
         build -> {
           String name = build.unique("join-" + table.name());
-          var reading = lookup.reading().apply(build);
+          Codec<K> codec = keys.require(name);
+          var ports = List.of(build.hashed(stream, name, codec), build.port(changes));
+          var copy = build.mustPart(ports.get(1), ports.get(0)) ? table.copy(build, codec) : null;
+          var reading = copy == null ? lookup.reading().apply(build) : copy.reading();
+          var inputs =
+              List.of(
+                  build.mustPart(ports.get(0), ports.get(1))
+                      ? build.moved(stream, name, codec)
+                      : ports.get(0),
+                  copy == null ? ports.get(1) : copy.changes());
           return build.apply(
               name,
               kind + " join",
-              List.of(build.hashed(stream, name, keys.require(name)), build.port(changes)),
+              inputs,
               List.of(reading.store()),
               context -> {
                 var rows = reading.open().apply(context);
@@ -217,8 +225,7 @@ public final class Joins {
 
   private static <K> List<Port> sides(
       Build build, String name, Edge<K, ?> left, Edge<K, ?> right, Codec<K> keys) {
-    return List.of(
-        build.hashed(left, name + "-left", keys), build.hashed(right, name + "-right", keys));
+    return build.hashed(List.of(left, right), i -> name + (i == 0 ? "-left" : "-right"), keys);
   }
 
   private static <K, R> Edge<K, R> joined(

@@ -6,10 +6,10 @@ import dev.suvanto.codec.Codec;
 import dev.suvanto.streams.operator.Materialize;
 import dev.suvanto.streams.operator.Pair;
 import dev.suvanto.streams.operator.Regroup;
-import dev.suvanto.streams.operator.Rows;
 import dev.suvanto.streams.state.Format;
 import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.topology.OperatorContext;
+import dev.suvanto.streams.topology.Port;
 import java.util.List;
 import java.util.WeakHashMap;
 import java.util.function.BiFunction;
@@ -31,6 +31,9 @@ public final class TableEdge<K, V> {
    * @param changes leave the step that writes them, whose keys are hashed
    */
   record Lookup<K, V>(Edge<K, ?> changes, Function<Build, Reading<K, V>> reading) {}
+
+  /** The step that stores a table in one build. */
+  record Kept<K, V>(Port changes, Reading<K, V> reading) {}
 
   private final String name;
   private final Edge<K, V> edge;
@@ -58,32 +61,37 @@ public final class TableEdge<K, V> {
 
   /** Keeps the latest value of each key of an edge under a name. */
   public static <K, V> TableEdge<K, V> store(String name, Edge<K, V> edge) {
-    var made = new WeakHashMap<Build, Rows.Spec<K, V>>();
+    var made = new WeakHashMap<Build, Reading<K, V>>();
     Node node =
         edge.draft()
             .addKeeping(
                 List.of(edge),
                 build -> {
                   Codec<K> keys = edge.keys().require(name);
-                  Codec<V> values = edge.values().require(name);
-                  var rows = build.rows(name, name, "table", keys, values, edge.lifetimeMs());
-                  made.put(build, rows);
-                  return build.apply(
-                      name,
-                      "table",
-                      List.of(build.hashed(edge, name, keys)),
-                      List.of(rows.store()),
-                      context -> new Materialize<>(context, rows));
+                  var kept = keep(build, name, edge, keys, build.hashed(edge, name, keys));
+                  made.put(build, kept.reading());
+                  return kept.changes();
                 });
     var stored =
         new Edge<>(edge.draft(), node, edge.keys(), edge.values(), Placement.hashed(edge.keys()));
     return stored(
-        name,
-        stored.lasting(edge.lifetimeMs()),
-        build -> {
-          Rows.Spec<K, V> spec = requireNonNull(made.get(build));
-          return new Reading<>(spec.store(), context -> spec.open().apply(context)::get);
-        });
+        name, stored.lasting(edge.lifetimeMs()), build -> requireNonNull(made.get(build)));
+  }
+
+  private static <K, V> Kept<K, V> keep(
+      Build build, String name, Edge<K, V> edge, Codec<K> keys, Port input) {
+    var rows =
+        build.rows(name, name, "table", keys, edge.values().require(name), edge.lifetimeMs());
+    return new Kept<>(
+        build.apply(
+            name, "table", List.of(input), List.of(rows.store()), c -> new Materialize<>(c, rows)),
+        new Reading<>(rows.store(), context -> rows.open().apply(context)::get));
+  }
+
+  /** Keeps its rows once more, behind a repartition, and so in tasks with a time of their own. */
+  Kept<K, V> copy(Build build, Codec<K> keys) {
+    String copy = build.unique(name + "-copy");
+    return keep(build, copy, edge, keys, build.moved(edge, copy, keys));
   }
 
   String name() {

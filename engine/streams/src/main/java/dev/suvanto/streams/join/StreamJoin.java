@@ -29,6 +29,7 @@ public final class StreamJoin<K, V, W, R> implements Operator.Holding {
   private final Keyless keyless;
   private final long graceMs;
   private final long keepMs;
+  private final long settledMs;
 
   public StreamJoin(
       OperatorContext context,
@@ -41,6 +42,7 @@ public final class StreamJoin<K, V, W, R> implements Operator.Holding {
     long beforeMs = window.before().toMillis();
     long afterMs = window.after().toMillis();
     graceMs = window.grace().toMillis();
+    settledMs = context.settledMs(graceMs);
     keepMs = beforeMs + afterMs + graceMs;
     out = context.output(0);
     keyless = new Keyless(leftSpec.name());
@@ -106,7 +108,7 @@ public final class StreamJoin<K, V, W, R> implements Operator.Holding {
       this.goesAlone = goesAlone;
       this.joiner = joiner;
       lagMs = aheadMs + graceMs + 1;
-      closedMs = EventTimes.before(context.watermarkMs(), lagMs);
+      closedMs = EventTimes.before(settledMs, aheadMs + 1);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.suvanto.streams.state.WindowStore;
 import dev.suvanto.streams.topology.Flow;
 import dev.suvanto.streams.topology.OperatorContext;
 import dev.suvanto.streams.window.EventWindows;
+import java.time.Duration;
 
 /**
  * Aggregates between the records that open and close a window. Its input comes in order, from a
@@ -22,7 +23,7 @@ public final class EventWindowAggregate<K, V, A> extends WindowAggregate<K, A, W
       StoreSpec<WindowStore<K, A>> spec,
       Folding<A> folding,
       EventWindows<V> windows) {
-    super(context, spec, folding, 1, windows.keep().toMillis());
+    super(context, spec, folding, 1, Duration.ZERO, windows.keep().toMillis());
     this.windows = windows;
     timeoutMs = windows.timeout().toMillis();
   }

@@ -22,7 +22,7 @@ public final class Reorder<K, V> implements Operator.Holding {
     out = context.output(0);
     keyless = new Keyless(spec.name());
     lagMs = grace.toMillis() + 1;
-    releasedMs = EventTimes.before(context.watermarkMs(), lagMs);
+    releasedMs = EventTimes.before(context.settledMs(grace.toMillis()), 1);
   }
 
   @Override

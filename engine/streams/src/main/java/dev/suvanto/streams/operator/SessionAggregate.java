@@ -23,7 +23,8 @@ public final class SessionAggregate<K, A> extends WindowAggregate<K, A, SessionS
         context,
         spec,
         folding,
-        windows.gap().plus(windows.grace()).toMillis() + 1,
+        windows.gap().toMillis() + 1,
+        windows.grace(),
         windows.keep().toMillis());
     this.merger = merger;
     gapMs = windows.gap().toMillis();

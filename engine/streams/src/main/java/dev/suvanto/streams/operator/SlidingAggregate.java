@@ -29,7 +29,8 @@ public final class SlidingAggregate<K, A> extends WindowAggregate<K, A, WindowSt
         context,
         spec,
         folding,
-        windows.grace().toMillis() + 1,
+        1,
+        windows.grace(),
         Math.max(windows.keep().toMillis(), windows.difference().toMillis() + 1));
     sizeMs = windows.difference().toMillis();
   }

@@ -26,7 +26,7 @@ public final class TimeWindowAggregate<K, A> extends WindowAggregate<K, A, Windo
       Folding<A> folding,
       TimeWindows windows,
       boolean combined) {
-    super(context, spec, folding, windows.grace().toMillis(), windows.keep().toMillis());
+    super(context, spec, folding, 0, windows.grace(), windows.keep().toMillis());
     this.combined = combined;
     assigned = new AssignedWindows(windows.assigner());
     oldest = new AssignedWindows(windows.assigner());

@@ -9,6 +9,7 @@ import dev.suvanto.streams.topology.Flow;
 import dev.suvanto.streams.topology.Operator;
 import dev.suvanto.streams.topology.OperatorContext;
 import dev.suvanto.streams.window.Windowed;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,16 +28,22 @@ abstract class WindowAggregate<K, A, S extends WindowStore<K, A>> implements Ope
   private long closedMs;
   private long unsentMs = Long.MAX_VALUE;
 
+  /** A window's lag is its grace, and what its kind waits for by itself. */
   WindowAggregate(
-      OperatorContext context, StoreSpec<S> spec, Folding<A> folding, long lagMs, long keepMs) {
+      OperatorContext context,
+      StoreSpec<S> spec,
+      Folding<A> folding,
+      long waitMs,
+      Duration grace,
+      long keepMs) {
     this.context = context;
     this.folding = folding;
-    this.lagMs = lagMs;
+    lagMs = waitMs + grace.toMillis();
     this.keepMs = keepMs;
     store = context.store(spec);
     keyless = new Keyless(spec.name());
     out = context.output(0);
-    closedMs = EventTimes.before(context.watermarkMs(), lagMs);
+    closedMs = EventTimes.before(context.settledMs(grace.toMillis()), waitMs);
   }
 
   /** The least timestamp that the result of a window that ends after a time can have. */

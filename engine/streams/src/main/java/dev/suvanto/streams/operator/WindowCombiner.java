@@ -28,6 +28,7 @@ public final class WindowCombiner<K, V, A> implements Operator.Holding {
   private final Keyless keyless;
   private final AssignedWindows assigned;
   private final long graceMs;
+  private final long settledMs;
   private final Map<Bounds, Pane<K, A>> panes = new LinkedHashMap<>();
 
   /** The panes of the last record, which are nearly always those of the next. */
@@ -44,6 +45,7 @@ public final class WindowCombiner<K, V, A> implements Operator.Holding {
     keyless = new Keyless(name);
     assigned = new AssignedWindows(windows.assigner());
     graceMs = windows.grace().toMillis();
+    settledMs = context.settledMs(graceMs);
   }
 
   @Override
@@ -58,7 +60,7 @@ public final class WindowCombiner<K, V, A> implements Operator.Holding {
   }
 
   private void accept(K key, @Nullable V value, long timestampMs) {
-    long refusedMs = EventTimes.before(context.streamTimeMs(), graceMs);
+    long refusedMs = Math.max(settledMs, EventTimes.before(context.streamTimeMs(), graceMs));
     int count = assigned.at(timestampMs);
     int open = 0;
     for (int i = 0; i < count; i++) {

@@ -16,6 +16,12 @@ import java.util.function.ToIntFunction;
 
 /** Finds which steps must run together, and on how many partitions. */
 final class Cut {
+  /**
+   * The most partitions that a repartition takes over from its input. Every commit of a writer goes
+   * to every reader, so the cost of a quiet job grows with the product of the two numbers.
+   */
+  private static final int MOST_INHERITED = 16;
+
   private final List<Vertex> vertices = new ArrayList<>();
   private final Map<Vertex, Vertex> leaders = new HashMap<>();
   private final Map<Vertex, Integer> counts = new HashMap<>();
@@ -86,7 +92,7 @@ final class Cut {
 
   private static <K, V> Step widening(Step.Source<K, V> source, int index) {
     return new Step.Repartition<>(
-        source.name() + "-widened",
+        Names.repartitionStep(source.name() + "-widened"),
         new Port(index, 0),
         source.topic().keys(),
         source.topic().values(),
@@ -120,14 +126,14 @@ final class Cut {
     vertices.forEach(vertex -> counts.merge(leader(vertex), stated(vertex), Math::max));
   }
 
-  /** Steps that read only repartitions with no count are as wide as the widest that feeds them. */
+  /** Steps that read only repartitions with no count follow the widest that feeds them. */
   private void inherit() {
     var open = vertices.stream().filter(v -> v.isRepartition() && partitions(v) == 0).toList();
     boolean changed = true;
     while (changed) {
       changed = false;
       for (var vertex : open) {
-        int upstream = partitions(vertex.inputs().get(0).from());
+        int upstream = Math.min(MOST_INHERITED, partitions(vertex.inputs().get(0).from()));
         if (upstream > partitions(vertex)) {
           counts.put(leader(vertex), upstream);
           changed = true;

@@ -21,8 +21,14 @@ public final class Names {
     return PREFIX + pipeline + ".late";
   }
 
-  public static String repartition(String pipeline, String step) {
-    return PREFIX + pipeline + "." + step + ".repartition";
+  /** The step that repartitions for a step of a name. */
+  public static String repartitionStep(String name) {
+    return name + ".repartition";
+  }
+
+  /** The topic of a {@link #repartitionStep}. */
+  static String repartition(String pipeline, String step) {
+    return PREFIX + pipeline + "." + step;
   }
 
   /** The transactional id of a task. */

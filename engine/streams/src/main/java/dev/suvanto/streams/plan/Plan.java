@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A topology cut into sections, for sources with known numbers of partitions. Immutable. */
@@ -118,6 +119,29 @@ public final class Plan {
       collectUpstream(writerOf(entry), upstream);
     }
     return upstream.contains(sectionOf(entry).name());
+  }
+
+  /**
+   * Whether one input of a step would have to cross a repartition for the two to be read in the
+   * order of their times. A task cannot wait for what it has yet to write itself.
+   */
+  public boolean mustPart(Vertex side, Vertex other) {
+    var own = timedEntries(side);
+    var others = timedEntries(other);
+    if (own.equals(others) || own.size() + others.size() < 2) {
+      return false;
+    }
+    var upstream = new HashSet<String>();
+    others.stream()
+        .filter(Vertex::isRepartition)
+        .forEach(entry -> collectUpstream(writerOf(entry), upstream));
+    return upstream.contains(sectionOf(side).name())
+        || (!others.isEmpty() && own.stream().anyMatch(this::loopsBack));
+  }
+
+  private static Set<Vertex> timedEntries(Vertex vertex) {
+    return (vertex.isEntry() ? List.of(vertex) : vertex.entries())
+        .stream().filter(Vertex::timed).collect(Collectors.toSet());
   }
 
   /** The sections that repartitions connect with this one, either way, and itself. */

@@ -9,7 +9,8 @@ import java.util.UUID;
  * with the task's stores and output. Stored as JSON; see {@link Progress}.
  *
  * @param generation that of the manifest under which it was written
- * @param watermarks of each operator with state, by the name of its first store
+ * @param watermarks of each operator with state, by the name of its first store; and under {@code
+ *     STEP/settled}, the greatest that a step's watermark less its grace has been
  * @param recordsPerSecond how fast it read in about the second before
  * @param ended whether it has finished a bounded run at these positions
  */

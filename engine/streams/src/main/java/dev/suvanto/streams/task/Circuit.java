@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A section's operators, wired together for one task. Records go through as plain calls; time goes
@@ -101,18 +102,22 @@ final class Circuit {
     return requireNonNull(exits.get(exit)).watermarkMs();
   }
 
-  /** Where each operator with state stands, by the name of its first store. */
+  /** Where each operator with state or a grace stands. See {@link Station#report}. */
   Map<String, Long> watermarks() {
     var all = new TreeMap<String, Long>();
     for (var station : stateful) {
-      station.firstStore().ifPresent(name -> all.merge(name, station.watermarkMs(), Math::min));
+      station.report((name, timeMs) -> all.merge(name, timeMs, Math::min));
     }
     return all;
   }
 
   /** The time that every operator with state has reached, and so by which stores may expire. */
   long storesMs() {
-    return watermarks().values().stream().min(Long::compare).orElse(Long.MIN_VALUE);
+    return Stream.of(stateful)
+        .filter(station -> station.firstStore().isPresent())
+        .mapToLong(Station::watermarkMs)
+        .min()
+        .orElse(Long.MIN_VALUE);
   }
 
   void close() {

@@ -131,7 +131,7 @@ final class Exits {
 
   /** Tells every reader of a repartition how far this task has come, unless they know. */
   void mark(Vertex repartition, Frames.Mark mark) {
-    if (!mark.equals(lastMarks.put(repartition, mark))) {
+    if (!mark.equals(lastMarks.put(repartition, mark)) && !mark.equals(Frames.Mark.NONE)) {
       var destination = outbox.internal(at.setup().plan().topicOf(repartition));
       byte[] frame = Frames.mark(at.partition(), mark);
       long nowMs = at.setup().clock().nowMs();

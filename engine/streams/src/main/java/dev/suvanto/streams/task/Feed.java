@@ -52,6 +52,8 @@ final class Feed {
   /** The partition's end as last heard; unknown at first. */
   private long endOffset = Long.MAX_VALUE;
 
+  long fetchedBytes;
+
   Feed(Workplace at, Vertex entry, Progress progress, Circuit circuit, Probes probes) {
     this.entry = entry;
     this.circuit = circuit;
@@ -212,6 +214,7 @@ final class Feed {
       if (from >= askedOffset && from < fetched.next().offset() && hasRoom(lane)) {
         var batches = byOrigin.getOrDefault(lane.origin, List.of());
         long bytes = Batch.HEADER_BYTES + batches.stream().mapToLong(Batch::sizeBytes).sum();
+        fetchedBytes += bytes;
         lane.add(
             new Lane.Run(
                 batches, Math.max(from, fetched.fromOffset()), fetched.next(), bytes, tick));

@@ -16,6 +16,11 @@ final class Ledger {
   private static final long RATE_SPAN_MS = 1_000;
   private static final long PUBLISH_INTERVAL_MS = 1_000;
 
+  /** A purge makes and deletes files, so a quiet repartition waits for this much, or this long. */
+  private static final long PURGE_BYTES = 1 << 20;
+
+  private static final long PURGE_INTERVAL_MS = 60_000;
+
   private record Reading(long atMs, long read) {}
 
   long read;
@@ -27,6 +32,11 @@ final class Ledger {
   private final long generation;
   private final Set<PartitionId> repartitions;
   private final Map<PartitionId, LogPosition> unpublished = new LinkedHashMap<>();
+  private final Map<PartitionId, LogPosition> unpurged = new LinkedHashMap<>();
+  private final List<Checkpoint.Lane> storedLanes;
+  private long passedBytes;
+  private long purgedBytes;
+  private long purgedAtMs;
   private Reading older;
   private Reading newer;
   private long publishedAtMs;
@@ -34,16 +44,15 @@ final class Ledger {
   Ledger(Workplace at, Membership membership, Progress progress) {
     this.at = at;
     this.membership = membership;
-    var counts =
-        progress
-            .of(at.section().name(), at.partition())
-            .map(Checkpoint::counts)
-            .orElse(Checkpoint.Counts.NONE);
+    var stored = progress.of(at.section().name(), at.partition());
+    var counts = stored.map(Checkpoint::counts).orElse(Checkpoint.Counts.NONE);
     read = counts.read();
     writtenBefore = counts.written();
     late = counts.late();
     failed = counts.failed();
     generation = progress.manifest().orElseThrow().generation();
+    storedLanes =
+        stored.filter(c -> c.generation() == generation).map(Checkpoint::lanes).orElse(List.of());
     var setup = at.setup();
     repartitions =
         at.section().entries().stream()
@@ -51,8 +60,14 @@ final class Ledger {
             .map(entry -> setup.topic(setup.plan().topicOf(entry)).partition(at.partition()))
             .collect(Collectors.toSet());
     publishedAtMs = setup.clock().monotonicMs();
+    purgedAtMs = publishedAtMs;
     older = new Reading(publishedAtMs, read);
     newer = older;
+  }
+
+  /** Whether the checkpoint that it started from was of this very pipeline, at these positions. */
+  boolean resumedAt(List<Checkpoint.Lane> lanes) {
+    return lanes.equals(storedLanes);
   }
 
   Checkpoint checkpoint(List<Checkpoint.Lane> lanes, Map<String, Long> watermarks, long written) {
@@ -75,40 +90,61 @@ final class Ledger {
         lanes.stream().allMatch(Checkpoint.Lane::ended));
   }
 
-  void committed(Map<PartitionId, LogPosition> positions) {
+  /** The bytes are all that the task has fetched from repartitions so far. */
+  void committed(Map<PartitionId, LogPosition> positions, long repartitionedBytes) {
+    passedBytes = repartitionedBytes;
     positions.forEach(
         (partition, position) -> {
           if (position.offset() > 0) {
             unpublished.put(partition, position);
+            if (repartitions.contains(partition)) {
+              unpurged.put(partition, position);
+            }
           }
         });
   }
 
-  /** Publishes if that is due, and gives the monotonic time at which it next is. */
+  /** Publishes and purges if that is due, and gives the monotonic time at which it next is. */
   long review(long nowMs) {
-    if (!unpublished.isEmpty() && nowMs >= publishedAtMs + PUBLISH_INTERVAL_MS) {
+    if (nowMs >= publishDueMs()) {
       publishedAtMs = nowMs;
       publish();
     }
+    if (nowMs >= purgeDueMs()) {
+      purgedAtMs = nowMs;
+      purge();
+    }
+    return Math.min(publishDueMs(), purgeDueMs());
+  }
+
+  /** Leaves nothing for later. The task relies on neither, so a failure does no harm. */
+  void close() {
+    publish();
+    purge();
+  }
+
+  private long publishDueMs() {
     return unpublished.isEmpty() ? Long.MAX_VALUE : publishedAtMs + PUBLISH_INTERVAL_MS;
   }
 
-  /**
-   * Purges the repartitions, and shows the positions in the group, where tools look for lag. The
-   * task relies on neither, so a failure waits for the next time.
-   */
-  void publish() {
-    if (unpublished.isEmpty()) {
-      return;
+  private long purgeDueMs() {
+    long waitMs = passedBytes - purgedBytes < PURGE_BYTES ? PURGE_INTERVAL_MS : PUBLISH_INTERVAL_MS;
+    return unpurged.isEmpty() ? Long.MAX_VALUE : purgedAtMs + waitMs;
+  }
+
+  /** Shows the positions in the group, where tools look for lag. */
+  private void publish() {
+    if (!unpublished.isEmpty()) {
+      membership.commit(new LinkedHashMap<>(unpublished));
+      unpublished.clear();
     }
+  }
+
+  private void purge() {
     var partitions = at.setup().context().node().partitions();
-    unpublished.forEach(
-        (partition, position) -> {
-          if (repartitions.contains(partition)) {
-            partitions.deleteBefore(partition, position.offset());
-          }
-        });
-    membership.commit(new LinkedHashMap<>(unpublished));
-    unpublished.clear();
+    unpurged.forEach(
+        (partition, position) -> partitions.deleteBefore(partition, position.offset()));
+    unpurged.clear();
+    purgedBytes = passedBytes;
   }
 }

@@ -1,7 +1,9 @@
 package dev.suvanto.streams.task;
 
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Chooses which lane's records come next, so that stored records are processed in the same order
@@ -9,12 +11,14 @@ import java.util.List;
  *
  * <p>Tables without an event time come first. The others go by stream time, and in a tie tables
  * before streams. A record waits for a lane with nothing in hand until that lane's watermark has
- * passed it, or the lane was found read to its end after the record arrived. It never waits for a
- * lane of its own kind that its own task feeds.
+ * passed it, or the lane was found read to its end after the record arrived. Of its own kind, it
+ * never waits for another input that its own task feeds. While the writers of such an input wait
+ * for each other, the other inputs go on, since only they can bring what is waited for.
  */
 final class Merge {
   private final Lane[] lanes;
   private final boolean[] ready;
+  private final Set<Feed> stalled = new HashSet<>();
   private final Probes probes;
 
   Merge(List<Feed> feeds, Probes probes) {
@@ -36,13 +40,17 @@ final class Merge {
   /** Processes at most so many records, and says how many. Fewer means that it has to wait. */
   int run(int most) {
     int done = 0;
+    stalled.clear();
     while (done < most) {
       int first = first();
       long limitMs = first < 0 ? Long.MIN_VALUE : limitMs(first);
-      if (limitMs == Long.MIN_VALUE) {
+      if (limitMs != Long.MIN_VALUE) {
+        done += lanes[first].drain(limitMs, most - done);
+      } else if (first >= 0 && isLoopingStream(lanes[first].feed)) {
+        stalled.add(lanes[first].feed);
+      } else {
         break;
       }
-      done += lanes[first].drain(limitMs, most - done);
     }
     return done;
   }
@@ -55,6 +63,7 @@ final class Merge {
       if (!ready[i] && lane.atBarrier()) {
         return -1;
       }
+      ready[i] &= !stalled.contains(lane.feed);
       if (ready[i]
           && (first < 0 || (alike(lane, lanes[first]) && lane.headMs() < lanes[first].headMs()))) {
         first = i;
@@ -71,7 +80,7 @@ final class Merge {
     for (int i = 0; i < lanes.length; i++) {
       var other = lanes[i];
       boolean alike = alike(chosen, other);
-      if (i == first || (!alike && i > first) || (alike && !ready[i] && other.feed.loopsBack)) {
+      if (i == first || (!alike && i > first) || (alike && !ready[i] && !mayWait(chosen, other))) {
         continue;
       }
       int losesTies = i < first ? 1 : 0;
@@ -84,6 +93,14 @@ final class Merge {
       }
     }
     return waits ? Long.MIN_VALUE : limitMs;
+  }
+
+  private static boolean mayWait(Lane chosen, Lane other) {
+    return !other.feed.loopsBack || (other.feed.equals(chosen.feed) && isLoopingStream(other.feed));
+  }
+
+  private static boolean isLoopingStream(Feed feed) {
+    return feed.loopsBack && !feed.entry.table();
   }
 
   private static boolean alike(Lane one, Lane other) {

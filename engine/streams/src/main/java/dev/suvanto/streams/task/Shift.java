@@ -264,7 +264,7 @@ final class Shift {
     }
     if (!timerFired && !stateIsFull && outbox.isEmpty() && lanes().equals(flushedLanes)) {
       if (finishing != null) {
-        ledger.publish();
+        ledger.close();
         finishing.complete(null);
       }
       return Long.MAX_VALUE;
@@ -286,6 +286,7 @@ final class Shift {
     state.advance(circuit.storesMs());
     var lanes = lanes();
     boolean moved = !lanes.equals(flushedLanes) || stateIsFull;
+    boolean readersKnow = flushedLanes.isEmpty() && !timerFired && ledger.resumedAt(lanes);
     timerFired = false;
     wantsCommit = false;
     lastCommitMs = nowMs;
@@ -293,7 +294,9 @@ final class Shift {
       again();
       return;
     }
-    at.section().exits().stream().filter(Vertex::isRepartition).forEach(this::mark);
+    if (!readersKnow) {
+      at.section().exits().stream().filter(Vertex::isRepartition).forEach(this::mark);
+    }
     state.flush(
         (topic, key, value, timestampMs) ->
             outbox.internal(topic).add(at.partition(), timestampMs, key, value, List.of()));
@@ -308,6 +311,11 @@ final class Shift {
     flushedLanes = lanes;
     var positions = new LinkedHashMap<PartitionId, LogPosition>();
     feeds.values().forEach(feed -> positions.putIfAbsent(feed.partition, feed.position()));
+    long repartitionedBytes =
+        feeds.values().stream()
+            .filter(feed -> feed.entry.isRepartition())
+            .mapToLong(feed -> feed.fetchedBytes)
+            .sum();
     committing =
         outbox
             .take()
@@ -323,7 +331,7 @@ final class Shift {
             done -> {
               committing = null;
               stateIsFull = false;
-              ledger.committed(positions);
+              ledger.committed(positions, repartitionedBytes);
             });
   }
 

@@ -4,6 +4,7 @@ import dev.suvanto.Header;
 import dev.suvanto.Position;
 import dev.suvanto.TableView;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.streams.operator.EventTimes;
 import dev.suvanto.streams.plan.Vertex;
 import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.topology.Flow;
@@ -17,11 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One vertex in one task: its operator, where its output goes, and where its time stands. */
 final class Station implements OperatorContext {
   private static final Flow<Object, Object> NOWHERE = (key, value, timestampMs) -> {};
+  private static final long NO_GRACE = -1;
 
   final Vertex vertex;
   private final Circuit circuit;
@@ -38,6 +41,12 @@ final class Station implements OperatorContext {
   private boolean keepsTime = true;
   private boolean afterHolding;
   private boolean ended;
+
+  /** Whether the operator has yet to hear of the watermark under its present grace. */
+  private boolean graceShrank;
+
+  private long graceMs = NO_GRACE;
+  private long storedSettledMs = Long.MIN_VALUE;
   private long inMs = Long.MIN_VALUE;
   private long outMs = Long.MIN_VALUE;
 
@@ -53,6 +62,19 @@ final class Station implements OperatorContext {
     return vertex.step() instanceof Step.Apply apply
         ? apply.stores().stream().findFirst().map(StoreSpec::name)
         : Optional.empty();
+  }
+
+  /** Tells the times that it has to find again after a restart, by their names. */
+  void report(ObjLongConsumer<String> times) {
+    firstStore().ifPresent(name -> times.accept(name, inMs));
+    if (graceMs != NO_GRACE) {
+      times.accept(settledName(), Math.max(storedSettledMs, EventTimes.before(inMs, graceMs)));
+    }
+  }
+
+  /** No store has such a name. */
+  private String settledName() {
+    return vertex.step().name() + "/settled";
   }
 
   /** Makes the operator, once all that read its outputs have been made. */
@@ -110,9 +132,10 @@ final class Station implements OperatorContext {
   /** Lets the operator catch up with the time of its inputs. */
   void advance() {
     long nowMs = upstreamMs();
-    if (nowMs > inMs) {
-      inMs = nowMs;
-      operator.watermark(nowMs);
+    if (nowMs > inMs || graceShrank) {
+      graceShrank = false;
+      inMs = Math.max(inMs, nowMs);
+      operator.watermark(inMs);
     }
     while (inMs != Long.MIN_VALUE && timers.fireOne(inMs)) {
       inHand.drop();
@@ -193,6 +216,14 @@ final class Station implements OperatorContext {
     return afterHolding
         ? watermarkMs()
         : Math.max(watermarkMs(), inHand.streamTimeMs(vertex.timed()));
+  }
+
+  @Override
+  public long settledMs(long graceMs) {
+    this.graceMs = graceMs;
+    storedSettledMs = surroundings.storedWatermarkMs(settledName());
+    graceShrank = EventTimes.before(inMs, graceMs) > storedSettledMs;
+    return storedSettledMs;
   }
 
   @Override

@@ -38,6 +38,13 @@ public interface OperatorContext {
    */
   long streamTimeMs();
 
+  /**
+   * The greatest that the watermark less the step's grace has ever been. An operator with a grace
+   * asks once, when it is made, and derives from this what it has closed. So a longer grace opens
+   * nothing again, and a shorter one skips nothing.
+   */
+  long settledMs(long graceMs);
+
   /** The engine's wall clock. */
   long nowMs();
 

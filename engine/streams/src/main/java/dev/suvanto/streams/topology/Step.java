@@ -53,7 +53,7 @@ public sealed interface Step {
    * Moves records to the task of their key, through an internal topic that carries this name.
    *
    * @param partitions if empty, as many as the topics that it is joined with have, or else as many
-   *     as its input has
+   *     as its input has, up to 16
    * @param partitioner if empty, by the key's bytes, as {@code send} does
    */
   record Repartition<K, V>(

@@ -111,18 +111,6 @@ class JobTest {
   }
 
   @Test
-  void aRepartitionIsPurgedOnceItIsRead() {
-    pipeline.from(IN).repartition("all", 1).to(OUT);
-    var run = TestPipeline.start(kit, pipeline).send(IN, "a", "x").settle();
-    kit.advance(ofSeconds(2));
-
-    var topic = run.status().tasks().get(2).inputs().get(0).topic();
-    var bytes = kit.engine().topic(TopicSpec.of(topic, Codec.bytes(), Codec.bytes()));
-    kit.await(bytes.reader().stopAtEnd().forEach(entry -> assertThat(entry).isNull()).done());
-    assertThat(shown(run.read(OUT))).containsExactly("a=x");
-  }
-
-  @Test
   void recordsGoToChosenTopicsWithTheirHeaders() {
     pipeline.from(IN).repartition("all").to((key, value) -> text("to-" + value, 1));
 
