@@ -31,6 +31,7 @@ import java.util.concurrent.Callable;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
@@ -180,6 +181,10 @@ class BetweenEnginesTest {
     var second = here.run(mirror("owned"));
     await(second.started());
     assertThat(second.status().state()).isEqualTo(State.STANDBY);
+
+    assertThatThrownBy(
+            () -> target.admin().deleteConsumerGroups(List.of("mirror.owned")).all().get())
+        .hasCauseInstanceOf(GroupAuthorizationException.class);
 
     await(here.transactor("mirror.owned#0").ready());
     send(there, "owned", 100, 200);

@@ -26,7 +26,7 @@ final class Reserved {
     String name = resource.name();
     return switch (resource.kind()) {
       case TOPIC -> operation != Operation.READ && (isPipelineTopic(name) || isCheckpoint(name));
-      case GROUP -> isConnector(name, state) || isPipeline(name, state);
+      case GROUP -> isConnector(name, state) || isMirror(name, state) || isPipeline(name, state);
       case TRANSACTIONAL_ID -> isTask(name, state) || isCheckpoint(name) || isNumbered(name);
       case CLUSTER -> false;
     };
@@ -53,6 +53,10 @@ final class Reserved {
   private static boolean isConnector(String group, CatalogState state) {
     return group.startsWith(SQL)
         && state.documents().get("sql.connector." + group.substring(SQL.length())).isPresent();
+  }
+
+  private static boolean isMirror(String group, CatalogState state) {
+    return group.startsWith("mirror.") && state.topic("__" + group).isPresent();
   }
 
   private static boolean isTask(String id, CatalogState state) {
