@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -57,16 +56,22 @@ final class Circuit {
     return requireNonNull(upstream.get(vertex));
   }
 
-  /** The store of the first operator that gets an entry's records as they are. */
-  Optional<Object> storeBehind(Vertex entry) {
+  /**
+   * The stores that an entry's keys are likely to be looked up in: those of the first operator with
+   * state that its records reach, but for any with another kind of key than its first.
+   */
+  List<Object> storesBehind(Vertex entry) {
     for (var vertex : section.order()) {
       if (vertex.step() instanceof Step.Apply apply
           && !apply.stores().isEmpty()
-          && vertex.inputs().stream().anyMatch(edge -> edge.from().equals(entry))) {
-        return Optional.of(station(vertex).store(apply.stores().get(0)));
+          && vertex.entries().contains(entry)) {
+        return apply.stores().stream()
+            .filter(spec -> spec.keys().equals(apply.stores().get(0).keys()))
+            .<Object>map(station(vertex)::store)
+            .toList();
       }
     }
-    return Optional.empty();
+    return List.of();
   }
 
   int partitions() {

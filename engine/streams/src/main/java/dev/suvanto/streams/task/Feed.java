@@ -94,9 +94,11 @@ final class Feed {
   }
 
   @Nullable Lookahead newLookahead() {
-    return circuit.storeBehind(entry).orElse(null) instanceof Cache<?, ?, ?> store
-        ? new Lookahead(store)
-        : null;
+    var stores =
+        circuit.storesBehind(entry).stream()
+            .filter(Cache.class::isInstance)
+            .toArray(Cache<?, ?, ?>[]::new);
+    return stores.length == 0 ? null : new Lookahead(stores);
   }
 
   /** Passes the least of the lanes' watermarks on to the operators. */

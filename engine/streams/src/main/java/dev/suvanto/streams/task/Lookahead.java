@@ -4,26 +4,29 @@ import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.Compression;
 import dev.suvanto.persistence.batch.RecordCursor;
 import dev.suvanto.streams.state.cache.Cache;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a store which keys a lane's next records have. One record after another, a large store
- * waits for main memory several times for each; for many keys at once, those waits overlap.
+ * Tells stores which keys a lane's next records have. One record after another, a large store waits
+ * for main memory several times for each; for many keys at once, those waits overlap.
  */
 final class Lookahead {
   private static final int RECORDS = 64;
 
-  private final Cache<?, ?, ?> store;
+  private final Cache<?, ?, ?>[] stores;
   private final int[] ranges = new int[2 * RECORDS];
   private @Nullable RecordCursor ahead;
   private int lead;
 
-  Lookahead(Cache<?, ?, ?> store) {
-    this.store = store;
+  Lookahead(Cache<?, ?, ?>[] stores) {
+    this.stores = stores;
   }
 
   void enter(Batch batch) {
-    boolean pays = store.outgrowsProcessorCache() && batch.compression() == Compression.NONE;
+    boolean pays =
+        Arrays.stream(stores).anyMatch(Cache::outgrowsProcessorCache)
+            && batch.compression() == Compression.NONE;
     ahead = pays ? batch.records() : null;
     lead = 0;
   }
@@ -45,6 +48,8 @@ final class Lookahead {
       }
     }
     lead = RECORDS - 1;
-    store.expect(record.array(), ranges, count);
+    for (var store : stores) {
+      store.expect(record.array(), ranges, count);
+    }
   }
 }

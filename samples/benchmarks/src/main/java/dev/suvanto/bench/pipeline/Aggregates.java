@@ -43,7 +43,7 @@ final class Aggregates {
                   ours -> ours.left().groupByKey().count("c").to(ours.numbers()),
                   kafka -> kafka.numbers(kafka.left().groupByKey().count().toStream()),
                   Input::count)
-              .cutForPeer(5 * MILLION / 2),
+              .cutForPeer(2 * MILLION),
           table(
                   "window",
                   12,
@@ -62,7 +62,7 @@ final class Aggregates {
                               .windowedBy(TimeWindows.ofSizeWithNoGrace(MINUTE))
                               .count()),
                   Input::count)
-              .cutForPeer(5 * MILLION / 2),
+              .cutForPeer(2 * MILLION),
           table(
               "count-rocksdb",
               FLOOR,

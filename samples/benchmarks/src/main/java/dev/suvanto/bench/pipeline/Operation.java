@@ -1,9 +1,11 @@
 package dev.suvanto.bench.pipeline;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.suvanto.bench.harness.Method;
 import dev.suvanto.bench.harness.Records;
 import dev.suvanto.bench.harness.Unit;
 import dev.suvanto.bench.harness.Workload;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.ToLongBiFunction;
@@ -96,9 +98,14 @@ record Operation(
       return (long) left.count() + right.count();
     }
 
-    /** So that a round does not pay for the one before it. */
+    /**
+     * So that a round does not pay for the one before it. The heap keeps its size, or the round
+     * would pay for getting each page back from the system.
+     */
     void collectGarbage() {
       if (method.effort() != Method.Effort.TINY) {
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+            .setVMOption("MaxHeapFreeRatio", "100");
         System.gc();
       }
     }

@@ -29,8 +29,12 @@ final class StreamsPeer implements AutoCloseable {
   /** Kafka keeps speeding up for about so many records. */
   private static final int WARM_RECORDS = 20_000_000;
 
+  /** Ends the warming of an operation so slow that those would take minutes. */
+  private static final Duration WARM_AT_MOST = Duration.ofSeconds(30);
+
   private final KafkaSide side;
   private long recordsRun;
+  private long nanosRun;
 
   StreamsPeer(Method method) throws IOException, InterruptedException {
     side =
@@ -49,12 +53,18 @@ final class StreamsPeer implements AutoCloseable {
     var method = trial.method();
     var left = fill(trial.left());
     var right = fill(trial.right());
-    while (method.effort() != Method.Effort.TINY && recordsRun + trial.records() < WARM_RECORDS) {
+    int warmUps = 1;
+    while (method.effort() != Method.Effort.TINY && !isWarm()) {
       round(trial, left, right);
+      warmUps = 0;
     }
-    double rate = method.median(1, () -> round(trial, left, right));
+    double rate = method.median(warmUps, () -> round(trial, left, right));
     side.admin().deleteTopics(List.of(left, right)).all().get();
     return rate;
+  }
+
+  private boolean isWarm() {
+    return recordsRun >= WARM_RECORDS || nanosRun >= WARM_AT_MOST.toNanos();
   }
 
   private Sample round(Operation.Trial trial, String left, String right)
@@ -76,6 +86,7 @@ final class StreamsPeer implements AutoCloseable {
     var used = topics.stream().filter(name -> name.equals(output) || name.startsWith(application));
     side.admin().deleteTopics(used.toList()).all().get();
     recordsRun += trial.records();
+    nanosRun += nanos;
     trial.method().progress().printf("  %,.0f records/s%n", sample.value());
     return sample;
   }

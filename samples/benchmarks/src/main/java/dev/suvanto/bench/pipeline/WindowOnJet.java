@@ -41,11 +41,11 @@ record WindowOnJet(String name, double floor, Operation window) implements Workl
 
   @Override
   public double peer(Method method) throws Exception {
-    var input = window.trial(method).left();
+    var trial = window.trial(method);
     var jet = Hazelcast.newHazelcastInstance(onLoopbackAlone());
     try {
-      jet.getUserContext().put(INPUT, input);
-      return method.median(WARM_UPS, () -> round(jet, input));
+      jet.getUserContext().put(INPUT, trial.left());
+      return method.median(WARM_UPS, () -> round(jet, trial));
     } finally {
       jet.shutdown();
     }
@@ -68,7 +68,8 @@ record WindowOnJet(String name, double floor, Operation window) implements Workl
     return config;
   }
 
-  private static Sample round(HazelcastInstance jet, Input input) {
+  private static Sample round(HazelcastInstance jet, Operation.Trial trial) {
+    var input = trial.left();
     var total = new LongAdder();
     jet.getUserContext().put(TOTAL, total);
     var source =
@@ -97,7 +98,7 @@ record WindowOnJet(String name, double floor, Operation window) implements Workl
         .window(WindowDefinition.tumbling(Duration.ofMinutes(1).toMillis()))
         .aggregate(AggregateOperations.counting())
         .writeTo(sink);
-    System.gc();
+    trial.collectGarbage();
     long start = System.nanoTime();
     jet.getJet().newJob(pipeline).join();
     var sample = Sample.rate(input.count(), start);

@@ -270,7 +270,13 @@ final class TimedCache<K, V> extends Cache<K, V, WindowSlot<K, V>>
 
   @Override
   public void expect(byte[] data, int[] ranges, int count) {
-    series.touch(data, ranges, count, TimedCache::touchLatest);
+    series.touch(
+        data, ranges, count, holdsEvents ? TimedCache::touchEnds : TimedCache::touchLatest);
+  }
+
+  /** A key's events are searched and added to, where its windows are mostly just updated. */
+  private static int touchEnds(Series<?, ?> ofKey) {
+    return ofKey.size() == 0 ? 0 : (int) ofKey.get(0).endMs + touchLatest(ofKey);
   }
 
   private static int touchLatest(Series<?, ?> ofKey) {

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * sorting them again.
  */
 public final class HeapStore implements ByteStore {
-  private static final int MIN_UNSCANNED_CHANGES = 100_000;
+  private static final int MIN_UNSCANNED_CHANGES = 4_096;
+
+  /** Sorting so many keys afresh takes about as long as one change to the sorted ones. */
+  private static final int SORTS_PER_CHANGE = 3;
 
   private final PackedStore entries;
   private final int[] hashes = new int[PackedStore.PREFETCH_KEYS];
@@ -69,12 +72,11 @@ public final class HeapStore implements ByteStore {
         var row = rows.get(first + i);
         if (apply(hashes[i], row.key(), row.value()) && sorted != null) {
           sorted.set(row.key(), row.value() != null);
-          unscannedChanges++;
+          if (++unscannedChanges > Math.max(MIN_UNSCANNED_CHANGES, size() / SORTS_PER_CHANGE)) {
+            sorted = null;
+          }
         }
       }
-    }
-    if (unscannedChanges > Math.max(MIN_UNSCANNED_CHANGES, 2L * size())) {
-      sorted = null;
     }
   }
 
