@@ -61,7 +61,7 @@
       <id>integration</id>
       <build>
         <plugins>
-          <!-- An older Kafka client, for a class path of its own. -->
+          <!-- An older Kafka client and the libraries that it brings, for a class path of its own. -->
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
@@ -76,6 +76,26 @@
                       <groupId>org.apache.kafka</groupId>
                       <artifactId>kafka-clients</artifactId>
                       <version>3.9.1</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>com.github.luben</groupId>
+                      <artifactId>zstd-jni</artifactId>
+                      <version>1.5.6-4</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.lz4</groupId>
+                      <artifactId>lz4-java</artifactId>
+                      <version>1.8.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.xerial.snappy</groupId>
+                      <artifactId>snappy-java</artifactId>
+                      <version>1.1.10.5</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.slf4j</groupId>
+                      <artifactId>slf4j-api</artifactId>
+                      <version>1.7.36</version>
                     </artifactItem>
                   </artifactItems>
                   <outputDirectory>${project.build.directory}/kafka-3</outputDirectory>

@@ -25,7 +25,7 @@ class GroupFailoverTest {
   private static final String NAME = "billing";
 
   @Test
-  void membersKeepTheirGenerationAndPartitions() throws IOException {
+  void membersKeepTheirGenerationAndPartitions() throws Exception {
     var nodes = startCluster();
     try {
       var any = nodes.get(0);
@@ -84,24 +84,25 @@ class GroupFailoverTest {
     }
   }
 
-  private static void send(Served served, List<TopicPartition> partitions) {
-    try (var producer = served.producer()) {
+  /** A send that cannot get through fails with its cause, well before the test's own time is up. */
+  private static void send(Served served, List<TopicPartition> partitions) throws Exception {
+    try (var producer = served.producer("delivery.timeout.ms", "45000")) {
       for (var partition : partitions) {
-        var unused =
-            producer.send(new ProducerRecord<>(NAME, partition.partition(), "key", "value"));
+        producer.send(new ProducerRecord<>(NAME, partition.partition(), "key", "value")).get();
       }
     }
   }
 
   private static List<Served> startCluster() throws IOException {
-    var addresses = new ArrayList<String>();
-    while (addresses.size() < 3) {
-      try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        addresses.add("\"127.0.0.1:" + free.getLocalPort() + "\"");
-      }
+    // Each port is held until its node starts, or an earlier node's listener could be given it.
+    var held = new ArrayList<ServerSocket>();
+    while (held.size() < 3) {
+      held.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
     }
+    var addresses = held.stream().map(port -> "\"127.0.0.1:" + port.getLocalPort() + "\"").toList();
     var nodes = new ArrayList<Served>();
     for (var address : addresses) {
+      held.get(nodes.size()).close();
       nodes.add(
           new Served(
               "suvanto.cluster { address = %s, seeds = %s, found = %s }"
