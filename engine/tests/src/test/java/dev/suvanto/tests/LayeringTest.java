@@ -29,6 +29,8 @@ class LayeringTest {
   private static final String KAFKA = "dev.suvanto.kafka..";
   private static final String LISTENER = "dev.suvanto.kafka";
   private static final String PROTOCOL = "dev.suvanto.kafka.*..";
+  private static final String SQL = "dev.suvanto.sql";
+  private static final String CONNECTORS = "dev.suvanto.sql.*..";
   private static final String TESTKIT = "dev.suvanto.testkit..";
   private static final String[] API = {
     "dev.suvanto", "dev.suvanto.codec", "dev.suvanto.admin", "dev.suvanto.access"
@@ -99,6 +101,24 @@ class LayeringTest {
         .mayOnlyAccessLayers("api", "listener", "pipelines", "engine", "actors", "persistence")
         .whereLayer("users")
         .mayOnlyAccessLayers("api", "listener", "pipelines")
+        .check(CODE);
+  }
+
+  @Test
+  void connectorsRestOnCoreAndAreUsedThroughTheirApi() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(SQL, CONNECTORS)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(KAFKA, TESTKIT, "dev.suvanto.streams..", "dev.suvanto.server..")
+        .check(CODE);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(SQL, CONNECTORS)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(CONNECTORS)
         .check(CODE);
   }
 
