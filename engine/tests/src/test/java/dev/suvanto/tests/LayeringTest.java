@@ -20,6 +20,8 @@ import java.util.ArrayList;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Imports point one way, and the rules stay free of what a simulation cannot replay. */
 class LayeringTest {
@@ -30,7 +32,6 @@ class LayeringTest {
   private static final String LISTENER = "dev.suvanto.kafka";
   private static final String PROTOCOL = "dev.suvanto.kafka.*..";
   private static final String SQL = "dev.suvanto.sql";
-  private static final String CONNECTORS = "dev.suvanto.sql.*..";
   private static final String TESTKIT = "dev.suvanto.testkit..";
   private static final String[] API = {
     "dev.suvanto", "dev.suvanto.codec", "dev.suvanto.admin", "dev.suvanto.access"
@@ -104,21 +105,23 @@ class LayeringTest {
         .check(CODE);
   }
 
-  @Test
-  void connectorsRestOnCoreAndAreUsedThroughTheirApi() {
+  @ParameterizedTest
+  @ValueSource(strings = {SQL, "dev.suvanto.mirror"})
+  void connectorsRestOnCoreAndAreUsedThroughTheirApi(String api) {
+    var inside = api + ".*..";
     noClasses()
         .that()
-        .resideInAnyPackage(SQL, CONNECTORS)
+        .resideInAnyPackage(api, inside)
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(KAFKA, TESTKIT, "dev.suvanto.streams..", "dev.suvanto.server..")
         .check(CODE);
     noClasses()
         .that()
-        .resideOutsideOfPackages(SQL, CONNECTORS)
+        .resideOutsideOfPackages(api, inside)
         .should()
         .dependOnClassesThat()
-        .resideInAPackage(CONNECTORS)
+        .resideInAPackage(inside)
         .check(CODE);
   }
 
