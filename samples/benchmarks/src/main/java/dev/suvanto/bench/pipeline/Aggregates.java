@@ -66,7 +66,7 @@ final class Aggregates {
           table(
               "count-rocksdb",
               FLOOR,
-              MILLION,
+              MILLION / 2,
               ours ->
                   ours.left().groupByKey().count("c").to(ours.numbers()).storeOn(Backend.rocksDb()),
               kafka -> kafka.numbers(kafka.left().groupByKey().count(onRocksDb()).toStream()),
@@ -74,7 +74,7 @@ final class Aggregates {
           table(
               "group-by",
               FLOOR,
-              MILLION,
+              MILLION / 2,
               ours -> ours.left().groupBy(Aggregates::group).count("c").to(ours.numbers()),
               kafka ->
                   kafka.numbers(
@@ -83,7 +83,7 @@ final class Aggregates {
           table(
               "reduce",
               FLOOR,
-              MILLION,
+              MILLION / 2,
               ours -> ours.left().groupByKey().reduce("r", Aggregates::heavier).to(ours.bytes()),
               kafka ->
                   kafka.bytes(kafka.left().groupByKey().reduce(Aggregates::heavier).toStream()),
@@ -91,7 +91,7 @@ final class Aggregates {
           table(
               "aggregate",
               FLOOR,
-              MILLION,
+              MILLION / 2,
               ours ->
                   ours.left()
                       .groupByKey()
@@ -190,7 +190,7 @@ final class Aggregates {
           table(
               "sliding",
               FLOOR,
-              MILLION / 5,
+              MILLION / 8,
               ours ->
                   ours.left()
                       .groupByKey()

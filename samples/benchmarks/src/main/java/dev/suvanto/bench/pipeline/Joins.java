@@ -85,7 +85,7 @@ final class Joins {
           new Operation(
               "join-tables",
               FLOOR,
-              MILLION / 2,
+              MILLION / 4,
               Right.STREAM,
               ours -> ours.leftTable().join("j", ours.rightTable(), Joins::sum).to(ours.numbers()),
               kafka ->
@@ -142,7 +142,7 @@ final class Joins {
 
   /** Only pairs are counted, since Kafka Streams never emits the last records without a partner. */
   private static Operation streams(String name, Consumer<Ours> ours, Consumer<Theirs> theirs) {
-    return new Operation(name, FLOOR, MILLION / 5, Right.STREAM, ours, theirs, false, Joins::pairs);
+    return new Operation(name, FLOOR, MILLION / 8, Right.STREAM, ours, theirs, false, Joins::pairs);
   }
 
   /** Kafka's in-memory stores search every distinct time in a range, which RocksDB need not. */

@@ -101,7 +101,7 @@ final class Steps {
           new Operation(
               "table",
               FLOOR,
-              MILLION,
+              MILLION / 2,
               Right.NOTHING,
               ours ->
                   ours.left()
@@ -126,7 +126,7 @@ final class Steps {
           new Operation(
               "processor",
               FLOOR,
-              MILLION,
+              MILLION / 2,
               Right.NOTHING,
               ours -> ours.left().processValues("change", Steps::change, LAST).to(ours.numbers()),
               kafka -> {
