@@ -10,6 +10,7 @@ import dev.suvanto.streams.state.Format;
 import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.topology.OperatorContext;
 import dev.suvanto.streams.topology.Port;
+import dev.suvanto.streams.topology.Step;
 import java.util.List;
 import java.util.WeakHashMap;
 import java.util.function.BiFunction;
@@ -84,7 +85,11 @@ public final class TableEdge<K, V> {
         build.rows(name, name, "table", keys, edge.values().require(name), edge.lifetimeMs());
     return new Kept<>(
         build.apply(
-            name, "table", List.of(input), List.of(rows.store()), c -> new Materialize<>(c, rows)),
+            name,
+            Step.Apply.TABLE,
+            List.of(input),
+            List.of(rows.store()),
+            c -> new Materialize<>(c, rows)),
         new Reading<>(rows.store(), context -> rows.open().apply(context)::get));
   }
 

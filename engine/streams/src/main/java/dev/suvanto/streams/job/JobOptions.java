@@ -173,7 +173,8 @@ public record JobOptions(
 
   /**
    * Deletes a store's state at the start if the pipeline no longer has that store, or has changed
-   * it beyond use. Without this, such an edit is refused.
+   * it beyond use, and lets a joined table that is new start without the rows already read. Without
+   * this, such an edit is refused.
    */
   public JobOptions dropState(String store) {
     var dropped = new HashSet<>(droppedStores);

@@ -2,7 +2,9 @@ package dev.suvanto.streams.progress;
 
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /**
  * Where a task stood at a commit. It is part of that commit's transaction, and so always agrees
@@ -44,6 +46,23 @@ public record Checkpoint(
       long watermarkMs,
       long consumed,
       boolean ended) {}
+
+  /** This, with only some of its inputs and watermarks. */
+  public Checkpoint keeping(Predicate<String> inputs, Predicate<String> watermarkNames) {
+    var kept = new TreeMap<>(watermarks);
+    kept.keySet().removeIf(watermarkNames.negate());
+    return new Checkpoint(
+        version,
+        generation,
+        section,
+        partition,
+        committedAtMs,
+        lanes.stream().filter(lane -> inputs.test(lane.input())).toList(),
+        kept,
+        counts,
+        recordsPerSecond,
+        ended);
+  }
 
   /** Records since the job was first started or last reset. */
   public record Counts(long read, long written, long late, long failed) {

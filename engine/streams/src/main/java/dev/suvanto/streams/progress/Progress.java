@@ -23,9 +23,10 @@ import java.util.concurrent.CompletionStage;
  * power cut never parts a task's position from its state and output.
  *
  * <pre>
- * key                        value, JSON with "version": 1
- * manifest                   {@link Manifest}
- * task/SECTION/PARTITION     {@link Checkpoint}
+ * key                                 value, JSON with "version": 1
+ * manifest                            {@link Manifest}
+ * task/SECTION/PARTITION              {@link Checkpoint}
+ * task/SECTION/PARTITION/GENERATION   the part of one that an edit has moved to other tasks
  * </pre>
  *
  * @param checkpoints newest generation first
@@ -102,7 +103,16 @@ public record Progress(Optional<Manifest> manifest, List<Checkpoint> checkpoints
   }
 
   public static byte[] keyOf(Checkpoint checkpoint) {
-    return (TASK + checkpoint.section() + "/" + checkpoint.partition()).getBytes(UTF_8);
+    return nameOf(checkpoint).getBytes(UTF_8);
+  }
+
+  /** A key that the task's later checkpoints do not overwrite. */
+  public static byte[] lastingKeyOf(Checkpoint checkpoint) {
+    return (nameOf(checkpoint) + "/" + checkpoint.generation()).getBytes(UTF_8);
+  }
+
+  private static String nameOf(Checkpoint checkpoint) {
+    return TASK + checkpoint.section() + "/" + checkpoint.partition();
   }
 
   public static byte[] bytesOf(Checkpoint checkpoint) {

@@ -35,7 +35,10 @@ final class Board {
 
   /** Tells the greatest event time of each of the task's sources. */
   void post(Checkpoint checkpoint, ObjLongConsumer<Vertex> onSeen) {
-    checkpoints.put(new Place(checkpoint.section(), checkpoint.partition()), checkpoint);
+    checkpoints.merge(
+        new Place(checkpoint.section(), checkpoint.partition()),
+        checkpoint,
+        (known, posted) -> posted.generation() < known.generation() ? known : posted);
     for (var lane : checkpoint.lanes()) {
       var entry = entries.get(lane.input());
       if (entry != null && !entry.isRepartition() && isCurrent(entry, lane)) {

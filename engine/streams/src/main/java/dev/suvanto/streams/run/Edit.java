@@ -11,10 +11,13 @@ import dev.suvanto.actors.partition.FetchResult;
 import dev.suvanto.actors.partition.Isolation;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Results;
+import dev.suvanto.streams.plan.Plan;
+import dev.suvanto.streams.plan.Vertex;
 import dev.suvanto.streams.progress.Checkpoint;
 import dev.suvanto.streams.progress.Manifest;
 import dev.suvanto.streams.progress.Progress;
 import dev.suvanto.streams.task.Frames;
+import dev.suvanto.streams.topology.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,14 +30,14 @@ final class Edit {
   private static final int FETCH_BYTES = 1 << 20;
 
   private final Node node;
-  private final String pipeline;
+  private final Plan plan;
   private final Progress progress;
   private final Manifest before;
   private final Manifest after;
 
-  Edit(Node node, String pipeline, Progress progress, Manifest after) {
+  Edit(Node node, Plan plan, Progress progress, Manifest after) {
     this.node = node;
-    this.pipeline = pipeline;
+    this.plan = plan;
     this.progress = progress;
     this.after = after;
     before = progress.manifest().orElseThrow();
@@ -57,6 +60,7 @@ final class Edit {
                 obsolete.add(stored.changelog());
               }
             });
+    plan.vertices().forEach(vertex -> requireWholeTable(vertex, droppedStores));
     var replaced =
         before.repartitions().stream()
             .filter(topic -> !Objects.equals(formatOf(before, topic), formatOf(after, topic)))
@@ -68,6 +72,49 @@ final class Edit {
                 .flatMap(topic -> topic.partitionIds().stream())
                 .map(partition -> requireDrained(partition, positionIn(partition))))
         .thenApply(drained -> obsolete);
+  }
+
+  /** A join with a table that lacks its older rows would drop records, and nobody would know. */
+  private void requireWholeTable(Vertex vertex, Set<String> droppedStores) {
+    if (!(vertex.step() instanceof Step.Apply step) || !step.kind().equals(Step.Apply.TABLE)) {
+      return;
+    }
+    for (var store : step.stores()) {
+      String name = store.name();
+      if (!before.stores().containsKey(name)
+          && !droppedStores.contains(name)
+          && isLookedUp(name, vertex)
+          && stemsFromWhatWasRead(vertex)) {
+        throw refused(
+            "a stream would join the new store '%s', which would lack the rows that the pipeline has already read"
+                .formatted(name),
+            "Undo the change, let that store start empty with dropState(\"%s\"), or reset the pipeline to compute it all again."
+                .formatted(name));
+      }
+    }
+  }
+
+  private boolean isLookedUp(String store, Vertex writer) {
+    return plan.vertices().stream()
+        .anyMatch(
+            other ->
+                !other.equals(writer)
+                    && other.step() instanceof Step.Apply step
+                    && step.uses(store));
+  }
+
+  private boolean stemsFromWhatWasRead(Vertex vertex) {
+    return vertex.entries().stream()
+        .anyMatch(
+            entry ->
+                entry.isRepartition() ? stemsFromWhatWasRead(entry) : wasRead(plan.keyOf(entry)));
+  }
+
+  private boolean wasRead(String input) {
+    return progress.checkpoints().stream()
+        .flatMap(checkpoint -> checkpoint.lanes().stream())
+        .filter(lane -> node.catalog().state().topic(lane.topicId()).isPresent())
+        .anyMatch(lane -> lane.input().equals(input) && lane.offset() > 0);
   }
 
   private static String formatOf(Manifest manifest, String topic) {
@@ -130,6 +177,6 @@ final class Edit {
     return new RefusedException(
         Reason.CONFLICT,
         "Pipeline '%s' does not fit what is stored for it: %s. It has not started, and its state is unchanged. %s"
-            .formatted(pipeline, cause, remedy));
+            .formatted(plan.name(), cause, remedy));
   }
 }

@@ -206,7 +206,7 @@ final class Launch {
     CompletionStage<List<String>> obsolete =
         earlier.isEmpty()
             ? completedStage(List.of())
-            : new Edit(context.node(), plan.name(), progress, manifest)
+            : new Edit(context.node(), plan, progress, manifest)
                 .obsoleteTopics(options.droppedStores());
     var ready = obsolete.thenCompose(this::delete).thenCompose(done -> ensure(ownTopics(plan)));
     if (earlier.equals(Optional.of(manifest))) {

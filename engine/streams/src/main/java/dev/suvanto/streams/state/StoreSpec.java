@@ -94,8 +94,9 @@ public final class StoreSpec<S> {
   }
 
   /**
-   * Forgets a value once the task's event time is more than this far past its timestamp or, in a
-   * store of windows, past its window's end. By default nothing is forgotten.
+   * Forgets a value at the first commit at which its step's event time is more than this far past
+   * its timestamp or, in a store of windows, past its window's end. By default nothing is
+   * forgotten.
    */
   public StoreSpec<S> expireAfter(Duration age) {
     if (age.isNegative()) {

@@ -116,10 +116,10 @@ final class Circuit {
     return all;
   }
 
-  /** The time that every operator with state has reached, and so by which stores may expire. */
-  long storesMs() {
+  /** The time that every operator of a store has reached, and so by which it may expire. */
+  long timeOf(String store) {
     return Stream.of(stateful)
-        .filter(station -> station.firstStore().isPresent())
+        .filter(station -> station.uses(store))
         .mapToLong(Station::watermarkMs)
         .min()
         .orElse(Long.MIN_VALUE);

@@ -8,6 +8,7 @@ import dev.suvanto.streams.progress.Progress;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -34,6 +35,7 @@ final class Ledger {
   private final Map<PartitionId, LogPosition> unpublished = new LinkedHashMap<>();
   private final Map<PartitionId, LogPosition> unpurged = new LinkedHashMap<>();
   private final List<Checkpoint.Lane> storedLanes;
+  private final Optional<Checkpoint> beforeEdit;
   private long passedBytes;
   private long purgedBytes;
   private long purgedAtMs;
@@ -53,6 +55,7 @@ final class Ledger {
     generation = progress.manifest().orElseThrow().generation();
     storedLanes =
         stored.filter(c -> c.generation() == generation).map(Checkpoint::lanes).orElse(List.of());
+    beforeEdit = stored.filter(c -> c.generation() != generation);
     var setup = at.setup();
     repartitions =
         at.section().entries().stream()
@@ -88,6 +91,25 @@ final class Ledger {
         new Checkpoint.Counts(read, writtenBefore + written, late, failed),
         1_000.0 * (read - older.read()) / Math.max(RATE_SPAN_MS / 10, now.atMs() - older.atMs()),
         lanes.stream().allMatch(Checkpoint.Lane::ended));
+  }
+
+  /**
+   * What this checkpoint would overwrite and another task may yet need, since an edit has moved an
+   * input or a step to it.
+   */
+  Optional<Checkpoint> leftBehind(Checkpoint next) {
+    return beforeEdit
+        .map(
+            old -> old.keeping(this::isReadElsewhere, name -> !next.watermarks().containsKey(name)))
+        .filter(left -> !left.lanes().isEmpty() || !left.watermarks().isEmpty());
+  }
+
+  private boolean isReadElsewhere(String input) {
+    var plan = at.setup().plan();
+    return plan.sections().stream()
+        .filter(section -> !section.equals(at.section()))
+        .flatMap(section -> section.entries().stream())
+        .anyMatch(entry -> plan.keyOf(entry).equals(input));
   }
 
   /** The bytes are all that the task has fetched from repartitions so far. */

@@ -283,7 +283,7 @@ final class Shift {
     if (exits.awaitsTopic()) {
       return;
     }
-    state.advance(circuit.storesMs());
+    state.advance(circuit::timeOf);
     var lanes = lanes();
     boolean moved = !lanes.equals(flushedLanes) || stateIsFull;
     boolean readersKnow = flushedLanes.isEmpty() && !timerFired && ledger.resumedAt(lanes);
@@ -305,9 +305,10 @@ final class Shift {
       task.progressed();
     }
     var checkpoint = ledger.checkpoint(lanes, circuit.watermarks(), exits.written());
-    outbox
-        .internal(Names.progress(setup.plan().name()))
-        .add(0, clock.nowMs(), Progress.keyOf(checkpoint), Progress.bytesOf(checkpoint), List.of());
+    if (flushedLanes.isEmpty()) {
+      ledger.leftBehind(checkpoint).ifPresent(left -> write(Progress.lastingKeyOf(left), left));
+    }
+    write(Progress.keyOf(checkpoint), checkpoint);
     flushedLanes = lanes;
     var positions = new LinkedHashMap<PartitionId, LogPosition>();
     feeds.values().forEach(feed -> positions.putIfAbsent(feed.partition, feed.position()));
@@ -333,6 +334,12 @@ final class Shift {
               stateIsFull = false;
               ledger.committed(positions, repartitionedBytes);
             });
+  }
+
+  private void write(byte[] key, Checkpoint checkpoint) {
+    outbox
+        .internal(Names.progress(setup.plan().name()))
+        .add(0, clock.nowMs(), key, Progress.bytesOf(checkpoint), List.of());
   }
 
   private void mark(Vertex repartition) {

@@ -64,6 +64,10 @@ final class Station implements OperatorContext {
         : Optional.empty();
   }
 
+  boolean uses(String store) {
+    return vertex.step() instanceof Step.Apply apply && apply.uses(store);
+  }
+
   /** Tells the times that it has to find again after a restart, by their names. */
   void report(ObjLongConsumer<String> times) {
     firstStore().ifPresent(name -> times.accept(name, inMs));

@@ -43,9 +43,16 @@ public sealed interface Step {
       List<StoreSpec<?>> stores,
       Function<OperatorContext, Operator> factory)
       implements Step {
+    /** The kind of a step that keeps a table's rows. */
+    public static final String TABLE = "table";
+
     public Apply {
       inputs = List.copyOf(inputs);
       stores = List.copyOf(stores);
+    }
+
+    public boolean uses(String store) {
+      return stores.stream().anyMatch(spec -> spec.name().equals(store));
     }
   }
 

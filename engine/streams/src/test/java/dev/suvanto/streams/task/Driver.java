@@ -223,7 +223,7 @@ public final class Driver {
         return;
       }
       circuit.flush(ended::contains);
-      state.advance(circuit.storesMs());
+      state.advance(circuit::timeOf);
       state.afterBatch();
       state.flush((topic, key, value, timestampMs) -> {});
       state.committed(topic -> LogPosition.at(0));

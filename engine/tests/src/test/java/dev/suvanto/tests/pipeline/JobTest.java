@@ -248,6 +248,28 @@ class JobTest {
   }
 
   @Test
+  void stateExpiresBesideATableThatNoLongerChanges() {
+    var in = text("in", 1);
+    var names = text("names", 1);
+    store(kit, names, List.of(letter("a", "x", 0), letter("d", "y", 0)));
+    pipeline
+        .from(in)
+        .recordTime()
+        .join(pipeline.table(names), String::concat)
+        .groupByKey()
+        .count("n")
+        .expireAfter(ofSeconds(1));
+    var run = TestPipeline.start(kit, pipeline).send(in, "a", "x", at(1));
+    var counts = run.job().queries().keyValue("n", Codec.utf8(), Codec.int64());
+    assertThat(kit.await(counts.get("a"))).contains(1L);
+
+    run.send(in, "d", "x", at(5_000)).settle();
+
+    assertThat(kit.await(counts.get("a"))).isEmpty();
+    assertThat(kit.await(counts.get("d"))).contains(1L);
+  }
+
+  @Test
   void namedStateSurvivesAnEdit() {
     countOnceAndStop();
     var more = text("also", 2);

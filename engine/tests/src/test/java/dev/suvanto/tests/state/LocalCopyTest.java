@@ -147,7 +147,7 @@ class LocalCopyTest {
     first.close();
 
     var second = hold(COUNTS.expireAfter(Duration.ofSeconds(1))).restored();
-    second.state.advance(1_001);
+    second.state.advance(store -> 1_001);
     second.commit();
     second.close();
 

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -116,11 +117,13 @@ public final class TaskState {
     return (S) store.cache;
   }
 
-  /** Expires what the specs say has become too old. Call it after the operators saw this time. */
-  public void advance(long watermarkMs) {
-    for (var store : stores) {
-      store.advance(watermarkMs);
-    }
+  /**
+   * Expires what the specs say has become too old.
+   *
+   * @param watermarksMs for a store's name, a time that its operators have seen
+   */
+  public void advance(ToLongFunction<String> watermarksMs) {
+    byName.forEach((name, store) -> store.advance(watermarksMs.applyAsLong(name)));
   }
 
   /**
