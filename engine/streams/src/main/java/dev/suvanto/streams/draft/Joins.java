@@ -12,6 +12,7 @@ import dev.suvanto.streams.operator.Pair;
 import dev.suvanto.streams.state.Format;
 import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.topology.Port;
+import dev.suvanto.streams.topology.Step;
 import dev.suvanto.streams.window.JoinWindow;
 import java.io.Serializable;
 import java.util.List;
@@ -74,7 +75,7 @@ public final class Joins {
                   name, name + "-right", words, codec, right.values().require(name), lifetimeMs);
           return build.apply(
               name,
-              words,
+              kind + Step.Apply.TABLE_JOIN,
               sides(build, name, left, right, codec),
               List.of(lefts.store(), rights.store()),
               c -> new TableJoin<K, V, W, R>(c, kind, lefts, rights, joiner));
@@ -115,7 +116,7 @@ public final class Joins {
           Port subscribing =
               build.apply(
                   name + "-subscribe",
-                  "subscribe",
+                  Step.Apply.SUBSCRIBE,
                   List.of(build.hashed(left, name + "-left", keys)),
                   List.of(join.rows()),
                   join::subscribe);
@@ -129,7 +130,7 @@ public final class Joins {
           Port answering =
               build.apply(
                   name + "-answer",
-                  "answer",
+                  Step.Apply.ANSWER,
                   List.of(requests, build.hashed(right, name + "-right", foreign)),
                   List.of(join.foreignRows(), join.links()),
                   join::answer);

@@ -39,10 +39,27 @@ public final class TableEdge<K, V> {
   private final String name;
   private final Edge<K, V> edge;
   private final Function<TableEdge<K, V>, Lookup<K, V>> makeLookup;
+  private final BiFunction<Build, Codec<K>, Kept<K, V>> makeCopy;
   private @Nullable Lookup<K, V> lookup;
 
   private TableEdge(
       String name, Edge<K, V> edge, Function<TableEdge<K, V>, Lookup<K, V>> makeLookup) {
+    this(
+        name,
+        edge,
+        makeLookup,
+        (build, keys) -> {
+          String copy = build.unique(name + "-copy");
+          return keep(build, copy, edge, keys, build.moved(edge, copy, keys));
+        });
+  }
+
+  private TableEdge(
+      String name,
+      Edge<K, V> edge,
+      Function<TableEdge<K, V>, Lookup<K, V>> makeLookup,
+      BiFunction<Build, Codec<K>, Kept<K, V>> makeCopy) {
+    this.makeCopy = makeCopy;
     this.name = name;
     this.edge = edge;
     this.makeLookup = makeLookup;
@@ -93,10 +110,13 @@ public final class TableEdge<K, V> {
         new Reading<>(rows.store(), context -> rows.open().apply(context)::get));
   }
 
-  /** Keeps its rows once more, behind a repartition, and so in tasks with a time of their own. */
+  /**
+   * Keeps its rows once more, behind a repartition, and so in tasks with a time of their own.
+   * Copies are numbered by order, so a view copies the table under it: then all of one name hold
+   * the same.
+   */
   Kept<K, V> copy(Build build, Codec<K> keys) {
-    String copy = build.unique(name + "-copy");
-    return keep(build, copy, edge, keys, build.moved(edge, copy, keys));
+    return makeCopy.apply(build, keys);
   }
 
   String name() {
@@ -115,7 +135,7 @@ public final class TableEdge<K, V> {
   }
 
   public TableEdge<K, V> withValues(Codec<V> codec) {
-    return new TableEdge<>(name, edge.withValues(codec), self -> lookup());
+    return new TableEdge<>(name, edge.withValues(codec), self -> lookup(), makeCopy);
   }
 
   /** A function of each row, for which null deletes. Lookups apply it to this table's rows. */
@@ -137,6 +157,10 @@ public final class TableEdge<K, V> {
         self -> {
           var base = lookup();
           return new Lookup<>(base.changes(), base.reading().andThen(rows -> view(rows, function)));
+        },
+        (build, keys) -> {
+          var base = copy(build, keys);
+          return new Kept<>(base.changes(), view(base.reading(), function));
         });
   }
 
@@ -180,7 +204,7 @@ public final class TableEdge<K, V> {
                           edge.lifetimeMs());
                   return build.apply(
                       step + "-rows",
-                      "regroup",
+                      Step.Apply.REGROUP,
                       List.of(build.grouped(edge, step + "-rows")),
                       List.of(given.store()),
                       context -> new Regroup<>(context, given, groupOf, valueOf));

@@ -6,6 +6,7 @@ import java.util.Optional;
 public final class Names {
   private static final String PREFIX = "pipeline.";
   private static final String PROGRESS = ".progress";
+  private static final String TABLE = "#table";
 
   private Names() {}
 
@@ -29,6 +30,19 @@ public final class Names {
   /** The topic of a {@link #repartitionStep}. */
   static String repartition(String pipeline, String step) {
     return PREFIX + pipeline + "." + step;
+  }
+
+  /** What a position is stored under, given how many earlier readers of its kind the topic has. */
+  static String reader(String topic, boolean table, long earlier) {
+    return topic + (table ? TABLE : "") + (earlier == 0 ? "" : "#" + (earlier + 1));
+  }
+
+  public static String topicOf(String reader) {
+    return reader.split("#", 2)[0];
+  }
+
+  public static boolean isTable(String reader) {
+    return reader.contains(TABLE);
   }
 
   /** The transactional id of a task. */

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -101,15 +102,41 @@ public final class Plan {
         : Names.repartition(name(), entry.step().name());
   }
 
-  /** What an entry's position is stored under: its topic, numbered if an earlier entry reads it. */
+  /** What an entry's position is stored under. A topic's streams and tables are numbered apart. */
   public String keyOf(Vertex entry) {
     String topic = topicOf(entry);
+    boolean table = isTableSource(entry);
     long earlier =
         sectionOf(entry).entries().stream()
             .takeWhile(other -> !other.equals(entry))
-            .filter(other -> topicOf(other).equals(topic))
+            .filter(other -> topicOf(other).equals(topic) && isTableSource(other) == table)
             .count();
-    return earlier == 0 ? topic : topic + "#" + (earlier + 1);
+    return Names.reader(topic, table, earlier);
+  }
+
+  private static boolean isTableSource(Vertex entry) {
+    return entry.table() && !entry.isRepartition();
+  }
+
+  /**
+   * The stores and topics that an entry's records can reach, by which it is known after an edit.
+   */
+  public List<String> targetsOf(Vertex entry) {
+    var reached = new HashSet<>(Set.of(entry));
+    var targets = new TreeSet<String>();
+    for (var vertex : vertices) {
+      if (vertex.inputs().stream().anyMatch(edge -> reached.contains(edge.from()))) {
+        reached.add(vertex);
+        if (vertex.step() instanceof Step.Apply step) {
+          step.stores().forEach(store -> targets.add("store '" + store.name() + "'"));
+        } else if (vertex.step() instanceof Step.Sink<?, ?> sink) {
+          targets.add("topic '" + sink.topic().name() + "'");
+        } else if (vertex.step() instanceof Step.RoutedSink) {
+          targets.add("a chosen topic");
+        }
+      }
+    }
+    return List.copyOf(targets);
   }
 
   /** Whether what an entry brings can depend on the progress of the section that reads it. */

@@ -31,7 +31,7 @@ public record Checkpoint(
   /**
    * One input partition or, of a repartition, what one upstream task has written to it.
    *
-   * @param input the topic's name, numbered after a '#' if the task reads it more than once
+   * @param input the topic's name, then '#table' for a table, then '#2' for its second such reader
    * @param offset the next to read, or -1 for the oldest
    * @param seenMs the greatest event time of a source's own records
    * @param consumed see the marks of a repartition topic

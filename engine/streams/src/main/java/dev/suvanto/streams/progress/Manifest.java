@@ -34,8 +34,9 @@ public record Manifest(
    * A topic that a section reads.
    *
    * @param format of a repartition topic, how its keys and values are written
+   * @param readers by the name of each one's position, the stores and topics that it feeds
    */
-  public record Input(String section, Optional<String> format) {}
+  public record Input(String section, Optional<String> format, Map<String, List<String>> readers) {}
 
   /** A store, which has a part in each task of its section. */
   public record Stored(String signature, int partitions, String section, String changelog) {}

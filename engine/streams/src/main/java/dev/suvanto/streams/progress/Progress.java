@@ -151,13 +151,39 @@ public record Progress(Optional<Manifest> manifest, List<Checkpoint> checkpoints
         .findFirst();
   }
 
-  /** Where an input was left, by whichever section read it before an edit. */
+  /**
+   * Where a reader was left, by whichever section had it before an edit. A new stream goes on from
+   * where its topic was read to, and a new table has no position.
+   */
   public Optional<Checkpoint.Lane> lane(String input, int partition, int origin) {
+    var lanes = lanes(Names.topicOf(input), partition, origin);
+    return lanes.stream()
+        .filter(lane -> lane.input().equals(input))
+        .findFirst()
+        .or(
+            () ->
+                Names.isTable(input)
+                    ? Optional.empty()
+                    : lanes.stream()
+                        .min(Comparator.comparing(lane -> Names.isTable(lane.input()))));
+  }
+
+  /**
+   * Where each reader of a topic was left. They share a task, so one that is only in an older
+   * checkpoint has been removed since.
+   */
+  public List<Checkpoint.Lane> lanes(String topic, int partition, int origin) {
     return checkpoints.stream()
         .filter(found -> found.partition() == partition)
-        .flatMap(found -> found.lanes().stream())
-        .filter(lane -> lane.origin() == origin && lane.input().equals(input))
-        .findFirst();
+        .map(
+            found ->
+                found.lanes().stream()
+                    .filter(lane -> lane.origin() == origin)
+                    .filter(lane -> Names.topicOf(lane.input()).equals(topic))
+                    .toList())
+        .filter(lanes -> !lanes.isEmpty())
+        .findFirst()
+        .orElse(List.of());
   }
 
   /** Where the operator of a store was left, by whichever section had it before an edit. */

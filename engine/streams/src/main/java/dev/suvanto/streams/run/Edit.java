@@ -1,6 +1,7 @@
 package dev.suvanto.streams.run;
 
 import static java.util.concurrent.CompletableFuture.completedStage;
+import static java.util.stream.Collectors.joining;
 
 import dev.suvanto.RefusedException;
 import dev.suvanto.RefusedException.Reason;
@@ -16,6 +17,7 @@ import dev.suvanto.streams.plan.Vertex;
 import dev.suvanto.streams.progress.Checkpoint;
 import dev.suvanto.streams.progress.Manifest;
 import dev.suvanto.streams.progress.Progress;
+import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.task.Frames;
 import dev.suvanto.streams.topology.Step;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 
 /** Judges whether a pipeline can go on from what an earlier version of it has stored. */
 final class Edit {
@@ -34,6 +37,7 @@ final class Edit {
   private final Progress progress;
   private final Manifest before;
   private final Manifest after;
+  private final Readers readers;
 
   Edit(Node node, Plan plan, Progress progress, Manifest after) {
     this.node = node;
@@ -41,6 +45,7 @@ final class Edit {
     this.progress = progress;
     this.after = after;
     before = progress.manifest().orElseThrow();
+    readers = new Readers(node, plan, progress, after);
   }
 
   /** The topics that have to be deleted first. It fails if that would lose what is not dropped. */
@@ -53,6 +58,7 @@ final class Edit {
               String conflict = conflict(name, stored);
               if (!conflict.isEmpty() && !droppedStores.contains(name)) {
                 throw refused(
+                    plan,
                     "store '%s' %s".formatted(name, conflict),
                     "Undo the change, give up that state with dropState(\"%s\"), or reset the pipeline to compute it all again."
                         .formatted(name));
@@ -60,38 +66,60 @@ final class Edit {
                 obsolete.add(stored.changelog());
               }
             });
-    plan.vertices().forEach(vertex -> requireWholeTable(vertex, droppedStores));
+    readers.requirePositions();
+    requireWholeTables(droppedStores);
     var replaced =
         before.repartitions().stream()
             .filter(topic -> !Objects.equals(formatOf(before, topic), formatOf(after, topic)))
             .toList();
     obsolete.addAll(replaced);
     return Results.all(
-            replaced.stream()
+            Stream.concat(replaced.stream(), readers.rewiredRepartitions())
                 .flatMap(topic -> node.catalog().state().topic(topic).stream())
                 .flatMap(topic -> topic.partitionIds().stream())
                 .map(partition -> requireDrained(partition, positionIn(partition))))
         .thenApply(drained -> obsolete);
   }
 
-  /** A join with a table that lacks its older rows would drop records, and nobody would know. */
-  private void requireWholeTable(Vertex vertex, Set<String> droppedStores) {
-    if (!(vertex.step() instanceof Step.Apply step) || !step.kind().equals(Step.Apply.TABLE)) {
-      return;
+  /** Whether the edit is right only while the earlier version commits nothing more. */
+  boolean movesReaders() {
+    return readers.anyMoved();
+  }
+
+  /** A table that lacks its older rows gives wrong results, and nobody would know. */
+  private void requireWholeTables(Set<String> droppedStores) {
+    var lacking =
+        plan.vertices().stream()
+            .flatMap(
+                vertex ->
+                    storesOfWholeTables(vertex)
+                        .filter(name -> !before.stores().containsKey(name))
+                        .filter(name -> !droppedStores.contains(name))
+                        .filter(name -> stemsFromWhatWasRead(vertex)))
+            .toList();
+    if (!lacking.isEmpty()) {
+      throw refused(
+          plan,
+          "%s would lack the rows that the pipeline has already read"
+              .formatted(
+                  lacking.stream().map("the new store '%s'"::formatted).collect(joining(" and "))),
+          "Undo the change, go on without those rows with %s, or reset the pipeline to compute it all again."
+              .formatted(
+                  lacking.stream().map("dropState(\"%s\")"::formatted).collect(joining("."))));
     }
-    for (var store : step.stores()) {
-      String name = store.name();
-      if (!before.stores().containsKey(name)
-          && !droppedStores.contains(name)
-          && isLookedUp(name, vertex)
-          && stemsFromWhatWasRead(vertex)) {
-        throw refused(
-            "a stream would join the new store '%s', which would lack the rows that the pipeline has already read"
-                .formatted(name),
-            "Undo the change, let that store start empty with dropState(\"%s\"), or reset the pipeline to compute it all again."
-                .formatted(name));
-      }
+  }
+
+  private Stream<String> storesOfWholeTables(Vertex vertex) {
+    if (!(vertex.step() instanceof Step.Apply step)) {
+      return Stream.empty();
     }
+    boolean keepsTable = step.kind().equals(Step.Apply.TABLE);
+    return step.stores().stream()
+        .map(StoreSpec::name)
+        .filter(
+            name ->
+                step.combinesRows()
+                    || (keepsTable && (vertex.table() || isLookedUp(name, vertex))));
   }
 
   private boolean isLookedUp(String store, Vertex writer) {
@@ -107,14 +135,9 @@ final class Edit {
     return vertex.entries().stream()
         .anyMatch(
             entry ->
-                entry.isRepartition() ? stemsFromWhatWasRead(entry) : wasRead(plan.keyOf(entry)));
-  }
-
-  private boolean wasRead(String input) {
-    return progress.checkpoints().stream()
-        .flatMap(checkpoint -> checkpoint.lanes().stream())
-        .filter(lane -> node.catalog().state().topic(lane.topicId()).isPresent())
-        .anyMatch(lane -> lane.input().equals(input) && lane.offset() > 0);
+                entry.isRepartition()
+                    ? stemsFromWhatWasRead(entry)
+                    : readers.hasRead(plan.keyOf(entry)));
   }
 
   private static String formatOf(Manifest manifest, String topic) {
@@ -163,6 +186,7 @@ final class Edit {
               || fetched.batches().stream()
                   .anyMatch(batch -> Frames.hasData(batch, from.offset()))) {
             throw refused(
+                plan,
                 "topic '%s' still holds records that the edited steps would not read"
                     .formatted(partition.topic()),
                 "Run the earlier version until it has caught up, or reset the pipeline.");
@@ -173,7 +197,7 @@ final class Edit {
         });
   }
 
-  private RefusedException refused(String cause, String remedy) {
+  static RefusedException refused(Plan plan, String cause, String remedy) {
     return new RefusedException(
         Reason.CONFLICT,
         "Pipeline '%s' does not fit what is stored for it: %s. It has not started, and its state is unchanged. %s"

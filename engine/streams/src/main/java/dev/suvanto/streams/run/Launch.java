@@ -114,7 +114,12 @@ final class Launch {
     for (var section : plan.sections()) {
       sections.put(section.name(), section.partitions());
       for (var entry : section.entries()) {
-        inputs.put(plan.topicOf(entry), new Manifest.Input(section.name(), formatOf(plan, entry)));
+        inputs
+            .computeIfAbsent(
+                plan.topicOf(entry),
+                topic -> new Manifest.Input(section.name(), formatOf(plan, entry), new TreeMap<>()))
+            .readers()
+            .put(plan.keyOf(entry), plan.targetsOf(entry));
       }
       for (var spec : section.stores()) {
         String changelog = NodeState.changelog(plan.name(), spec, section.partitions()).name();
@@ -203,12 +208,11 @@ final class Launch {
   /** Makes the manifest the stored one, after which nodes that run another version stop. */
   private CompletionStage<Manifest> adopt(Plan plan, Progress progress, Manifest manifest) {
     var earlier = progress.manifest();
-    CompletionStage<List<String>> obsolete =
+    CompletionStage<Void> cleared =
         earlier.isEmpty()
-            ? completedStage(List.of())
-            : new Edit(context.node(), plan, progress, manifest)
-                .obsoleteTopics(options.droppedStores());
-    var ready = obsolete.thenCompose(this::delete).thenCompose(done -> ensure(ownTopics(plan)));
+            ? completedStage(null)
+            : clearWayFor(new Edit(context.node(), plan, progress, manifest));
+    var ready = cleared.thenCompose(done -> ensure(ownTopics(plan)));
     if (earlier.equals(Optional.of(manifest))) {
       return ready.thenApply(done -> manifest);
     }
@@ -221,10 +225,15 @@ final class Launch {
         .thenApply(done -> next);
   }
 
-  private CompletionStage<Void> delete(List<String> obsolete) {
-    return obsolete.isEmpty()
-        ? completedStage(null)
-        : stored.requireStopped("edited in this way").thenCompose(done -> stored.delete(obsolete));
+  private CompletionStage<Void> clearWayFor(Edit edit) {
+    return edit.obsoleteTopics(options.droppedStores())
+        .thenCompose(
+            obsolete ->
+                obsolete.isEmpty() && !edit.movesReaders()
+                    ? completedStage(null)
+                    : stored
+                        .requireStopped("edited in this way")
+                        .thenCompose(done -> stored.delete(obsolete)));
   }
 
   private static List<TopicSpec<?, ?>> ownTopics(Plan plan) {

@@ -170,7 +170,7 @@ final class Survey {
     var lanes =
         checkpoint.stream()
             .flatMap(found -> found.lanes().stream())
-            .filter(lane -> lane.input().equals(topic))
+            .filter(lane -> Names.topicOf(lane.input()).equals(topic))
             .toList();
     var log = logs.get(new TopicPartition(topic, partition));
     long stored = lanes.stream().mapToLong(Checkpoint.Lane::offset).min().orElse(0);

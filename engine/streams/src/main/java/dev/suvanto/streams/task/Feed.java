@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -76,7 +75,6 @@ final class Feed {
       var stored =
           progress
               .lane(key, at.partition(), origin)
-              .or(() -> ofFirstReader(progress, origin))
               .filter(lane -> lane.topicId().equals(partition.topicId()))
               .orElseGet(() -> fresh(origin, manifest));
       var lineage = new Lineage(plan, entry, origin);
@@ -84,16 +82,6 @@ final class Feed {
       all.add(new Lane(this, stored, lineage, end, at.inHand()));
     }
     lanes = all.toArray(Lane[]::new);
-  }
-
-  /**
-   * Readers of one topic are told apart only by their order. So a stream with no position may be
-   * the old reader, before which an edit has put another, and must not read its records again.
-   */
-  private Optional<Checkpoint.Lane> ofFirstReader(Progress progress, int origin) {
-    return entry.table()
-        ? Optional.empty()
-        : progress.lane(partition.topic(), partition.index(), origin);
   }
 
   private Checkpoint.Lane fresh(int origin, Manifest manifest) {

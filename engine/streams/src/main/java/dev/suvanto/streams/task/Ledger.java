@@ -3,6 +3,7 @@ package dev.suvanto.streams.task;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.group.Membership;
 import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.streams.plan.Names;
 import dev.suvanto.streams.progress.Checkpoint;
 import dev.suvanto.streams.progress.Progress;
 import java.util.LinkedHashMap;
@@ -109,7 +110,7 @@ final class Ledger {
     return plan.sections().stream()
         .filter(section -> !section.equals(at.section()))
         .flatMap(section -> section.entries().stream())
-        .anyMatch(entry -> plan.keyOf(entry).equals(input));
+        .anyMatch(entry -> plan.topicOf(entry).equals(Names.topicOf(input)));
   }
 
   /** The bytes are all that the task has fetched from repartitions so far. */

@@ -46,9 +46,25 @@ public sealed interface Step {
     /** The kind of a step that keeps a table's rows. */
     public static final String TABLE = "table";
 
+    /** The kind of a step that keeps a table's rows to take them out of their groups again. */
+    public static final String REGROUP = "regroup";
+
+    /** The kinds of the steps that keep the two tables of a foreign-key join. */
+    public static final String SUBSCRIBE = "subscribe";
+
+    public static final String ANSWER = "answer";
+
+    /** How the kind of a join of two tables by key ends. */
+    public static final String TABLE_JOIN = " table join";
+
     public Apply {
       inputs = List.copyOf(inputs);
       stores = List.copyOf(stores);
+    }
+
+    /** Whether its results are right only if its stores have seen every row of its tables. */
+    public boolean combinesRows() {
+      return List.of(REGROUP, SUBSCRIBE, ANSWER).contains(kind) || kind.endsWith(TABLE_JOIN);
     }
 
     public boolean uses(String store) {

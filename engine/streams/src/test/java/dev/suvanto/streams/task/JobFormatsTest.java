@@ -47,7 +47,9 @@ class JobFormatsTest {
             7,
             new Diagram("t", "m"),
             Map.of("in", 2),
-            Map.of("in", new Manifest.Input("in", Optional.empty())),
+            Map.of(
+                "in",
+                new Manifest.Input("in", Optional.empty(), Map.of("in", List.of("store 'n'")))),
             Map.of("n", new Manifest.Stored("s", 2, "in", "p.n.changelog")),
             Map.of("id", List.of(1L, 2L)),
             Optional.of(Map.of("in", List.of(3L, 4L))),

@@ -20,6 +20,12 @@ final class Backlog {
   static final TopicSpec<String, String> OWNERS = text("owners", 2).compacted();
   static final TopicSpec<String, String> NAMES = text("names", 3).compacted();
 
+  /** A table that is stored before a job starts, so that lookups do not depend on timing. */
+  static final TopicSpec<String, String> TITLES = text("titles", 2).compacted();
+
+  /** The rows of that table, by group. One group has none. */
+  static final Map<String, String> TITLE_OF = Map.of("a", "A", "b", "B", "c", "C");
+
   /** No record is further behind the latest than this. */
   static final long DISORDER_MS = 20;
 
@@ -44,6 +50,13 @@ final class Backlog {
 
   Backlog(long seed) {
     random = new Random(seed);
+  }
+
+  static List<Outgoing<String, String>> titles() {
+    return TITLE_OF.keySet().stream()
+        .sorted()
+        .map(key -> letter(key, TITLE_OF.get(key), 0))
+        .toList();
   }
 
   void round(BiConsumer<TopicSpec<String, String>, List<Outgoing<String, String>>> store) {

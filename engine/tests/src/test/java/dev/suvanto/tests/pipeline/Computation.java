@@ -5,7 +5,10 @@ import static dev.suvanto.tests.pipeline.Backlog.LEFT;
 import static dev.suvanto.tests.pipeline.Backlog.NAMES;
 import static dev.suvanto.tests.pipeline.Backlog.OWNERS;
 import static dev.suvanto.tests.pipeline.Backlog.RIGHT;
+import static dev.suvanto.tests.pipeline.Backlog.TITLES;
+import static dev.suvanto.tests.pipeline.Backlog.TITLE_OF;
 import static java.time.Duration.ofMillis;
+import static java.time.temporal.ChronoUnit.DAYS;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -22,7 +25,9 @@ import dev.suvanto.streams.window.JoinWindow;
 import dev.suvanto.streams.window.Windows;
 import dev.suvanto.tests.pipeline.Backlog.Event;
 import java.time.Duration;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -146,6 +151,108 @@ enum Computation {
       return lines.stream();
     }
   },
+  CALENDAR_DAYS(false) {
+    @Override
+    RecordStream<String, String> of(Pipeline pipeline) {
+      return starts(
+          pipeline
+              .from(LEFT)
+              .eventTime(value -> timeOf(value).toInstant())
+              .groupBy(value -> value.substring(0, 1))
+              .keyCodec(Codec.utf8())
+              .window(Windows.days(SPRING.getZone()))
+              .count("n")
+              .emitOnClose());
+    }
+
+    @Override
+    Stream<String> batch(Backlog sent) {
+      return counts(
+          sent.left.stream()
+              .map(
+                  e -> e.group() + timeOf(e.value()).truncatedTo(DAYS).toInstant().toEpochMilli()));
+    }
+
+    /** A record an hour, across a change of the clocks. */
+    private ZonedDateTime timeOf(String value) {
+      return SPRING.plusHours(value.equals("~") ? 1_000 : Long.parseLong(value.substring(1)));
+    }
+  },
+  EVENT_WINDOWS(false) {
+    @Override
+    RecordStream<String, String> of(Pipeline pipeline) {
+      var windows =
+          Windows.<String>between(v -> v.startsWith("a"), v -> v.startsWith("b"), ofMillis(60));
+      // Only behind a repartition does the one last record close the windows of every task.
+      var events = pipeline.from(LEFT).repartition("wider", 4).recordTime().groupByKey();
+      return starts(events.window(windows.grace(GRACE)).count("n").emitOnClose());
+    }
+
+    @Override
+    Stream<String> batch(Backlog sent) {
+      var windows = new ArrayList<String>();
+      var opened = new HashMap<String, Long>();
+      for (var e : sent.left.stream().sorted(Comparator.comparingLong(Event::ms)).toList()) {
+        opened.values().removeIf(startMs -> e.ms() >= startMs + 60);
+        if (e.group().equals("a")) {
+          opened.putIfAbsent(e.key(), e.ms());
+        }
+        Long startMs = e.group().equals("b") ? opened.remove(e.key()) : opened.get(e.key());
+        if (startMs != null) {
+          windows.add(e.key() + startMs);
+        }
+      }
+      return counts(windows.stream());
+    }
+  },
+  COGROUP(true) {
+    @Override
+    RecordStream<String, String> of(Pipeline pipeline) {
+      return text(
+          pipeline
+              .from(LEFT)
+              .groupByKey()
+              .<Long>cogroup(() -> 0L, (sum, value) -> sum + 1)
+              .and(pipeline.from(RIGHT).groupByKey(), (sum, value) -> sum + 2)
+              .aggregate("n"));
+    }
+
+    @Override
+    Stream<String> batch(Backlog sent) {
+      return counts(
+          Stream.of(sent.left, sent.right, sent.right).flatMap(List::stream).map(Event::key));
+    }
+  },
+  STREAM_TABLE_JOIN(false) {
+    @Override
+    RecordStream<String, String> of(Pipeline pipeline) {
+      return pipeline
+          .from(LEFT)
+          .selectKey(value -> value.substring(0, 1))
+          .leftJoin(pipeline.table(TITLES), (value, title) -> value + title);
+    }
+
+    @Override
+    Stream<String> batch(Backlog sent) {
+      return sent.left.stream().map(e -> e.group() + "=" + e.value() + TITLE_OF.get(e.group()));
+    }
+  },
+  GLOBAL_JOIN(false) {
+    @Override
+    RecordStream<String, String> of(Pipeline pipeline) {
+      return pipeline
+          .from(LEFT)
+          .join(
+              pipeline.globalTable(TITLES), (key, value) -> value.substring(0, 1), String::concat);
+    }
+
+    @Override
+    Stream<String> batch(Backlog sent) {
+      return sent.left.stream()
+          .filter(e -> TITLE_OF.containsKey(e.group()))
+          .map(e -> e.key() + "=" + e.value() + TITLE_OF.get(e.group()));
+    }
+  },
   OUTER_JOIN(false) {
     @Override
     RecordStream<String, String> of(Pipeline pipeline) {
@@ -219,6 +326,8 @@ enum Computation {
   };
 
   private static final Duration GRACE = ofMillis(Backlog.DISORDER_MS);
+  private static final ZonedDateTime SPRING =
+      ZonedDateTime.parse("2030-03-28T00:30+02:00[Europe/Helsinki]");
 
   /** Whether only each key's last value counts. Otherwise every record must come exactly once. */
   private final boolean updates;

@@ -122,6 +122,7 @@ class CrashTest {
     try (var kit = SimulatedEngine.start(seed, SMALL_FETCHES)) {
       var random = new Random(seed);
       var sent = new Backlog(seed);
+      store(kit, Backlog.TITLES, Backlog.titles());
       var pipeline = computation.pipeline().options(o -> bounded ? o.untilEnd() : o);
       for (int round = 0; bounded && round < ROUNDS; round++) {
         sent.round((topic, records) -> store(kit, topic, records));
@@ -192,6 +193,7 @@ class CrashTest {
       var random = new Random(seed);
       var sent = new Backlog(seed);
       var client = cluster.addClient();
+      store(client, Backlog.TITLES, Backlog.titles());
       // A failover may hold up the records of one round, which would then be late with good reason.
       var pipeline = computation.pipeline().options(o -> o.standbys(1).idleAfter(ofSeconds(20)));
       var jobs = new ArrayList<Job>();

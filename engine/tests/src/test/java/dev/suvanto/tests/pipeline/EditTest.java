@@ -12,17 +12,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.suvanto.RefusedException;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.codec.Codec;
 import dev.suvanto.streams.Pipeline;
+import dev.suvanto.testkit.SimulatedCluster;
 import dev.suvanto.testkit.SimulatedEngine;
 import dev.suvanto.testkit.TestPipeline;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** Edits that move positions between tasks and readers, or that need rows which have gone by. */
 class EditTest {
   private static final TopicSpec<String, String> IN = text("in", 1);
   private static final TopicSpec<String, String> MORE = text("more", 1);
+  private static final TopicSpec<String, String> ELSEWHERE = text("elsewhere", 1);
 
   private final SimulatedEngine kit = SimulatedEngine.start(1);
   private final Pipeline first = Pipeline.named("test");
@@ -30,6 +34,12 @@ class EditTest {
 
   private void runFirst() {
     kit.await(TestPipeline.start(kit, first).settle().job().stop());
+  }
+
+  private void assertRefused(String... words) {
+    assertThatThrownBy(() -> TestPipeline.start(kit, edited))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll(words);
   }
 
   private static Pipeline apart(boolean broken) {
@@ -77,6 +87,187 @@ class EditTest {
     assertThat(shown(run.read(OUT))).containsExactly("a=new");
   }
 
+  /** A record's time for this reader is far ahead, so the other reads all before it reads one. */
+  private static void copyLate(Pipeline pipeline) {
+    pipeline.from(IN).eventTimeMs((key, value) -> 1_000).to(OUT);
+  }
+
+  @Test
+  void aReaderIsRemovedOnlyOnceTheOthersOfItsTopicAreLevelWithIt() {
+    store(kit, IN, List.of(letter("a", "x", 1), letter("b", "y", 2), letter("c", "z", 3)));
+    var broken = new AtomicBoolean(true);
+    first
+        .from(IN)
+        .peek(
+            (key, value) -> {
+              if (broken.get() && "c".equals(key)) {
+                throw new IllegalStateException("not yet");
+              }
+            })
+        .to(ELSEWHERE);
+    copyLate(first);
+    var stuck = TestPipeline.start(kit, first);
+    kit.advance(ofSeconds(60));
+    kit.await(stuck.job().stop());
+    copyLate(edited);
+    assertRefused("the readers of topic 'in'", "until it has caught up");
+
+    broken.set(false);
+    runFirst();
+    var run = TestPipeline.start(kit, edited).send(IN, "d", "w");
+
+    assertThat(shown(run.read(OUT))).containsExactly("a=x", "b=y", "c=z", "d=w");
+  }
+
+  @Test
+  void readersAreNotRearrangedWhileTheEarlierVersionRuns() {
+    try (var cluster = SimulatedCluster.start(3, 1)) {
+      first.from(IN).to(ELSEWHERE).from(IN).to(OUT);
+      TestPipeline.start(cluster.node(0), first).send(IN, "a", "x").settle();
+      edited.from(IN).to(OUT);
+
+      assertThatThrownBy(() -> TestPipeline.start(cluster.node(1), edited))
+          .hasMessageContaining("edited in this way");
+    }
+  }
+
+  @Test
+  void aStreamThatIsPutBeforeATableOfItsTopicRepeatsNothing() {
+    store(kit, IN, List.of(letter("a", "old", 1)));
+    first.table(IN).to(OUT);
+    runFirst();
+    edited.from(IN).to(ELSEWHERE);
+    edited.table(IN).to(OUT);
+
+    var run = TestPipeline.start(kit, edited).send(IN, "a", "new");
+
+    assertThat(shown(run.read(OUT))).containsExactly("a=old", "a=new");
+    assertThat(shown(run.read(ELSEWHERE))).containsExactly("a=new");
+  }
+
+  @Test
+  void aSecondTableOfATopicIsRefusedBeforeTheFirstAndReadWholeAfterIt() {
+    store(kit, IN, List.of(letter("a", "old", 1)));
+    first.table(IN).to(OUT);
+    runFirst();
+    edited.table(IN).to(ELSEWHERE).table(IN).to(OUT);
+    assertRefused("topic 'in' from its start into topic 'out'", "declare the new table after");
+
+    var run =
+        TestPipeline.start(kit, Pipeline.named("test").table(IN).to(OUT).table(IN).to(ELSEWHERE));
+
+    assertThat(shown(run.read(OUT))).containsExactly("a=old");
+    assertThat(shown(run.read(ELSEWHERE))).containsExactly("a=old");
+  }
+
+  @Test
+  void aStreamThatBecomesATableIsRefusedByName() {
+    store(kit, IN, List.of(letter("a", "old", 1)));
+    first.from(IN).groupByKey().count("n").to(COUNTS);
+    runFirst();
+    edited.table(IN).toStream().groupByKey().count("n").to(COUNTS);
+
+    assertRefused("topic 'in' from its start into store 'n'");
+  }
+
+  @Test
+  void repartitionsThatHoldRecordsDoNotChangePlaces() {
+    store(kit, IN, List.of(letter("a", "x", 1)));
+    first.from(IN).repartition("one").peek((key, value) -> fail("stuck")).to(OUT);
+    first.from(MORE).repartition("two").to(ELSEWHERE);
+    var stuck = TestPipeline.start(kit, first);
+    kit.advance(ofSeconds(1));
+    kit.await(stuck.job().stop());
+    edited.from(IN).repartition("one").to(ELSEWHERE);
+    edited.from(MORE).repartition("two").to(OUT);
+
+    assertRefused("'pipeline.test.one.repartition' still holds records");
+  }
+
+  private static void fail(String why) {
+    throw new IllegalStateException(why);
+  }
+
+  private static void joinViews(Pipeline pipeline, String... marks) {
+    var table = pipeline.table(MORE).recordTime();
+    var joined = pipeline.from(IN).join(table, String::concat);
+    for (String mark : marks) {
+      var view = table.mapValues(row -> mark + row).valueCodec(Codec.utf8());
+      joined = joined.selectKey(value -> "a").join(view, String::concat);
+    }
+    joined.to(OUT);
+  }
+
+  @Test
+  void joinsWithTwoViewsOfATableCanChangePlaces() {
+    store(kit, MORE, List.of(letter("a", "x", 1)));
+    store(kit, IN, List.of(letter("a", "1", 2)));
+    joinViews(first, "+", "-");
+    runFirst();
+    joinViews(edited, "-", "+");
+
+    var run = TestPipeline.start(kit, edited).send(IN, "a", "2");
+
+    assertThat(edited.describe()).contains("store more-copy:", "store more-copy.2:");
+    assertThat(shown(run.read(OUT))).containsExactly("a=1x+x-x", "a=2x-x+x");
+  }
+
+  private void readMoreAsATable() {
+    store(kit, MORE, List.of(letter("a", "x", 1)));
+    first.table(MORE).to(ELSEWHERE);
+    runFirst();
+  }
+
+  @Test
+  void aJoinOfTablesThatWereReadIsAddedOnlyOnRequest() {
+    readMoreAsATable();
+    edited.table(MORE).join("j", edited.table(IN), String::concat).to(OUT);
+    assertRefused("the new store 'j-left'", "dropState(\"j-left\").dropState(\"j-right\")");
+
+    var run =
+        TestPipeline.start(kit, edited.options(o -> o.dropState("j-left").dropState("j-right")));
+
+    run.send(MORE, "b", "y").send(IN, "a", "1").send(IN, "b", "2");
+    assertThat(shown(run.read(OUT))).containsExactly("b=y2");
+  }
+
+  @Test
+  void aForeignKeyJoinToATableThatWasReadIsRefusedByName() {
+    readMoreAsATable();
+    edited.table(IN).join("j", edited.table(MORE), (key, row) -> row, String::concat).to(OUT);
+
+    assertRefused("the new store 'j-right'");
+  }
+
+  @Test
+  void aForeignKeyJoinFromATableThatWasReadIsRefusedByName() {
+    readMoreAsATable();
+    edited.table(MORE).join("j", edited.table(IN), (key, row) -> row, String::concat).to(OUT);
+
+    assertRefused("the new store 'j-left'");
+  }
+
+  @Test
+  void aStoreForATableThatWasReadIsRefusedByName() {
+    readMoreAsATable();
+    edited.table(MORE).stored("rows");
+
+    assertRefused("the new store 'rows'");
+  }
+
+  @Test
+  void aRegroupingOfATableThatWasReadNeedsATableOfItsOwn() {
+    readMoreAsATable();
+    edited.table(MORE).groupBy(row -> row).keyCodec(Codec.utf8()).count("n").to(COUNTS);
+    assertRefused("the new store 'n-rows'");
+    var again = Pipeline.named("test").table(MORE).to(ELSEWHERE);
+    again.table(MORE).groupBy(row -> row).keyCodec(Codec.utf8()).count("n").to(COUNTS);
+
+    var run = TestPipeline.start(kit, again).send(MORE, "b", "x");
+
+    assertThat(run.latest(COUNTS)).isEqualTo(Map.of("x", 2L));
+  }
+
   @Test
   void aCopyThatWouldLackOlderRowsIsRefusedByName() {
     store(kit, MORE, List.of(letter("a", "x", 1)));
@@ -98,7 +289,7 @@ class EditTest {
   @Test
   void aTableThatWasReadButNotKeptIsJoinedOnlyOnRequest() {
     store(kit, MORE, List.of(letter("a", "x", 1)));
-    first.table(MORE).to(text("elsewhere", 1));
+    first.table(MORE).to(ELSEWHERE);
     runFirst();
     edited.from(IN).join(edited.table(MORE), String::concat).to(OUT);
     assertThatThrownBy(() -> TestPipeline.start(kit, edited))

@@ -111,6 +111,35 @@ class JobTest {
   }
 
   @Test
+  void itsMermaidShowsStepsEdgesAndStores() {
+    pipeline.from(IN).filter((key, value) -> true).groupByKey().count("n").to(COUNTS);
+
+    assertThat(pipeline.mermaid())
+        .isEqualTo(
+            """
+            flowchart TD
+              t0[("n")]
+              s0(["in-source: stream of in"])
+              s1["filter#35;1: filter"]
+              s0 --> s1
+              s2["n: count"]
+              s1 --> s2
+              s2 -.- t0
+              s3(["counts-sink: to counts"])
+              s2 --> s3
+            """);
+  }
+
+  @Test
+  void itsStatusShowsHowFarATableIsRead() {
+    var run = TestPipeline.start(kit, pipeline.table(IN).to(OUT)).send(IN, "a", "x").settle();
+    kit.await(run.job().stop());
+    store(kit, IN, List.of(letter("a", "y", 8)));
+
+    assertThat(kit.await(Pipelines.of(kit.engine()).status("test")).lag()).isEqualTo(1);
+  }
+
+  @Test
   void recordsGoToChosenTopicsWithTheirHeaders() {
     pipeline.from(IN).repartition("all").to((key, value) -> text("to-" + value, 1));
 
