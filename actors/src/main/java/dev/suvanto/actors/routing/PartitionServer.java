@@ -93,6 +93,11 @@ final class PartitionServer implements Protocol.Server<Request, Response> {
     return () -> cancelled.complete(null);
   }
 
+  /** The engine's other topics are compacted tables, which transactions write from any node. */
+  private static boolean hasCoordinator(TopicInfo topic) {
+    return topic.internal() && (topic.partition(0).isJournal() || !topic.settings().compact());
+  }
+
   private Optional<String> objection(PartitionId partition, Request request) {
     var topic = catalog.state().topic(partition.topicId());
     if (topic.filter(known -> !known.name().equals(partition.topic())).isPresent()) {
@@ -101,7 +106,7 @@ final class PartitionServer implements Protocol.Server<Request, Response> {
     if ((request instanceof Request.Append
             || request instanceof Request.Mark
             || request instanceof Request.DeleteBefore)
-        && topic.filter(TopicInfo::internal).isPresent()) {
+        && topic.filter(PartitionServer::hasCoordinator).isPresent()) {
       return Optional.of("only its own coordinator writes to it");
     }
     if (request instanceof Request.Append append && !isPlain(append.batch())) {
