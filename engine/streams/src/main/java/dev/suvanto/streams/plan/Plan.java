@@ -128,7 +128,7 @@ public final class Plan {
       if (vertex.inputs().stream().anyMatch(edge -> reached.contains(edge.from()))) {
         reached.add(vertex);
         if (vertex.step() instanceof Step.Apply step) {
-          step.stores().forEach(store -> targets.add("store '" + store.name() + "'"));
+          step.stores().forEach(store -> targets.add(storeTarget(store.name())));
         } else if (vertex.step() instanceof Step.Sink<?, ?> sink) {
           targets.add("topic '" + sink.topic().name() + "'");
         } else if (vertex.step() instanceof Step.RoutedSink) {
@@ -137,6 +137,11 @@ public final class Plan {
       }
     }
     return List.copyOf(targets);
+  }
+
+  /** How a store appears among an entry's targets. */
+  public static String storeTarget(String store) {
+    return "store '" + store + "'";
   }
 
   /** Whether what an entry brings can depend on the progress of the section that reads it. */

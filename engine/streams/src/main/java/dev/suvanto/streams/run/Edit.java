@@ -109,26 +109,32 @@ final class Edit {
     }
   }
 
-  private Stream<String> storesOfWholeTables(Vertex vertex) {
-    if (!(vertex.step() instanceof Step.Apply step)) {
-      return Stream.empty();
-    }
-    boolean keepsTable = step.kind().equals(Step.Apply.TABLE);
-    return step.stores().stream()
-        .map(StoreSpec::name)
-        .filter(
-            name ->
-                step.combinesRows()
-                    || (keepsTable && (vertex.table() || isLookedUp(name, vertex))));
+  /**
+   * A table counts even if nothing joins it yet, since a later edit could not tell what it lacks.
+   */
+  private static Stream<String> storesOfWholeTables(Vertex vertex) {
+    return vertex.step() instanceof Step.Apply step
+            && (step.combinesRows() || step.kind().equals(Step.Apply.TABLE))
+        ? step.stores().stream().map(StoreSpec::name)
+        : Stream.empty();
   }
 
-  private boolean isLookedUp(String store, Vertex writer) {
+  /** Whether a store holds a table's rows, or totals from which such rows are taken out again. */
+  private boolean mirrorsTable(String store) {
     return plan.vertices().stream()
+        .filter(vertex -> vertex.step() instanceof Step.Apply step && step.uses(store))
         .anyMatch(
-            other ->
-                !other.equals(writer)
-                    && other.step() instanceof Step.Apply step
-                    && step.uses(store));
+            vertex -> storesOfWholeTables(vertex).anyMatch(store::equals) || isRegrouped(vertex));
+  }
+
+  private static boolean isRegrouped(Vertex vertex) {
+    return vertex.inputs().stream()
+        .map(Vertex.Edge::from)
+        .anyMatch(
+            from ->
+                (from.step() instanceof Step.Apply step && !step.stores().isEmpty())
+                    ? step.kind().equals(Step.Apply.REGROUP)
+                    : isRegrouped(from));
   }
 
   private boolean stemsFromWhatWasRead(Vertex vertex) {
@@ -158,7 +164,7 @@ final class Edit {
     } else if (node.catalog().state().topic(stored.changelog()).isEmpty()) {
       return "has lost its changelog, topic '%s'".formatted(stored.changelog());
     }
-    return "";
+    return mirrorsTable(name) ? readers.changeOfSources(name).orElse("") : "";
   }
 
   private LogPosition positionIn(PartitionId partition) {

@@ -9,6 +9,7 @@ import dev.suvanto.streams.progress.Manifest;
 import dev.suvanto.streams.progress.Progress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -62,6 +63,30 @@ final class Readers {
             partition ->
                 progress.lane(reader, partition.index(), partition.index()).stream()
                     .anyMatch(lane -> offsetOf(lane, partition) > 0));
+  }
+
+  /** Words for a source that has been read, and that starts or ceases to feed a store. */
+  Optional<String> changeOfSources(String store) {
+    String target = Plan.storeTarget(store);
+    return readSourceOnlyIn(before, after, target)
+        .map("depends on rows of topic '%s', which would no longer feed it"::formatted)
+        .or(
+            () ->
+                readSourceOnlyIn(after, before, target)
+                    .map("would lack the rows already read from topic '%s'"::formatted));
+  }
+
+  private Optional<String> readSourceOnlyIn(Manifest one, Manifest other, String target) {
+    return one.inputs().keySet().stream()
+        .filter(topic -> !one.repartitions().contains(topic))
+        .filter(topic -> feeders(other, topic, target).findAny().isEmpty())
+        .filter(topic -> feeders(one, topic, target).anyMatch(this::hasRead))
+        .findFirst();
+  }
+
+  private static Stream<String> feeders(Manifest manifest, String topic, String target) {
+    return readersOf(manifest, topic).keySet().stream()
+        .filter(reader -> targetsOf(manifest, reader).contains(target));
   }
 
   private Stream<String> rearrangedTopics() {

@@ -248,6 +248,54 @@ class EditTest {
   }
 
   @Test
+  void aJoinIsPointedAtAnotherTableOnlyWithoutItsOldRows() {
+    var other = text("other", 1);
+    store(kit, MORE, List.of(letter("a", "x", 1)));
+    store(kit, other, List.of(letter("a", "y", 1)));
+    first.table(IN).join("j", first.table(MORE), String::concat).to(OUT);
+    first.table(other).to(ELSEWHERE);
+    runFirst();
+    edited.table(IN).join("j", edited.table(other), String::concat).to(OUT);
+    assertRefused("store 'j-left'", "topic 'more'", "dropState(\"j-left\")");
+    edited.options(o -> o.dropState("j-left"));
+    assertRefused("store 'j-right'");
+
+    var run =
+        TestPipeline.start(kit, edited.options(o -> o.dropState("j-left").dropState("j-right")));
+
+    run.send(IN, "a", "1").send(other, "b", "z").send(IN, "b", "2");
+    assertThat(shown(run.read(OUT))).containsExactly("b=2z");
+  }
+
+  @Test
+  void aRegroupingOfAnotherTableDoesNotKeepTheOldTotals() {
+    store(kit, MORE, List.of(letter("a", "x", 1)));
+    first.table(MORE).groupBy(row -> row).keyCodec(Codec.utf8()).count("n").to(COUNTS);
+    runFirst();
+    edited.table(IN).groupBy(row -> row).keyCodec(Codec.utf8()).count("n").to(COUNTS);
+    edited.options(o -> o.dropState("n-rows"));
+
+    assertRefused("store 'n'", "topic 'more'");
+  }
+
+  @Test
+  void aTableOfAStreamThatWasReadIsAddedOnlyOnRequest() {
+    store(kit, MORE, List.of(letter("a", "x", 1)));
+    first.from(MORE).to(ELSEWHERE);
+    runFirst();
+    edited.from(MORE).toTable("rows");
+    assertRefused("the new store 'rows'", "dropState(\"rows\")");
+    var added = TestPipeline.start(kit, edited.options(o -> o.dropState("rows")));
+    kit.await(added.send(MORE, "b", "y").settle().job().stop());
+    var joined = Pipeline.named("test");
+    joined.from(IN).join(joined.from(MORE).toTable("rows"), String::concat).to(OUT);
+
+    var run = TestPipeline.start(kit, joined).send(IN, "a", "1").send(IN, "b", "2");
+
+    assertThat(shown(run.read(OUT))).containsExactly("b=2y");
+  }
+
+  @Test
   void aStoreForATableThatWasReadIsRefusedByName() {
     readMoreAsATable();
     edited.table(MORE).stored("rows");
