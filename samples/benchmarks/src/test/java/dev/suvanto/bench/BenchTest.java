@@ -7,7 +7,9 @@ import dev.suvanto.bench.harness.Workload;
 import dev.suvanto.bench.pipeline.Operations;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -34,6 +36,9 @@ class BenchTest {
   @ParameterizedTest
   @MethodSource("workloads")
   void runsBothSidesAtATinySize(String workload, @TempDir Path scratch) throws Exception {
+    // Under root, PostgreSQL runs as another user, who must be able to enter.
+    Files.setPosixFilePermissions(scratch, PosixFilePermissions.fromString("rwx--x--x"));
+
     int status = run(workload, "--json", "--effort=tiny", "--scratch=" + scratch);
 
     assertThat(status).as(err.toString()).isZero();
