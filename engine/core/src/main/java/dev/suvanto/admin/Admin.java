@@ -51,6 +51,10 @@ public interface Admin {
   /** The names of all groups, sorted. */
   CompletionStage<List<String>> listGroups();
 
+  /** Every group's lag and worst wait, sorted by name. A log that several read is asked once. */
+  CompletionStage<List<GroupSummary>> summarizeGroups();
+
+  /** Says for each partition what it is waiting on. See {@code docs/groups.md}. */
   CompletionStage<GroupDescription> describeGroup(String group);
 
   /**

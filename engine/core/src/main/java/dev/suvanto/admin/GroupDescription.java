@@ -1,6 +1,7 @@
 package dev.suvanto.admin;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -37,7 +38,13 @@ public record GroupDescription(
    * @param endOffset absent, like the lag, if the partition cannot be reached
    * @param lag offsets between the committed one, or else the oldest record, and the end; 0 if only
    *     markers and aborted records lie there
-   * @param waitingOn the state in words, with its offset, time or cause
+   * @param lastProgress when the committed offset last changed. This is not stored, so it is absent
+   *     from the coordinator's start or failover until the next change
+   * @param stuck whether it needs attention: its state does not pass by itself, or has lasted for
+   *     {@code suvanto.group.stuck-after}
+   * @param atOffset the record that the state is about, if there is one
+   * @param since when the state began, if that is known
+   * @param waitingOn the state in words, with its cause and its remedy. It may quote users' text
    */
   public record Partition(
       String topic,
@@ -46,18 +53,52 @@ public record GroupDescription(
       OptionalLong committedOffset,
       OptionalLong endOffset,
       OptionalLong lag,
+      Optional<Instant> lastProgress,
       State state,
+      boolean stuck,
+      OptionalLong atOffset,
+      Optional<Instant> since,
       String waitingOn) {}
 
-  /** What is happening to a partition. */
+  /** What a partition is waiting on, from the harmless to the grave. */
   public enum State {
-    /** No member holds it. */
-    UNASSIGNED,
-    /** Its owner waits for records. */
-    IDLE,
+    /** New records. */
+    CAUGHT_UP,
+    /** Its owner's next commit. Little more is ever known of a Kafka client. */
+    READING,
+    /** A handler, or a stream that has been given a record and has not finished it. */
     HANDLING,
+    /** An actor that has not acknowledged its batch. */
+    UNACKNOWLEDGED,
+    /** A stream that is not asking for records. */
+    NO_DEMAND,
+    /** A commit by hand of records that have been handled. */
+    UNCOMMITTED,
+    /** A pipeline's task that is rebuilding its state. */
+    RESTORING,
+    /** The application, which has paused it. */
     PAUSED,
-    /** Its owner has given up on a record. */
+    /** Its old owner, or the members that a round of Kafka's protocol is waiting for. */
+    HAND_OVER,
+    /** An open transaction in the partition, which committed readers cannot pass. */
+    OPEN_TRANSACTION,
+    /** The outcome of a transaction that has staged a position here. */
+    STAGED_POSITION,
+    /** A member that reads its topic. */
+    NO_MEMBER,
+    /** Another attempt at a record that has failed. */
+    RETRYING,
+    /** An owner that has stopped sending heartbeats. */
+    SILENT_MEMBER,
+    /** Replicas, without which no record is acknowledged. */
+    TOO_FEW_REPLICAS,
+    /** A leader for the partition. */
+    NO_LEADER,
+    /** The repair of a log that its leader cannot read. */
+    UNREADABLE,
+    /** A reset, since retention has deleted records that the group had not read. */
+    POSITION_LOST,
+    /** The application, since its owner has given up on a record. */
     STOPPED
   }
 
@@ -67,5 +108,25 @@ public record GroupDescription(
   /** The lag of all the partitions that could be reached. */
   public long lag() {
     return partitions.stream().flatMapToLong(p -> p.lag().stream()).sum();
+  }
+
+  /** The partition to look at first: a stuck one, then the gravest state, then the most lag. */
+  public Optional<Partition> worst() {
+    return partitions.stream()
+        .max(
+            Comparator.comparing(Partition::stuck)
+                .thenComparing(Partition::state)
+                .thenComparingLong(partition -> partition.lag().orElse(0)));
+  }
+
+  public GroupSummary summary() {
+    return new GroupSummary(
+        name,
+        members.size(),
+        partitions.size(),
+        lag(),
+        (int) partitions.stream().filter(Partition::stuck).count(),
+        partitions.stream().flatMap(p -> p.lastProgress().stream()).max(Comparator.naturalOrder()),
+        worst());
   }
 }

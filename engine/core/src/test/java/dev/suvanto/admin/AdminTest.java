@@ -172,7 +172,7 @@ class AdminTest {
 
     await(member.drain());
     assertThat(await(admin().describeGroup("g")).partitions().get(0).state())
-        .isEqualTo(State.UNASSIGNED);
+        .isEqualTo(State.NO_MEMBER);
     await(admin().deleteGroup("g"));
     assertThat(await(admin().listGroups())).isEmpty();
   }
@@ -206,7 +206,7 @@ class AdminTest {
     assertThat(group.partitions()).allMatch(p -> p.owner().orElseThrow().equals(member.id()));
     assertThat(group.partitions())
         .extracting(GroupDescription.Partition::state)
-        .containsExactly(State.IDLE, State.HANDLING, State.STOPPED);
+        .containsExactly(State.CAUGHT_UP, State.HANDLING, State.STOPPED);
     assertThat(group.partitions().get(1).waitingOn()).contains("offset 1");
     assertThat(group.partitions().get(2).waitingOn()).contains("offset 1", "no stamps");
     assertThat(committed(group)).containsExactly(3L, 1L, 1L);

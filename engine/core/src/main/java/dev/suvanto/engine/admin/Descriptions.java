@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** What the actors know, in the API's terms. */
 final class Descriptions {
@@ -86,7 +87,7 @@ final class Descriptions {
             .orElseGet(
                 () ->
                     new Doing(
-                        State.UNASSIGNED,
+                        State.NO_MEMBER,
                         row.stagedBy().map(Descriptions::awaiting).orElse("no member holds it")));
     return new GroupDescription.Partition(
         row.topic(),
@@ -95,7 +96,11 @@ final class Descriptions {
         row.committed().stream().mapToLong(LogPosition::offset).findAny(),
         row.endOffset(),
         row.lag(),
+        Optional.empty(),
         doing.state(),
+        doing.state() == State.STOPPED,
+        OptionalLong.empty(),
+        Optional.empty(),
         doing.words());
   }
 
@@ -119,7 +124,8 @@ final class Descriptions {
     }
     return activity instanceof PartitionActivity.Paused
         ? new Doing(State.PAUSED, "paused by its member" + then)
-        : new Doing(State.IDLE, owner.revoking() ? "being handed over" : "waiting for records");
+        : new Doing(
+            State.CAUGHT_UP, owner.revoking() ? "being handed over" : "waiting for records");
   }
 
   static TransactionDescription transaction(TransactionStatus status) {

@@ -11,6 +11,7 @@ import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.admin.GroupSummary;
 import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
@@ -126,6 +127,15 @@ public final class EngineAdmin implements Admin {
   @Override
   public CompletionStage<List<String>> listGroups() {
     return engine.toUser(node.groups().list());
+  }
+
+  @Override
+  public CompletionStage<List<GroupSummary>> summarizeGroups() {
+    return engine.toUser(
+        node.groups()
+            .list()
+            .thenCompose(names -> Results.all(names.stream().map(this::describe)))
+            .thenApply(groups -> groups.stream().map(GroupDescription::summary).toList()));
   }
 
   @Override
