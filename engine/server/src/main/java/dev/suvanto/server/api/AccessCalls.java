@@ -34,36 +34,55 @@ public final class AccessCalls {
   public static final AdminCall<Nothing, Users> LIST_USERS =
       AdminCall.get(
           "/v1/users",
+          "Lists the users.",
           Users.class,
           Need.onCluster(Operation.DESCRIBE),
           (admin, none) -> admin.access().listUsers().thenApply(Users::new));
   public static final AdminCall<Password, Nothing> PUT_USER =
       new AdminCall<>(
-          new Call<>("PUT", USER, Password.class, Nothing.class, Need.onCluster(Operation.ALTER)),
+          new Call<>(
+              "PUT",
+              USER,
+              "Adds a user, or changes its password.",
+              Password.class,
+              Nothing.class,
+              Need.onCluster(Operation.ALTER)),
           (admin, name, body) ->
               admin.access().putUser(name, body.password()).thenApply(done -> new Nothing()));
   public static final AdminCall<Nothing, Nothing> DELETE_USER =
       AdminCall.silent(
           "DELETE",
           USER,
+          "Deletes a user.",
           Need.onCluster(Operation.ALTER),
           (admin, name) -> admin.access().deleteUser(name));
   public static final AdminCall<Nothing, Rules> LIST_RULES =
       AdminCall.get(
           RULES,
+          "Lists the access rules.",
           Rules.class,
           Need.onCluster(Operation.DESCRIBE),
           (admin, none) -> admin.access().listRules().thenApply(Rules::new));
   public static final AdminCall<Rules, Nothing> ADD_RULES =
       new AdminCall<>(
           new Call<>(
-              "POST", RULES + "/add", Rules.class, Nothing.class, Need.onCluster(Operation.ALTER)),
+              "POST",
+              RULES + "/add",
+              "Adds access rules.",
+              Rules.class,
+              Nothing.class,
+              Need.onCluster(Operation.ALTER)),
           (admin, none, body) ->
               admin.access().addRules(body.rules()).thenApply(done -> new Nothing()));
   public static final AdminCall<Rules, Rules> REMOVE_RULES =
       new AdminCall<>(
           new Call<>(
-              "POST", RULES + "/remove", Rules.class, Rules.class, Need.onCluster(Operation.ALTER)),
+              "POST",
+              RULES + "/remove",
+              "Removes access rules, and gives those of them that were there.",
+              Rules.class,
+              Rules.class,
+              Need.onCluster(Operation.ALTER)),
           (admin, none, body) -> admin.access().removeRules(body.rules()).thenApply(Rules::new));
 
   public static final List<AdminCall<?, ?>> ALL =

@@ -90,6 +90,7 @@ public record AdminCall<Q, A>(
   public static final AdminCall<Nothing, Topics> LIST_TOPICS =
       get(
               "/v1/topics",
+              "Lists the topics that the caller may describe.",
               Topics.class,
               Need.filtered(),
               (admin, none) -> admin.listTopics().thenApply(Topics::new))
@@ -97,19 +98,31 @@ public record AdminCall<Q, A>(
 
   public static final AdminCall<NewTopic, TopicSummary> CREATE_TOPIC =
       new AdminCall<>(
-          new Call<>("PUT", TOPIC, NewTopic.class, TopicSummary.class, AdminCall::mayCreate),
+          new Call<>(
+              "PUT",
+              TOPIC,
+              "Creates a topic.",
+              NewTopic.class,
+              TopicSummary.class,
+              AdminCall::mayCreate),
           (admin, name, topic) ->
               admin.createTopic(
                   name, Objects.requireNonNullElse(topic.partitions(), 1), topic.settings()));
 
   public static final AdminCall<Nothing, TopicDescription> DESCRIBE_TOPIC =
-      get(TOPIC, TopicDescription.class, Need.onTopic(Operation.DESCRIBE), Admin::describeTopic);
+      get(
+          TOPIC,
+          "Describes a topic and its partitions.",
+          TopicDescription.class,
+          Need.onTopic(Operation.DESCRIBE),
+          Admin::describeTopic);
 
   public static final AdminCall<Alteration, TopicSummary> ALTER_TOPIC =
       new AdminCall<>(
           new Call<>(
               "POST",
               TOPIC + "/settings",
+              "Sets and resets a topic's settings.",
               Alteration.class,
               TopicSummary.class,
               Need.onTopic(Operation.ALTER_CONFIGS)),
@@ -120,18 +133,25 @@ public record AdminCall<Q, A>(
           new Call<>(
               "POST",
               TOPIC + "/partitions",
+              "Raises a topic's number of partitions.",
               Growth.class,
               TopicSummary.class,
               Need.onTopic(Operation.ALTER)),
           (admin, name, growth) -> admin.addPartitions(name, growth.total(), growth.force()));
 
   public static final AdminCall<Nothing, Nothing> DELETE_TOPIC =
-      silent("DELETE", TOPIC, Need.onTopic(Operation.DELETE), Admin::deleteTopic);
+      silent(
+          "DELETE",
+          TOPIC,
+          "Deletes a topic and its records.",
+          Need.onTopic(Operation.DELETE),
+          Admin::deleteTopic);
 
   public static final AdminCall<Nothing, TopicDescription> COMPACT =
       bodiless(
           "POST",
           TOPIC + "/compact",
+          "Compacts a topic now.",
           TopicDescription.class,
           Need.onTopic(Operation.ALTER),
           Admin::compact);
@@ -139,29 +159,46 @@ public record AdminCall<Q, A>(
   public static final AdminCall<Nothing, Groups> LIST_GROUPS =
       get(
               "/v1/groups",
+              "Lists the groups that the caller may describe.",
               Groups.class,
               Need.filtered(),
               (admin, none) -> admin.listGroups().thenApply(Groups::new))
           .showing(Groups::visibleTo);
 
   public static final AdminCall<Nothing, GroupDescription> DESCRIBE_GROUP =
-      get(GROUP, GroupDescription.class, Need.onGroup(Operation.DESCRIBE), Admin::describeGroup);
+      get(
+          GROUP,
+          "Describes a group, its members and its lag.",
+          GroupDescription.class,
+          Need.onGroup(Operation.DESCRIBE),
+          Admin::describeGroup);
 
   public static final AdminCall<Move, GroupDescription> RESET_GROUP =
       new AdminCall<>(
           new Call<>(
-              "POST", GROUP + "/reset", Move.class, GroupDescription.class, AdminCall::mayMove),
+              "POST",
+              GROUP + "/reset",
+              "Moves a group that has no members.",
+              Move.class,
+              GroupDescription.class,
+              AdminCall::mayMove),
           (admin, name, move) ->
               move.topic() == null
                   ? admin.resetGroup(name, move.to())
                   : admin.resetGroup(name, move.topic(), move.to()));
 
   public static final AdminCall<Nothing, Nothing> DELETE_GROUP =
-      silent("DELETE", GROUP, Need.onGroup(Operation.DELETE), Admin::deleteGroup);
+      silent(
+          "DELETE",
+          GROUP,
+          "Deletes a group's positions.",
+          Need.onGroup(Operation.DELETE),
+          Admin::deleteGroup);
 
   public static final AdminCall<Nothing, Transactions> LIST_TRANSACTIONS =
       get(
           "/v1/transactions",
+          "Lists the unfinished transactions.",
           Transactions.class,
           Need.onCluster(Operation.DESCRIBE),
           (admin, none) -> admin.listTransactions().thenApply(Transactions::new));
@@ -170,12 +207,14 @@ public record AdminCall<Q, A>(
       silent(
           "POST",
           "/v1/transactions/{id}/abort",
+          "Aborts a transaction.",
           Need.onCluster(Operation.ALTER),
           Admin::abortTransaction);
 
   public static final AdminCall<Nothing, Nodes> LIST_NODES =
       get(
           "/v1/nodes",
+          "Lists the nodes.",
           Nodes.class,
           Need.onCluster(Operation.DESCRIBE),
           (admin, none) -> admin.listNodes().thenApply(Nodes::new));
@@ -184,6 +223,7 @@ public record AdminCall<Q, A>(
       silent(
           "POST",
           NODE + "/drain",
+          "Moves all work off a node.",
           Need.onCluster(Operation.ALTER),
           (admin, id) -> admin.drainNode(nodeId(id)));
 
@@ -191,6 +231,7 @@ public record AdminCall<Q, A>(
       silent(
           "POST",
           NODE + "/resume",
+          "Lets a drained node take work again.",
           Need.onCluster(Operation.ALTER),
           (admin, id) -> admin.resumeNode(nodeId(id)));
 
@@ -199,6 +240,7 @@ public record AdminCall<Q, A>(
           new Call<>(
               "POST",
               NODE + "/remove",
+              "Takes a node out of the cluster for good.",
               Removal.class,
               Nothing.class,
               Need.onCluster(Operation.ALTER)),
@@ -225,7 +267,7 @@ public record AdminCall<Q, A>(
           RESUME_NODE,
           REMOVE_NODE);
 
-  private AdminCall<Q, A> showing(BiFunction<Caller, A, A> part) {
+  AdminCall<Q, A> showing(BiFunction<Caller, A, A> part) {
     return new AdminCall<>(call, effect, part);
   }
 
@@ -255,20 +297,23 @@ public record AdminCall<Q, A>(
 
   static <A> AdminCall<Nothing, A> get(
       String path,
+      String summary,
       Class<A> answer,
       Need<Nothing> need,
       BiFunction<Admin, String, CompletionStage<A>> effect) {
-    return bodiless("GET", path, answer, need, effect);
+    return bodiless("GET", path, summary, answer, need, effect);
   }
 
   static AdminCall<Nothing, Nothing> silent(
       String method,
       String path,
+      String summary,
       Need<Nothing> need,
       BiFunction<Admin, String, CompletionStage<?>> effect) {
     return bodiless(
         method,
         path,
+        summary,
         Nothing.class,
         need,
         (admin, name) -> effect.apply(admin, name).thenApply(done -> new Nothing()));
@@ -277,11 +322,12 @@ public record AdminCall<Q, A>(
   private static <A> AdminCall<Nothing, A> bodiless(
       String method,
       String path,
+      String summary,
       Class<A> answer,
       Need<Nothing> need,
       BiFunction<Admin, String, CompletionStage<A>> effect) {
     return new AdminCall<>(
-        new Call<>(method, path, Nothing.class, answer, need),
+        new Call<>(method, path, summary, Nothing.class, answer, need),
         (admin, subject, nothing) -> effect.apply(admin, subject));
   }
 }

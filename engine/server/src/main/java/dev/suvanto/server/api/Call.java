@@ -4,15 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
- * One call of the HTTP API.
+ * One call of the HTTP API, with all that the OpenAPI document says of it.
  *
- * @param path has at most one variable segment, in braces, which names the call's subject
- * @param body {@link Nothing} if it takes none
+ * @param path its first segment in braces names the call's subject; any other is a field of the
+ *     body
+ * @param summary what it does, in a sentence
+ * @param body {@link Nothing} if it takes none. A {@code GET} takes its fields from the query
  */
-public record Call<Q, A>(String method, String path, Class<Q> body, Class<A> answer, Need<Q> need) {
+public record Call<Q, A>(
+    String method, String path, String summary, Class<Q> body, Class<A> answer, Need<Q> need) {
   /** The body or the answer of a call that has none: {@code {}}. */
   public record Nothing() {}
 
@@ -22,21 +29,37 @@ public record Call<Q, A>(String method, String path, Class<Q> body, Class<A> ans
     return path.replaceFirst("\\{\\w+}", segment);
   }
 
-  /** The subject, or "" if it has none, provided that a path as it was sent is this call's. */
-  public Optional<String> subjectOf(String rawPath) {
+  public boolean takesQuery() {
+    return method.equals("GET");
+  }
+
+  /** The names in braces, in order. */
+  public List<String> variables() {
+    return Arrays.stream(path.split("/", -1))
+        .filter(segment -> segment.startsWith("{"))
+        .map(Call::nameOf)
+        .toList();
+  }
+
+  /** The {@link #variables}' values in order, provided that a path as sent is this call's. */
+  public Optional<Map<String, String>> match(String rawPath) {
     String[] wanted = path.split("/", -1);
     String[] given = rawPath.split("/", -1);
     if (wanted.length != given.length) {
       return Optional.empty();
     }
-    String subject = "";
+    var values = new LinkedHashMap<String, String>();
     for (int i = 0; i < wanted.length; i++) {
       if (wanted[i].startsWith("{")) {
-        subject = given[i];
+        values.put(nameOf(wanted[i]), URLDecoder.decode(given[i].replace("+", "%2B"), UTF_8));
       } else if (!wanted[i].equals(given[i])) {
         return Optional.empty();
       }
     }
-    return Optional.of(URLDecoder.decode(subject.replace("+", "%2B"), UTF_8));
+    return Optional.of(values);
+  }
+
+  private static String nameOf(String segment) {
+    return segment.substring(1, segment.length() - 1);
   }
 }

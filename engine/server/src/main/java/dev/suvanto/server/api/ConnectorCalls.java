@@ -63,22 +63,36 @@ public final class ConnectorCalls {
 
   public static final EngineCall<Definition, Started> START =
       new EngineCall<>(
-          new Call<>("POST", CONNECTORS, Definition.class, Started.class, ConnectorCalls::mayStart),
+          new Call<>(
+              "POST",
+              CONNECTORS,
+              "Starts a connector from settings as in the configuration.",
+              Definition.class,
+              Started.class,
+              ConnectorCalls::mayStart),
           (engine, none, body) ->
               completedFuture(new Started(Connectors.of(engine).start(body.config()).name())));
   public static final EngineCall<Nothing, Statuses> LIST =
       bodiless(
           "GET",
           CONNECTORS,
+          "Lists the connectors.",
           Statuses.class,
           Operation.DESCRIBE,
           (all, none) -> all.list().thenApply(Statuses::new));
   public static final EngineCall<Nothing, ConnectorStatus> STATUS =
-      bodiless("GET", CONNECTOR, ConnectorStatus.class, Operation.DESCRIBE, Connectors::status);
+      bodiless(
+          "GET",
+          CONNECTOR,
+          "Gives a connector's status.",
+          ConnectorStatus.class,
+          Operation.DESCRIBE,
+          Connectors::status);
   public static final EngineCall<Nothing, ConnectorStatus> STOP =
       bodiless(
           "POST",
           CONNECTOR + "/stop",
+          "Stops a connector on this node.",
           ConnectorStatus.class,
           Operation.ALTER,
           (all, name) ->
@@ -90,6 +104,7 @@ public final class ConnectorCalls {
       bodiless(
           "POST",
           CONNECTOR + "/resume",
+          "Tries a stopped connector's partitions again.",
           ConnectorStatus.class,
           Operation.ALTER,
           (all, name) -> {
@@ -100,6 +115,7 @@ public final class ConnectorCalls {
       bodiless(
           "DELETE",
           CONNECTOR,
+          "Forgets a connector that has stopped.",
           Nothing.class,
           Operation.ALTER,
           (all, name) -> all.forget(name).thenApply(done -> new Nothing()));
@@ -109,6 +125,7 @@ public final class ConnectorCalls {
           new Call<>(
               "POST",
               "/v1/captures/{name}/remove",
+              "Removes a capture's slot and publication from its database.",
               Definition.class,
               Removed.class,
               ConnectorCalls::mayStart),
@@ -147,11 +164,12 @@ public final class ConnectorCalls {
   private static <A> EngineCall<Nothing, A> bodiless(
       String method,
       String path,
+      String summary,
       Class<A> answer,
       Operation operation,
       BiFunction<Connectors, String, CompletionStage<A>> effect) {
     return new EngineCall<>(
-        new Call<>(method, path, Nothing.class, answer, Need.onCluster(operation)),
+        new Call<>(method, path, summary, Nothing.class, answer, Need.onCluster(operation)),
         (engine, name, nothing) -> effect.apply(Connectors.of(engine), name));
   }
 }

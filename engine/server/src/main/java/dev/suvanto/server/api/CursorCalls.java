@@ -27,6 +27,7 @@ public final class CursorCalls {
       new Call<>(
           "POST",
           "/v1/topics/{topic}/cursors",
+          "Opens a cursor over a topic's records, alone or in a group.",
           RecordQuery.class,
           Opened.class,
           CursorCalls::mayRead);
@@ -35,21 +36,38 @@ public final class CursorCalls {
       new Call<>(
           "POST",
           "/v1/tables/{topic}/cursors",
+          "Opens a cursor over a table's rows.",
           TableQuery.class,
           Opened.class,
           Need.onTopic(Operation.READ));
 
   public static final Call<Progress, Page> NEXT =
-      new Call<>("POST", "/v1/cursors/{id}/next", Progress.class, Page.class, Need.asWhenOpened());
+      new Call<>(
+          "POST",
+          "/v1/cursors/{id}/next",
+          "Gives the page after those that are done.",
+          Progress.class,
+          Page.class,
+          Need.asWhenOpened());
 
   public static final Call<Nothing, Nothing> RENEW =
       new Call<>(
-          "POST", "/v1/cursors/{id}/renew", Nothing.class, Nothing.class, Need.asWhenOpened());
+          "POST",
+          "/v1/cursors/{id}/renew",
+          "Keeps a cursor open.",
+          Nothing.class,
+          Nothing.class,
+          Need.asWhenOpened());
 
   /** Answers when a group's member has committed and left. */
   public static final Call<Progress, Nothing> CLOSE =
       new Call<>(
-          "POST", "/v1/cursors/{id}/close", Progress.class, Nothing.class, Need.asWhenOpened());
+          "POST",
+          "/v1/cursors/{id}/close",
+          "Commits the pages that are done, and closes the cursor.",
+          Progress.class,
+          Nothing.class,
+          Need.asWhenOpened());
 
   private CursorCalls() {}
 

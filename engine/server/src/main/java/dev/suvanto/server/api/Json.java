@@ -42,6 +42,8 @@ public final class Json {
   /** Room for the largest record that any topic takes, in Base64. */
   public static final int MAX_BODY_BYTES = 12 << 20;
 
+  public static final String MEDIA_TYPE = "application/json";
+
   private static final int MAX_DEPTH = 16;
   private static final int MAX_TOKENS = 10 * ProducerCalls.MAX_BATCH_RECORDS;
 
@@ -82,12 +84,21 @@ public final class Json {
       }
       return body;
     } catch (IOException e) {
-      throw refusal(e);
+      throw refusal("body", e);
+    }
+  }
+
+  /** Reads a query's fields as if they were strings in a body, or refuses them. */
+  public static <Q> Q readQuery(Map<String, String> fields, Class<Q> type) {
+    try {
+      return MAPPER.treeToValue(MAPPER.valueToTree(fields), type);
+    } catch (IOException e) {
+      throw refusal("query", e);
     }
   }
 
   /** Jackson's own messages speak of Java classes. */
-  private static RefusedException refusal(IOException e) {
+  private static RefusedException refusal(String part, IOException e) {
     if (e instanceof StreamConstraintsException
         || e.getCause() instanceof StreamConstraintsException) {
       return new RefusedException(
@@ -109,7 +120,7 @@ public final class Json {
                   : "the value of '%s' does not fit")
               .formatted(field);
     }
-    return new RefusedException(Reason.INVALID, "The body was refused: " + why + ".");
+    return new RefusedException(Reason.INVALID, "The " + part + " was refused: " + why + ".");
   }
 
   private static JsonMapper mapper() {

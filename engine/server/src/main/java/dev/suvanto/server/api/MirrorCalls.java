@@ -85,21 +85,30 @@ public final class MirrorCalls {
 
   public static final EngineCall<Definition, MirrorStatus> START =
       new EngineCall<>(
-          new Call<>("POST", MIRRORS, Definition.class, MirrorStatus.class, MirrorCalls::mayStart),
+          new Call<>(
+              "POST",
+              MIRRORS,
+              "Starts to mirror a Kafka cluster.",
+              Definition.class,
+              MirrorStatus.class,
+              MirrorCalls::mayStart),
           (engine, none, body) -> completedFuture(start(engine, body.mirror()).status()));
   public static final EngineCall<Nothing, Statuses> LIST =
       new EngineCall<>(
-          bodiless("GET", MIRRORS, Statuses.class, Operation.DESCRIBE),
+          bodiless(
+              "GET", MIRRORS, "Lists this node's mirrors.", Statuses.class, Operation.DESCRIBE),
           (engine, none, nothing) ->
               completedFuture(
                   new Statuses(Mirroring.on(engine).stream().map(Mirroring::status).toList())));
   public static final EngineCall<Nothing, MirrorStatus> STATUS =
       new EngineCall<>(
-          bodiless("GET", MIRROR, MirrorStatus.class, Operation.DESCRIBE),
+          bodiless(
+              "GET", MIRROR, "Gives a mirror's status.", MirrorStatus.class, Operation.DESCRIBE),
           (engine, name, nothing) -> completedFuture(existing(engine, name).status()));
   public static final EngineCall<Nothing, MirrorStatus> STOP =
       new EngineCall<>(
-          bodiless("POST", MIRROR + "/stop", MirrorStatus.class, Operation.ALTER),
+          bodiless(
+              "POST", MIRROR + "/stop", "Stops a mirror.", MirrorStatus.class, Operation.ALTER),
           (engine, name, nothing) -> {
             var mirror = existing(engine, name);
             return mirror.stop().handle((stopped, inTheStatus) -> mirror.status());
@@ -152,7 +161,7 @@ public final class MirrorCalls {
   }
 
   private static <A> Call<Nothing, A> bodiless(
-      String method, String path, Class<A> answer, Operation operation) {
-    return new Call<>(method, path, Nothing.class, answer, Need.onCluster(operation));
+      String method, String path, String summary, Class<A> answer, Operation operation) {
+    return new Call<>(method, path, summary, Nothing.class, answer, Need.onCluster(operation));
   }
 }

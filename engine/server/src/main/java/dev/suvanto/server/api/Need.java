@@ -10,6 +10,24 @@ public interface Need<Q> {
   /** Throws a {@link RefusedException} if it is not. */
   void check(Caller caller, String subject, Q body);
 
+  /** Whether the caller must first say who it is, which takes an engine. */
+  default boolean needsLogin() {
+    return true;
+  }
+
+  /** For what tells nothing of the data, such as a static file. The caller has no right. */
+  static <Q> Need<Q> noLogin() {
+    return new Need<>() {
+      @Override
+      public void check(Caller caller, String subject, Q body) {}
+
+      @Override
+      public boolean needsLogin() {
+        return false;
+      }
+    };
+  }
+
   static <Q> Need<Q> onTopic(Operation operation) {
     return (caller, topic, body) -> caller.require(operation, Resource.topic(topic));
   }

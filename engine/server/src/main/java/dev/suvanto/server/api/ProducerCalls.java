@@ -40,6 +40,7 @@ public final class ProducerCalls {
       new Call<>(
           "POST",
           "/v1/topics/{topic}/producers",
+          "Opens a producer, whose batches are safe to send again.",
           Nothing.class,
           Opened.class,
           Need.onTopic(Operation.WRITE));
@@ -47,14 +48,30 @@ public final class ProducerCalls {
   /** Refused as a record of that size would be. */
   public static final Call<Size, Nothing> CHECK =
       new Call<>(
-          "POST", "/v1/producers/{id}/check", Size.class, Nothing.class, Need.asWhenOpened());
+          "POST",
+          "/v1/producers/{id}/check",
+          "Refuses what the topic would, for a record of this size.",
+          Size.class,
+          Nothing.class,
+          Need.asWhenOpened());
 
   public static final Call<Batch, Stored> SEND =
       new Call<>(
-          "POST", "/v1/producers/{id}/records", Batch.class, Stored.class, Need.asWhenOpened());
+          "POST",
+          "/v1/producers/{id}/records",
+          "Stores a numbered batch once, however often it is sent.",
+          Batch.class,
+          Stored.class,
+          Need.asWhenOpened());
 
   public static final Call<Nothing, Nothing> CLOSE =
-      new Call<>("DELETE", "/v1/producers/{id}", Nothing.class, Nothing.class, Need.asWhenOpened());
+      new Call<>(
+          "DELETE",
+          "/v1/producers/{id}",
+          "Closes a producer.",
+          Nothing.class,
+          Nothing.class,
+          Need.asWhenOpened());
 
   private ProducerCalls() {}
 }

@@ -83,7 +83,7 @@ public final class HttpApi implements AutoCloseable {
   }
 
   List<Call<?, ?>> calls() {
-    return routes.all().stream().<Call<?, ?>>map(Routes.Route::call).toList();
+    return routes.all().stream().<Call<?, ?>>map(Route::call).toList();
   }
 
   /** Ends all reading, so that closing the engine need not wait for clients. */

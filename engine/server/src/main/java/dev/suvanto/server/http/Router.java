@@ -4,13 +4,14 @@ import static java.util.concurrent.CompletableFuture.completedStage;
 
 import dev.suvanto.RefusedException;
 import dev.suvanto.access.Caller;
+import dev.suvanto.server.api.Content;
 import dev.suvanto.server.api.CursorCalls;
 import dev.suvanto.server.api.Json;
 import dev.suvanto.server.api.Problem;
-import dev.suvanto.server.http.Routes.Route;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletionStage;
@@ -41,6 +42,8 @@ final class Router {
           RawHeader.create("Cross-Origin-Resource-Policy", "same-origin"),
           RawHeader.create("Cache-Control", "no-store"));
 
+  private static final CompletionStage<Caller> STRANGER = completedStage(new Stranger());
+
   private final List<Route<?, ?>> routes;
   private final Guard guard;
   private final Callers callers;
@@ -66,7 +69,12 @@ final class Router {
     return completedStage(request)
         .thenCompose(this::route)
         .exceptionally(failure -> error(Problem.of(failure)))
-        .thenApply(response -> response.addHeaders(HEADERS));
+        .thenApply(
+            response ->
+                response.addHeaders(
+                    HEADERS.stream()
+                        .filter(usual -> response.getHeader(usual.name()).isEmpty())
+                        .toList()));
   }
 
   private CompletionStage<HttpResponse> route(HttpRequest request) {
@@ -74,18 +82,15 @@ final class Router {
     if (objection.isPresent()) {
       return refuse(request, 403, "INVALID", objection.get());
     }
-    String path = Guard.header(request, "raw-request-uri").orElse("");
-    if (path.contains("?")) {
-      return refuse(request, 400, "INVALID", "No call takes a query. Put its fields in the body.");
-    }
+    String path = Guard.header(request, "raw-request-uri").orElse("").split("\\?", 2)[0];
     var allowed = new ArrayList<String>();
     for (Route<?, ?> route : routes) {
-      Optional<String> subject = route.call().subjectOf(path);
-      if (subject.isPresent() && route.call().method().equals(request.method().value())) {
-        return identify(request)
-            .thenCompose(caller -> serve(request, route, caller, subject.get()));
+      Optional<Map<String, String>> variables = route.call().match(path);
+      if (variables.isPresent() && route.call().method().equals(request.method().value())) {
+        return (route.call().need().needsLogin() ? identify(request) : STRANGER)
+            .thenCompose(caller -> serve(request, route, caller, variables.get()));
       }
-      subject.ifPresent(found -> allowed.add(route.call().method()));
+      variables.ifPresent(found -> allowed.add(route.call().method()));
     }
     if (allowed.isEmpty()) {
       return refuse(
@@ -109,7 +114,7 @@ final class Router {
   }
 
   private CompletionStage<HttpResponse> serve(
-      HttpRequest request, Route<?, ?> route, Caller caller, String subject) {
+      HttpRequest request, Route<?, ?> route, Caller caller, Map<String, String> variables) {
     if (Guard.hasWrongType(request)) {
       return refuse(request, 415, "INVALID", "All but GET need Content-Type: application/json.");
     }
@@ -143,12 +148,22 @@ final class Router {
                   RefusedException.Reason.UNAVAILABLE,
                   "The body did not arrive whole within " + bodyTimeout.toSeconds() + " s.");
             })
-        .thenCompose(body -> route.serve(caller, subject, body.getData().toArrayUnsafe()))
+        .thenCompose(
+            body -> route.serve(caller, request, variables, body.getData().toArrayUnsafe()))
         .whenComplete((answer, failure) -> bodyBytes.release(charge))
         .thenApply(Router::success);
   }
 
   private static HttpResponse success(Object answer) {
+    if (answer instanceof Content content) {
+      return HttpResponse.create()
+          .withStatus(content.status())
+          .withEntity(ContentTypes.parse(content.type()), content.bytes())
+          .addHeaders(
+              content.headers().entrySet().stream()
+                  .<HttpHeader>map(it -> RawHeader.create(it.getKey(), it.getValue()))
+                  .toList());
+    }
     if (answer instanceof CursorCalls.Page page) {
       return HttpResponse.create()
           .withEntity(JSON_LINES, ByteString.fromArrayUnsafe(page.lines()))

@@ -1,12 +1,12 @@
 package dev.suvanto.server.http;
 
 import dev.suvanto.Suvanto;
-import dev.suvanto.access.Caller;
 import dev.suvanto.server.api.AccessCalls;
 import dev.suvanto.server.api.AdminCall;
 import dev.suvanto.server.api.Call;
 import dev.suvanto.server.api.Call.Nothing;
 import dev.suvanto.server.api.ConnectorCalls;
+import dev.suvanto.server.api.ContentCall;
 import dev.suvanto.server.api.CursorCalls;
 import dev.suvanto.server.api.EngineCall;
 import dev.suvanto.server.api.Json;
@@ -27,15 +27,6 @@ import org.apache.pekko.actor.ActorSystem;
 
 /** What each call of the API does. */
 final class Routes {
-  /** A call, and what answers it. */
-  record Route<Q, A>(Call<Q, A> call, Function<Visit<Q>, CompletionStage<A>> handler) {
-    CompletionStage<A> serve(Caller caller, String subject, byte[] body) {
-      var visit = new Visit<>(caller, subject, Json.readBody(body, call.body()), call.need());
-      visit.check(caller);
-      return handler.apply(visit);
-    }
-  }
-
   private static final Nothing NOTHING = new Nothing();
 
   private final List<Route<?, ?>> all = new ArrayList<>();
@@ -75,7 +66,21 @@ final class Routes {
   }
 
   private <Q, A> void addEngineCall(EngineCall<Q, A> call) {
-    add(call.call(), visit -> call.effect().apply(engine.get(), visit.subject(), visit.body()));
+    add(
+        call.call(),
+        visit ->
+            call.effect()
+                .apply(engine.get(), visit.subject(), visit.body())
+                .thenApply(answer -> call.visible().apply(visit.caller(), answer)));
+  }
+
+  @SuppressWarnings("UnusedMethod")
+  private void addContent(ContentCall content) {
+    all.add(
+        new Route<>(
+            content.call(),
+            content.mediaType(),
+            visit -> content.effect().apply(engine, visit.caller(), visit.subject())));
   }
 
   private <Q, A> void addAdmin(AdminCall<Q, A> admin) {
@@ -138,6 +143,6 @@ final class Routes {
   }
 
   private <Q, A> void add(Call<Q, A> call, Function<Visit<Q>, CompletionStage<A>> handler) {
-    all.add(new Route<>(call, handler));
+    all.add(new Route<>(call, Json.MEDIA_TYPE, handler));
   }
 }

@@ -168,6 +168,11 @@ class HttpAccessTest {
     String path = call.pathFor(subjectFor(call.path()));
 
     grant(row.rights());
+    if (!call.need().needsLogin()) {
+      assertThat(row.rights()).as("the rights of a call that needs no login").isEmpty();
+      assertThat(send(client, "GET", path, "", null).statusCode()).isIn(200, 404);
+      return;
+    }
     assertThat(send(client, call.method(), path, row.body(), null).statusCode()).isEqualTo(401);
     assertThat(send(client, call.method(), path, row.body(), "ada:bob's").statusCode())
         .isEqualTo(401);
