@@ -123,7 +123,7 @@ public final class PekkoStage implements Stage {
 
   @Override
   public void lendingThread(Runnable step) {
-    TrackedPool.lendingThread(step);
+    Relay.run(step, 1);
   }
 
   @Override

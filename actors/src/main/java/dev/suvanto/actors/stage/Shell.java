@@ -20,6 +20,7 @@ final class Shell<M> extends ExtensibleBehavior<M> {
 
   @Override
   public Behavior<M> receive(TypedActorContext<M> context, M message) {
+    Relay.endIfOverdue();
     if (!stageStopped.getAsBoolean()) {
       try {
         Delivery.deliver(actor, message);

@@ -17,7 +17,6 @@ import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.dispatch.DispatcherPrerequisites;
 import org.apache.pekko.dispatch.ExecutorServiceConfigurator;
 import org.apache.pekko.dispatch.ExecutorServiceFactory;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -30,13 +29,10 @@ public final class TrackedPool extends ExecutorServiceConfigurator {
   private static final Map<ActorSystem.Settings, Activity> BY_SYSTEM =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  private static final String ENGINE_POOL = "suvanto-engine";
-  private static final ThreadLocal<@Nullable Loan> LOANS = new ThreadLocal<>();
+  /** How many turns a thread takes in a row before it looks at the pool's queue again. */
+  private static final int MAX_LEGS = 64;
 
-  /** A thread's offer to run one task of the engine's pool itself. */
-  private static final class Loan {
-    @Nullable Runnable task;
-  }
+  private static final String ENGINE_POOL = "suvanto-engine";
 
   private final Activity activity;
   private final int maxThreads;
@@ -93,37 +89,23 @@ public final class TrackedPool extends ExecutorServiceConfigurator {
     }
   }
 
-  /** See {@link Stage#lendingThread}. What the turn sets off goes to the pool as usual. */
-  static void lendingThread(Runnable step) {
-    var loan = new Loan();
-    LOANS.set(loan);
-    try {
-      step.run();
-    } finally {
-      LOANS.set(null);
-      if (loan.task != null) {
-        loan.task.run();
-      }
-    }
-  }
-
   @Override
   public ExecutorServiceFactory createExecutorServiceFactory(String id, ThreadFactory unused) {
     return () -> newPool("suvanto-" + id.substring(id.lastIndexOf('.') + 1));
   }
 
   private ExecutorService newPool(String name) {
-    boolean borrows = name.equals(ENGINE_POOL);
+    boolean relays = name.equals(ENGINE_POOL);
     return new ForkJoinPool(
         maxThreads, pool -> new Worker(pool, name, classLoader, activity), TrackedPool::log, true) {
       @Override
       public void execute(Runnable task) {
-        var loan = borrows ? LOANS.get() : null;
-        if (loan == null || loan.task != null) {
-          activity.submit(task, super::execute);
-        } else {
-          activity.submit(task, counted -> loan.task = counted);
-        }
+        activity.submit(
+            task, relays ? counted -> Relay.pass(counted, this::relay) : super::execute);
+      }
+
+      private void relay(Runnable first) {
+        super.execute(() -> Relay.run(first, MAX_LEGS));
       }
     };
   }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.pekko.actor.testkit.typed.javadsl.ActorTestKit;
@@ -82,6 +83,27 @@ class PekkoStageTest {
     stage.idle().toCompletableFuture().join();
     assertThat(seen)
         .containsExactlyInAnyOrder("disk false", "first true", "second false", "set off false");
+  }
+
+  @Test
+  void whatASlowTurnSetsOffDoesNotWaitForTheActorsNextMessage() {
+    var setOff = new CompletableFuture<String>();
+    var queued = new CompletableFuture<Void>();
+    Ref<Runnable> actor = stage.spawn("slow", Lane.ENGINE, self -> Runnable::run);
+    actor.tell(
+        () -> {
+          queued.join();
+          stage.executor(Lane.ENGINE).execute(() -> setOff.complete("ran"));
+          long start = System.nanoTime();
+          while (System.nanoTime() - start < 1_000_000) {
+            Thread.onSpinWait();
+          }
+        });
+    actor.tell(() -> seen.add(setOff.completeOnTimeout("held up", 20, TimeUnit.SECONDS).join()));
+    queued.complete(null);
+
+    stage.idle().toCompletableFuture().join();
+    assertThat(seen).containsExactly("ran");
   }
 
   private void hop(AtomicInteger left) {

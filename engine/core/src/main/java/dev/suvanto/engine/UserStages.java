@@ -2,6 +2,7 @@ package dev.suvanto.engine;
 
 import dev.suvanto.OutcomeUnknownException;
 import dev.suvanto.SuvantoException;
+import dev.suvanto.actors.stage.UserFuture;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,12 +12,12 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stages that users hold. They complete on a handler thread, so that a callback cannot stall an
- * actor, and none is left waiting for an engine that has stopped.
+ * The stages that users hold. They complete on a handler thread or on one that waits for them, so
+ * that a callback cannot stall an actor, and none is left waiting for an engine that has stopped.
  */
 final class UserStages {
   private final Executor handlers;
-  private final Map<Object, CompletableFuture<?>> waiting = new LinkedHashMap<>();
+  private final Map<Object, UserFuture<?>> waiting = new LinkedHashMap<>();
   private boolean stopped;
 
   UserStages(Executor handlers) {
@@ -24,7 +25,7 @@ final class UserStages {
   }
 
   <T extends @Nullable Object> CompletionStage<T> handOver(CompletionStage<T> inner) {
-    var outer = new CompletableFuture<T>();
+    var outer = new UserFuture<T>();
     var ticket = new Object();
     synchronized (this) {
       if (stopped) {
@@ -38,7 +39,7 @@ final class UserStages {
             return;
           }
           if (failure == null) {
-            handlers.execute(() -> outer.complete(value));
+            answer(outer, () -> outer.complete(value));
           } else {
             fail(outer, Failures.translate(failure));
           }
@@ -47,7 +48,7 @@ final class UserStages {
   }
 
   void stop() {
-    List<CompletableFuture<?>> unanswered;
+    List<UserFuture<?>> unanswered;
     synchronized (this) {
       stopped = true;
       unanswered = List.copyOf(waiting.values());
@@ -61,7 +62,13 @@ final class UserStages {
     return waiting.remove(ticket) != null;
   }
 
-  private void fail(CompletableFuture<?> outer, SuvantoException failure) {
-    handlers.execute(() -> outer.completeExceptionally(failure));
+  private void fail(UserFuture<?> outer, SuvantoException failure) {
+    answer(outer, () -> outer.completeExceptionally(failure));
+  }
+
+  private void answer(UserFuture<?> outer, Runnable step) {
+    if (!outer.offerToWaiter(step)) {
+      handlers.execute(step);
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.suvanto.engine.producer;
 import dev.suvanto.Position;
 import dev.suvanto.SuvantoException;
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.stage.UserFuture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What became of one batch. It holds none of the batch's bytes, so users may keep it. */
 final class Outcome {
-  private record Waiter(int index, CompletableFuture<Position> future) {}
+  private record Waiter(int index, UserFuture<Position> future) {}
 
   private final PartitionId partition;
   private final Callbacks handlers;
@@ -38,7 +39,7 @@ final class Outcome {
   }
 
   CompletableFuture<Position> futureOf(int index) {
-    var waiter = new Waiter(index, new CompletableFuture<>());
+    var waiter = new Waiter(index, new UserFuture<>());
     if (settled || !enlist(waiter)) {
       answer(waiter);
     } else if (!awaited) {
@@ -93,7 +94,11 @@ final class Outcome {
     settled = true;
     var toAnswer = waiters;
     waiters = null;
-    if (toAnswer != null) {
+    if (toAnswer == null) {
+      return;
+    }
+    toAnswer.removeIf(waiter -> waiter.future().offerToWaiter(() -> answer(waiter)));
+    if (!toAnswer.isEmpty()) {
       handlers.execute(() -> handlers.answerEach(toAnswer, this::answer));
     }
   }

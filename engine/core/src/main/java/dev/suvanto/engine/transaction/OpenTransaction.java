@@ -146,20 +146,25 @@ public final class OpenTransaction implements Transaction {
   public CompletionStage<Void> commit() {
     if (startCommitting()) {
       var sealed = writer.seal(producer.tooLate);
-      var staged = enlist(true);
-      sealed
-          .thenCompose(stored -> plain)
-          .thenCompose(stored -> staged)
-          .whenComplete(
-              (ready, failure) -> {
-                if (failure != null) {
-                  fail(failure);
-                } else if (decided.compareAndSet(false, true)) {
-                  conclude(null);
-                }
-              });
+      // One thread then takes a small transaction through all its actors.
+      engine.stage().executor(Lane.ENGINE).execute(() -> commitOnce(sealed));
     }
     return engine.toUser(outcome);
+  }
+
+  private void commitOnce(CompletionStage<?> sealed) {
+    var staged = enlist(true);
+    sealed
+        .thenCompose(stored -> plain)
+        .thenCompose(stored -> staged)
+        .whenComplete(
+            (ready, failure) -> {
+              if (failure != null) {
+                fail(failure);
+              } else if (decided.compareAndSet(false, true)) {
+                conclude(null);
+              }
+            });
   }
 
   @Override
