@@ -27,10 +27,12 @@ public final class Connectors {
   /**
    * Starts a connector on this node, from settings like those of {@code suvanto.sql.connectors}.
    *
-   * @throws RefusedException if a setting is missing, unknown or unusable
+   * @throws RefusedException if a setting is missing, unknown or unusable, or if a connector of
+   *     that name runs on this node
    */
   public Connector start(Config settings) {
-    return engine.run(Options.connector(settings));
+    var connector = Options.connector(settings);
+    return registry.startAlone(connector.name(), () -> engine.run(connector.work()));
   }
 
   /** Every connector that has run and has not been forgotten, by name. */
@@ -43,7 +45,7 @@ public final class Connectors {
     return registry.status(name);
   }
 
-  /** The instance that was last started on this node under the name, which may have ended. */
+  /** This node's instance of that name: the oldest that runs, or else one that has ended. */
   public Optional<Connector> local(String name) {
     return registry.local(name);
   }

@@ -88,7 +88,8 @@ public final class Database {
 
   /**
    * A source of unpooled connections. Unless a parameter says otherwise, they go to a host that
-   * takes writes, and give up on one that is silent for 5 seconds at first or 2 minutes later.
+   * takes writes, and give up on one that is silent for 5 seconds at first or 2 minutes later. No
+   * password file is used.
    */
   public DataSource dataSource() {
     var source = new PGSimpleDataSource();
@@ -97,6 +98,7 @@ public final class Database {
     } catch (IllegalArgumentException e) {
       throw malformed();
     }
+    source.setPassword(""); // Without one, the driver would take that of the process's .pgpass.
     source.setApplicationName("suvanto");
     source.setTargetServerType("primary");
     source.setConnectTimeout(5);

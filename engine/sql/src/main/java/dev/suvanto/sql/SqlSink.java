@@ -44,7 +44,11 @@ public final class SqlSink implements Launchable<Connector> {
 
   /** How keys are decoded, in place of the topic's own way. */
   public SqlSink keys(Codec<?> codec) {
-    return with(copy -> copy.keys = requireNonNull(codec));
+    return with(
+        copy -> {
+          copy.keys = requireNonNull(codec);
+          copy.keysAreText = false;
+        });
   }
 
   /** The table's name as it is, with no quotes, or {@code schema.table}. */
@@ -118,6 +122,11 @@ public final class SqlSink implements Launchable<Connector> {
   /** Ends at the topic's present end. */
   public SqlSink once() {
     return with(copy -> copy.once = true);
+  }
+
+  /** The name that its connector will have. */
+  public String name() {
+    return plan.identity().name();
   }
 
   @Override

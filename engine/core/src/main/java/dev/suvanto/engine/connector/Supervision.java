@@ -90,18 +90,29 @@ public final class Supervision<A extends Attempt> {
     this.subject = subject;
   }
 
-  /** Starts work that nobody watches, and starts it again a while after each failure. */
+  /**
+   * Starts work that nobody watches, and starts it again a while after each failure, unless it has
+   * been told to stop by then.
+   */
   public static void keepRunning(
-      EngineContext engine, Duration wait, Supplier<CompletionStage<?>> run) {
-    if (!engine.isClosing()) {
-      run.get()
-          .whenComplete(
-              (nothing, failure) -> {
-                if (failure != null && !engine.isClosing()) {
-                  engine.stage().clock().schedule(wait, () -> keepRunning(engine, wait, run));
-                }
-              });
+      EngineContext engine, Duration wait, Supplier<Supervision<?>> run) {
+    if (engine.isClosing()) {
+      return;
     }
+    var started = run.get();
+    started.done.whenComplete(
+        (nothing, failure) -> {
+          if (failure != null && !engine.isClosing()) {
+            started
+                .after(wait)
+                .thenRun(
+                    () -> {
+                      if (!started.stopping.isDone()) {
+                        keepRunning(engine, wait, run);
+                      }
+                    });
+          }
+        });
   }
 
   public void start() {

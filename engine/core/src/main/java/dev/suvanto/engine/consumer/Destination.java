@@ -6,6 +6,7 @@ import dev.suvanto.Subscription;
 import dev.suvanto.SuvantoException;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.actors.partition.PartitionStatus;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,20 +16,20 @@ import java.util.Optional;
  * thread and may block. Whatever one throws ends the subscription, unless it is {@link Unfit}.
  */
 public interface Destination<K, V> {
-  /**
-   * Takes a partition over, so that no earlier owner can store anything more of it.
-   *
-   * @param tombstoneHorizon every tombstone that compaction has purged lay before this offset
-   */
-  Outlet<K, V> claim(PartitionId partition, long tombstoneHorizon);
+  /** Takes a partition over, so that no earlier owner can store anything more of it. */
+  Outlet<K, V> claim(PartitionId partition);
 
   /** Where one partition's entries go. */
   interface Outlet<K, V> {
     /** The position that was stored when it was claimed. */
     Optional<LogPosition> found();
 
-    /** Converts entries, possibly none. The writes before may still be under way, or may fail. */
-    Write prepare(List<Entry<K, V>> entries);
+    /**
+     * Converts entries, possibly none. The writes before may still be under way, or may fail.
+     *
+     * @param log the partition as it was when they were fetched
+     */
+    Write prepare(List<Entry<K, V>> entries, PartitionStatus log);
   }
 
   /** A partition's writes are made one at a time, in order. */

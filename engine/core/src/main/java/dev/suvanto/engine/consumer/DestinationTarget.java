@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.suvanto.Entry;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.actors.partition.PartitionStatus;
 import dev.suvanto.actors.stage.Lane;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -75,10 +76,7 @@ final class DestinationTarget<K, V> implements Target<K, V> {
     var writer = writers.get(claims++ % writers.size());
     var found = new CompletableFuture<Optional<LogPosition>>();
     session.turns.after(
-        session
-            .patiently(() -> session.partitions.describe(feed.id), feed::held)
-            .thenApplyAsync(
-                status -> destination.claim(feed.id, status.tombstoneHorizon()), writer),
+        CompletableFuture.supplyAsync(() -> destination.claim(feed.id), writer),
         outlet -> {
           channels.put(feed, new Channel<>(outlet, writer));
           found.complete(outlet.found());
@@ -137,7 +135,7 @@ final class DestinationTarget<K, V> implements Target<K, V> {
     }
     run.pass();
     var ticket = run.deferPassed();
-    var write = prepare(channel, entries);
+    var write = prepare(channel, entries, run.log);
     session.turns.execute(
         () -> {
           session.dispatcher.issue(ticket);
@@ -148,9 +146,10 @@ final class DestinationTarget<K, V> implements Target<K, V> {
   }
 
   /** A failure waits for its place among the writes. */
-  private Destination.Write prepare(Channel<K, V> channel, List<Entry<K, V>> entries) {
+  private Destination.Write prepare(
+      Channel<K, V> channel, List<Entry<K, V>> entries, PartitionStatus log) {
     try {
-      return channel.outlet.prepare(entries);
+      return channel.outlet.prepare(entries, log);
     } catch (Throwable failure) {
       return after -> {
         throw new CompletionException(failure);

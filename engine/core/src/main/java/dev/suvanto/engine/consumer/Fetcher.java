@@ -163,7 +163,7 @@ final class Fetcher<K, V> {
       feed.stopOffset = end.offset(); // It is earlier than it was if the log has been cut.
     }
     if (end.offset() > from.offset()) {
-      var run = new Run<>(session.dispatcher, feed, fetched.batches(), bytes, from.offset(), end);
+      var run = new Run<>(session.dispatcher, feed, fetched, bytes, from.offset(), end);
       usedBytes += bytes;
       feed.runs.add(run);
       session.ledger.admit(run, fetched.batches());

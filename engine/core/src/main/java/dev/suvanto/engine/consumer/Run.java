@@ -6,7 +6,9 @@ import dev.suvanto.Entry;
 import dev.suvanto.ReadFailedException;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.partition.FetchResult;
 import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.actors.partition.PartitionStatus;
 import dev.suvanto.engine.TopicBinding;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.RecordCursor;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class Run<K, V> {
   final Feed<K, V> feed;
   final long sizeBytes;
+
+  /** The partition as it was when the run was fetched. */
+  final PartitionStatus log;
 
   /** Whether it may be lent. At-most-once reading first waits for a commit. */
   boolean cleared;
@@ -59,13 +64,14 @@ final class Run<K, V> {
   Run(
       Dispatcher<K, V> lender,
       Feed<K, V> feed,
-      List<Batch> batches,
+      FetchResult.Fetched fetched,
       long sizeBytes,
       long fromOffset,
       LogPosition end) {
     this.lender = lender;
     this.feed = feed;
-    this.batches = batches;
+    batches = fetched.batches();
+    log = fetched.status();
     this.sizeBytes = sizeBytes;
     this.end = end;
     topic = feed.topic;

@@ -32,7 +32,7 @@ public final class ConfiguredMirrors implements Attachment {
       Supervision.keepRunning(
           ((Engine) engine).context(),
           MirrorSettings.of(config).waits().longest(),
-          () -> engine.run(mirror).done());
+          () -> ((SupervisedMirror) engine.run(mirror)).supervision);
     }
   }
 

@@ -37,8 +37,9 @@ public final class SupervisedMirror implements Mirroring {
     }
   }
 
+  final Supervision<Tenure> supervision;
+
   private final Order order;
-  private final Supervision<Tenure> supervision;
 
   private SupervisedMirror(EngineContext engine, Order order) {
     this.order = order;

@@ -33,7 +33,7 @@ final class SqlSinkCommand implements Commands.Action {
   @Option(
       names = "--key-format",
       paramLabel = "FORMAT",
-      description = "How keys are stored: text (the default), int32, int64 or uuid.")
+      description = "How keys are stored: text (the default), bytes, int32, int64 or uuid.")
   String keyFormat = "text";
 
   @Option(

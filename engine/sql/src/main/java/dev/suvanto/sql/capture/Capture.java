@@ -65,10 +65,13 @@ public final class Capture implements Launchable<Connector> {
   }
 
   /** Its connector's name is {@code capture-TOPIC}, since a topic can have only one. */
+  public String name() {
+    return nameFor(spec.name());
+  }
+
   @Override
   public Connector launch(Suvanto engine) {
-    var name = Optional.of(nameFor(spec.name()));
-    var identity = Identity.of(name, "capture", spec.name(), table, database);
+    var identity = Identity.of(Optional.of(name()), "capture", spec.name(), table, database);
     return Supervisor.start(
         engine,
         identity,

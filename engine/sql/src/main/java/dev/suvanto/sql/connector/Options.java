@@ -17,8 +17,11 @@ import java.util.function.Function;
 
 /** One connector's settings, as a configuration file, the command line and HTTP give them. */
 public final class Options {
-  private static final Map<String, Function<Options, Launchable<Connector>>> KINDS =
-      Map.of("sink", SinkOptions::read, "capture", Options::capture);
+  private static final Map<String, Function<Options, Defined>> KINDS =
+      Map.of("sink", Options::sink, "capture", Options::capture);
+
+  /** A connector that has yet to be started. */
+  public record Defined(String name, Launchable<Connector> work) {}
 
   private final Config settings;
   private final Set<String> asked = new TreeSet<>();
@@ -28,7 +31,7 @@ public final class Options {
   }
 
   /** Refuses a setting that is missing or of the wrong type, or that its kind does not read. */
-  public static Launchable<Connector> connector(Config settings) {
+  public static Defined connector(Config settings) {
     var options = new Options(settings);
     var connector = options.choice("kind", KINDS).orElseThrow(() -> missing("kind")).apply(options);
     for (String name : settings.root().keySet()) {
@@ -87,10 +90,15 @@ public final class Options {
     return chosen.map(choices::get);
   }
 
-  private Capture capture() {
+  private Defined sink() {
+    var sink = SinkOptions.read(this);
+    return new Defined(sink.name(), sink);
+  }
+
+  private Defined capture() {
     var capture = Capture.of(database(), required("table"), required("topic"));
     capture = number("partitions").map(capture::partitions).orElse(capture);
-    return flag("once") ? capture.once() : capture;
+    return new Defined(capture.name(), flag("once") ? capture.once() : capture);
   }
 
   private <T> Optional<T> read(String name, String type, Function<String, T> getter) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
+import dev.suvanto.SuvantoException;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.codec.Codec;
@@ -22,6 +23,8 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The connectors that a cluster knows. The catalog keeps what each joins and its last change of
@@ -33,12 +36,20 @@ public final class Registry {
   private static final int MAX_PROBLEM_CHARS = 2000;
   private static final Codec<Listing> FORMAT = Codec.json(Listing.class);
 
-  /** The catalog's entry, as JSON. */
+  /**
+   * The catalog's document {@code sql.connector.NAME}, as JSON.
+   *
+   * <pre>
+   * {"version": 1, "identity": {"name", "kind", "topic", "table", "database"}, "state", "problem"}
+   * </pre>
+   */
   record Listing(int version, Identity identity, State state, Optional<String> problem) {}
 
   private final EngineContext engine;
   private final Admin admin;
-  private final Map<String, Supervisor> local = new ConcurrentHashMap<>();
+
+  /** By name, the oldest first. Those that have ended go when another starts. */
+  private final Map<String, List<Supervisor>> local = new ConcurrentHashMap<>();
 
   private Registry(EngineContext engine, Admin admin) {
     this.engine = engine;
@@ -52,7 +63,27 @@ public final class Registry {
   }
 
   public Optional<Connector> local(String name) {
-    return Optional.ofNullable(local.get(name));
+    return own(name).map(instance -> instance);
+  }
+
+  /** Refuses a second instance on this node, which nobody could tell from the first by its name. */
+  public synchronized Connector startAlone(String name, Supplier<Connector> start) {
+    var running = running(name);
+    if (running.isPresent()) {
+      throw taken(running.get().identity);
+    }
+    return start.get();
+  }
+
+  /**
+   * Why a connector must stop if another has been listed under its name, as happens when two nodes
+   * take a name at once. They would share out partitions that each needs all of.
+   */
+  public Optional<RefusedException> usurpation(Identity identity) {
+    return find(identity.name())
+        .map(Listing::identity)
+        .filter(listed -> !listed.equals(identity))
+        .map(Registry::taken);
   }
 
   public CompletionStage<List<ConnectorStatus>> list() {
@@ -60,10 +91,9 @@ public final class Registry {
   }
 
   public CompletionStage<ConnectorStatus> status(String name) {
-    var own = local.get(name);
-    return own != null
-        ? status(own)
-        : engine.toUser(upToDate().thenCompose(current -> status(existing(name))));
+    return own(name)
+        .map(this::status)
+        .orElseGet(() -> engine.toUser(upToDate().thenCompose(current -> status(existing(name)))));
   }
 
   public CompletionStage<Void> forget(String name) {
@@ -71,7 +101,12 @@ public final class Registry {
   }
 
   void add(Supervisor instance) {
-    local.put(instance.name(), instance);
+    local.merge(
+        instance.name(),
+        List.of(instance),
+        (earlier, added) ->
+            Stream.concat(earlier.stream().filter(each -> !each.hasEnded()), added.stream())
+                .toList());
   }
 
   CompletionStage<ConnectorStatus> status(Supervisor own) {
@@ -84,6 +119,10 @@ public final class Registry {
     return upToDate()
         .thenCompose(
             current -> {
+              var neighbour = running(identity.name()).map(instance -> instance.identity);
+              if (!neighbour.orElse(identity).equals(identity)) {
+                throw taken(neighbour.orElseThrow());
+              }
               var holder = find(identity.name()).map(Listing::identity);
               if (holder.isEmpty()) {
                 return enlist(identity);
@@ -101,19 +140,32 @@ public final class Registry {
     }
   }
 
+  private Optional<Supervisor> own(String name) {
+    return running(name).or(() -> local.getOrDefault(name, List.of()).stream().findFirst());
+  }
+
+  private Optional<Supervisor> running(String name) {
+    return local.getOrDefault(name, List.of()).stream()
+        .filter(each -> !each.hasEnded())
+        .findFirst();
+  }
+
   private CompletionStage<Void> replace(Identity holder, Identity identity) {
     return group(holder)
         .thenCompose(
             group -> {
               if (members(group) > 0) {
-                throw new RefusedException(
-                    RefusedException.Reason.CONFLICT,
-                    "Connector '%s' already runs between topic '%s' and table '%s' of %s, so this one has not started. Give it another name, or stop that one."
-                        .formatted(
-                            holder.name(), holder.topic(), holder.table(), holder.database()));
+                throw taken(holder);
               }
               return enlist(identity);
             });
+  }
+
+  private static RefusedException taken(Identity holder) {
+    return new RefusedException(
+        RefusedException.Reason.CONFLICT,
+        "Connector '%s' already runs between topic '%s' and table '%s' of %s, so this one does not. Give it another name, or stop that one."
+            .formatted(holder.name(), holder.topic(), holder.table(), holder.database()));
   }
 
   private CompletionStage<Void> enlist(Identity identity) {
@@ -121,12 +173,13 @@ public final class Registry {
   }
 
   private CompletionStage<Void> forget(Identity identity) {
-    var own = local.get(identity.name());
-    if (own != null && !own.condition().state().hasEnded()) {
+    if (running(identity.name()).isPresent()) {
       throw new RefusedException(
           RefusedException.Reason.CONFLICT,
           "Connector '" + identity.name() + "' is running. Stop it first.");
     }
+    // One from the settings that has failed would otherwise start again.
+    own(identity.name()).ifPresent(Supervisor::stop);
     return group(identity)
         .thenCompose(
             group -> group.isEmpty() ? completedFuture(null) : admin.deleteGroup(identity.group()))
@@ -144,9 +197,9 @@ public final class Registry {
   }
 
   private CompletionStage<ConnectorStatus> status(Listing listing) {
-    var own = local.get(listing.identity().name());
-    if (own != null && !own.condition().state().hasEnded()) {
-      return status(own);
+    var own = running(listing.identity().name());
+    if (own.isPresent()) {
+      return status(own.get());
     }
     return group(listing.identity())
         .thenApply(
@@ -234,6 +287,12 @@ public final class Registry {
 
   private static Listing parse(String text) {
     byte[] bytes = text.getBytes(UTF_8);
-    return FORMAT.decode(bytes, 0, bytes.length);
+    var listing = FORMAT.decode(bytes, 0, bytes.length);
+    if (listing.version() != VERSION) {
+      throw new SuvantoException(
+          "A connector is listed in version %s, which this release cannot read. Run the release that wrote it."
+              .formatted(listing.version()));
+    }
+    return listing;
   }
 }

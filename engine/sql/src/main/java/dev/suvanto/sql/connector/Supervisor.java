@@ -46,9 +46,9 @@ public final class Supervisor implements Connector {
   }
 
   final Identity identity;
+  final Supervision<Life> supervision;
 
   private final Registry registry;
-  private final Supervision<Life> supervision;
 
   private Supervisor(
       Suvanto engine, Identity identity, Database database, boolean once, Life.Factory lives) {
@@ -112,6 +112,10 @@ public final class Supervisor implements Connector {
   @Override
   public CompletionStage<Void> done() {
     return supervision.done();
+  }
+
+  boolean hasEnded() {
+    return condition().state().hasEnded();
   }
 
   Condition condition() {

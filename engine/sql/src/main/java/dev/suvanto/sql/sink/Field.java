@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.suvanto.engine.consumer.Destination;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 
 /**
@@ -36,6 +37,10 @@ record Field(String name, Kind kind, String text) {
   /** The one value that the bytes hold. */
   static Field parse(String name, byte[] json) {
     return parsing(json, parser -> read(name, parser, json));
+  }
+
+  static Field ofBytes(String name, byte[] bytes) {
+    return new Field(name, Kind.BYTES, Base64.getEncoder().encodeToString(bytes));
   }
 
   /** An object's fields, or an array's elements. */

@@ -1,7 +1,6 @@
 package dev.suvanto.sql.sink;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.consumer.Destination;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -23,17 +22,25 @@ enum Form {
   NUMBER,
   INSTANT,
   LOCAL_TIME,
+  DATE,
   UUID,
   JSON,
   BYTES,
   OTHER;
 
+  static final int UUID_BYTES = 16;
+
   /** Any count of seconds up to the year 5000 is less, and as milliseconds would be in 1973. */
   private static final long LEAST_EPOCH_MS = 100_000_000_000L;
 
   private static final int MAX_DIGITS = 19;
-  private static final int UUID_BYTES = 16;
   private static final Pattern EPOCH_MS = Pattern.compile("\\d{12,13}");
+
+  /** The database would read its last four digits as month and day. */
+  private static final Pattern LONG_NUMBER = Pattern.compile("\\s*-?\\d{9,}(\\.\\d*)?\\s*");
+
+  private static final Pattern IN_UTC =
+      Pattern.compile("(?i)[-/\\d]+([T ][\\d:.]+( ?[AP]M)?)?( ?Z| UTC| GMT)?( BC)?|[-+]?infinity");
   private static final Pattern WITH_OFFSET =
       Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)[T ]([\\d:.]{5,18}) ?(Z|[-+][\\d:]{2,8})(\\[.*])?");
 
@@ -44,6 +51,7 @@ enum Form {
       case "numeric", "float4", "float8" -> NUMBER;
       case "timestamptz" -> INSTANT;
       case "timestamp" -> LOCAL_TIME;
+      case "date" -> DATE;
       case "uuid" -> UUID;
       case "json", "jsonb" -> JSON;
       case "bytea" -> BYTES;
@@ -88,7 +96,8 @@ enum Form {
 
   /** Whether two cells spell the same value, as far as that can be told here. */
   boolean same(String left, String right) {
-    if (left.equals(right) || (this == UUID && left.equalsIgnoreCase(right))) {
+    if (left.equals(right)
+        || (this == UUID && left.replace("-", "").equalsIgnoreCase(right.replace("-", "")))) {
       return true;
     }
     try {
@@ -121,13 +130,14 @@ enum Form {
     if (field.kind() == Field.Kind.BYTES && this != BYTES) {
       byte[] key = Base64.getDecoder().decode(field.text());
       if (this == UUID && key.length == UUID_BYTES) {
-        return Codec.uuid().decode(key, 0, key.length).toString();
+        return HexFormat.of().formatHex(key); // The database needs no hyphens.
       }
       throw unfit(column, "the key is not text. Name its format, such as int64, as key-format");
     }
     return switch (this) {
       case INTEGER -> whole(field.text());
       case INSTANT, LOCAL_TIME -> time(column, field);
+      case DATE -> unlessLongNumber(column, field.text());
       case JSON -> json(field);
       case BYTES -> hex(column, field.text());
       case TEXT, NUMBER, UUID, OTHER -> field.text();
@@ -148,7 +158,7 @@ enum Form {
   }
 
   /** In UTC, since a column without a zone would drop the offset and keep the digits. */
-  private static String time(Column column, Field field) {
+  private String time(Column column, Field field) {
     String text = field.text();
     if (field.kind() == Field.Kind.INTEGER || EPOCH_MS.matcher(text).matches()) {
       long ms = isLong(text) ? Long.parseLong(text) : Long.MAX_VALUE;
@@ -159,7 +169,20 @@ enum Form {
       return Instant.ofEpochMilli(ms).toString();
     }
     var instant = text.endsWith("Z") ? null : withOffset(text);
-    return instant == null ? text : instant.toString();
+    if (instant != null) {
+      return instant.toString();
+    }
+    if (this == LOCAL_TIME && !IN_UTC.matcher(text).matches()) {
+      throw unfit(column, "a zone in it would be dropped. Write it like 2024-01-01T10:00+02:00");
+    }
+    return unlessLongNumber(column, text);
+  }
+
+  private static String unlessLongNumber(Column column, String text) {
+    if (LONG_NUMBER.matcher(text).matches()) {
+      throw unfit(column, "the number would be read as a far year. Give ISO 8601");
+    }
+    return text;
   }
 
   private static @Nullable Instant withOffset(String text) {

@@ -26,6 +26,9 @@ final class Layouts {
   /** Below PostgreSQL's 1,600, so that records with ever new fields fail one by one. */
   private static final int MAX_COLUMNS = 1500;
 
+  private static final Set<String> SYSTEM_COLUMNS =
+      Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+
   private final SinkPlan plan;
   private final Pool pool;
   private final TableName table;
@@ -158,6 +161,11 @@ final class Layouts {
     if (names.add(field.name()) && !Sql.isName(field.name())) {
       throw new Destination.Unfit(
           "Field '%s' cannot name a column, whose name has 1 to 63 bytes.".formatted(field.name()));
+    }
+    if (SYSTEM_COLUMNS.contains(field.name())) {
+      throw new Destination.Unfit(
+          "Field '%s' has the name of one of PostgreSQL's system columns. Add a column '%s_' for it."
+              .formatted(field.name(), field.name()));
     }
     if (field.kind() != Field.Kind.NULL
         && !field.text().isEmpty()

@@ -44,7 +44,8 @@ final class Offsets {
   /**
    * A writer's hold on a partition.
    *
-   * @param tombstoneHorizon the partition's, when its first record was stored
+   * @param tombstoneHorizon tombstones before it may be purged unread, since the partition was
+   *     compacted so far when its first record was stored
    */
   record Claim(
       Offsets offsets,

@@ -3,6 +3,7 @@ package dev.suvanto.sql.sink;
 import dev.suvanto.Entry;
 import dev.suvanto.RefusedException;
 import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.actors.partition.PartitionStatus;
 import dev.suvanto.engine.consumer.Destination;
 import dev.suvanto.sql.connection.Pool;
 import dev.suvanto.sql.connection.SqlFailures;
@@ -28,7 +29,6 @@ final class PartitionWriter implements Destination.Outlet<byte[], byte[]> {
   private final Layouts layouts;
   private final LongAdder records;
   private final Optional<LogPosition> found;
-  private final long tombstoneHorizon;
   private volatile Offsets.Claim claim;
   private int caution = 1;
   private int upsertsToGo;
@@ -39,8 +39,7 @@ final class PartitionWriter implements Destination.Outlet<byte[], byte[]> {
       RecordFields fields,
       Layouts layouts,
       Offsets.Claim claim,
-      LongAdder records,
-      long tombstoneHorizon) {
+      LongAdder records) {
     this.plan = plan;
     this.pool = pool;
     this.fields = fields;
@@ -48,18 +47,6 @@ final class PartitionWriter implements Destination.Outlet<byte[], byte[]> {
     this.claim = claim;
     this.records = records;
     found = claim.position();
-    this.tombstoneHorizon = found.isEmpty() ? tombstoneHorizon : claim.tombstoneHorizon();
-    // What was purged before the first record was read had taken its keys' values with it.
-    if (plan.upserts()
-        && !plan.skipsDeleted
-        && tombstoneHorizon > this.tombstoneHorizon
-        && found.orElseThrow().offset() < tombstoneHorizon) {
-      throw new RefusedException(
-          RefusedException.Reason.CONFLICT,
-          "Table '%s' is at offset %d of %s, where compaction has since purged tombstones up to offset %d, so it would keep deleted rows. The sink has stopped. Empty the table and delete its rows from suvanto_offsets, or choose skip-deleted."
-              .formatted(
-                  plan.table, found.orElseThrow().offset(), claim.partition(), tombstoneHorizon));
-    }
   }
 
   Offsets.Claim claim() {
@@ -72,19 +59,37 @@ final class PartitionWriter implements Destination.Outlet<byte[], byte[]> {
   }
 
   @Override
-  public Destination.Write prepare(List<Entry<byte[], byte[]>> entries) {
+  public Destination.Write prepare(List<Entry<byte[], byte[]>> entries, PartitionStatus log) {
     var changes = entries.stream().map(fields::read).toList();
     var layout = layouts.current();
     try {
       var rows = layout == null ? null : Rows.of(plan, layout, changes);
-      return after -> store(changes, rows, after);
+      return after -> store(changes, rows, moved(after, log));
     } catch (Destination.Unfit maybe) {
-      return after -> store(changes, null, after); // The table may have changed, or may have to.
+      // The table may have changed, or may have to.
+      return after -> store(changes, null, moved(after, log));
     }
   }
 
-  private void store(List<Change> changes, @Nullable Rows prepared, LogPosition after) {
-    var next = claim.movedTo(after, tombstoneHorizon);
+  /** Refuses to pass a purged tombstone whose key the table may hold. */
+  private Offsets.Claim moved(LogPosition after, PartitionStatus log) {
+    if (claim.position().isEmpty()) {
+      // What is compacted already holds no value that one of its own tombstones deletes.
+      return claim.movedTo(after, Math.max(log.snapshotEndOffset(), log.tombstoneHorizon()));
+    }
+    long offset = claim.position().orElseThrow().offset();
+    if (plan.upserts()
+        && !plan.skipsDeleted
+        && log.tombstoneHorizon() > Math.max(claim.tombstoneHorizon(), offset)) {
+      throw new RefusedException(
+          RefusedException.Reason.CONFLICT,
+          "Table '%s' is at offset %d of %s, where compaction has since purged tombstones up to offset %d, so it would keep deleted rows. The sink has stopped. Empty the table and delete its rows from suvanto_offsets, or choose skip-deleted."
+              .formatted(plan.table, offset, claim.partition(), log.tombstoneHorizon()));
+    }
+    return claim.movedTo(after, claim.tombstoneHorizon());
+  }
+
+  private void store(List<Change> changes, @Nullable Rows prepared, Offsets.Claim next) {
     if (next.equals(claim)) {
       return;
     }

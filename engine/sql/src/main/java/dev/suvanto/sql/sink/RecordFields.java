@@ -9,7 +9,6 @@ import dev.suvanto.codec.Shapes;
 import dev.suvanto.engine.consumer.Destination;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 
@@ -117,6 +116,6 @@ final class RecordFields {
     String text = new String(bytes, UTF_8);
     return text.indexOf(0) < 0 && Arrays.equals(text.getBytes(UTF_8), bytes)
         ? new Field(name, Field.Kind.STRING, text)
-        : new Field(name, Field.Kind.BYTES, Base64.getEncoder().encodeToString(bytes));
+        : Field.ofBytes(name, bytes);
   }
 }

@@ -1,7 +1,9 @@
 package dev.suvanto.sql.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.consumer.Destination;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -20,10 +22,24 @@ record Rows(Layout layout, List<Row> deletions, List<Row> insertions, int record
 
     final boolean deleted;
 
+    /** Whether the row that it replaces must be deleted first, for its kept columns to go. */
+    private boolean afresh;
+
     private Row(int columns, boolean deleted) {
       cells = new String[columns];
       given = new BitSet(columns);
       this.deleted = deleted;
+    }
+
+    /** Gives the kept columns what they would hold if the earlier row had been written too. */
+    private void follow(Row earlier, List<Integer> kept) {
+      afresh = earlier.deleted || earlier.afresh;
+      if (!earlier.deleted) {
+        for (int place : kept) {
+          cells[place] = earlier.cells[place];
+          given.set(place, earlier.given.get(place));
+        }
+      }
     }
   }
 
@@ -40,13 +56,21 @@ record Rows(Layout layout, List<Row> deletions, List<Row> insertions, int record
       var row = row(plan, layout, change);
       named.or(row.given);
       if (plan.upserts()) {
-        latest.put(keyOf(layout, row), row);
+        var earlier = latest.put(keyOf(layout, row), row);
+        if (earlier != null && !row.deleted && !layout.kept().isEmpty()) {
+          row.follow(earlier, layout.kept());
+        }
       } else if (!row.deleted) {
         insertions.add(row);
       }
     }
     for (var row : latest.values()) {
-      (row.deleted ? deletions : insertions).add(row);
+      if (row.deleted || row.afresh) {
+        deletions.add(row);
+      }
+      if (!row.deleted) {
+        insertions.add(row);
+      }
     }
     // Where no default stands behind a missing field, null lets rows share a statement.
     nullable.and(named);
@@ -83,7 +107,8 @@ record Rows(Layout layout, List<Row> deletions, List<Row> insertions, int record
       }
     }
     for (int i = 0; i < change.key().size(); i++) {
-      putKey(layout, row, layout.keys().get(i), change.key().get(i));
+      int place = layout.keys().get(i);
+      putKey(layout, row, place, keyFor(layout.columns().get(place), change.key().get(i), plan));
     }
     return row;
   }
@@ -92,6 +117,24 @@ record Rows(Layout layout, List<Row> deletions, List<Row> insertions, int record
     return column.form() == Form.JSON
         && requireNonNull(change.fields()).stream()
             .allMatch(field -> field.kind() == Field.Kind.STRING);
+  }
+
+  /** Bytes can look like text by chance, which must not change what they stand for. */
+  private static Field keyFor(Column column, Field part, SinkPlan plan) {
+    if (column.form() == Form.BYTES && part.kind() == Field.Kind.BYTES && plan.keysAreText) {
+      throw new Destination.Unfit("The key is not text. Choose the key-format bytes.");
+    }
+    boolean binary =
+        column.form() == Form.UUID
+            ? part.text().length() <= Form.UUID_BYTES
+                && part.text().getBytes(UTF_8).length == Form.UUID_BYTES
+            : column.form() == Form.BYTES && !plan.keysAreText;
+    return binary
+            && part.kind() == Field.Kind.STRING
+            && plan.keyColumns.size() == 1
+            && plan.keys.equals(Codec.bytes())
+        ? Field.ofBytes(part.name(), part.text().getBytes(UTF_8))
+        : part;
   }
 
   /** A row stored under another key than its record's would escape its tombstone. */
@@ -109,16 +152,19 @@ record Rows(Layout layout, List<Row> deletions, List<Row> insertions, int record
   }
 
   private static Object keyOf(Layout layout, Row row) {
-    var parts = new ArrayList<String>(layout.keys().size());
-    for (int place : layout.keys()) {
-      String part = row.cells[place];
-      if (part == null) {
-        throw new Destination.Unfit(
-            "The record has neither a key nor a field for the key column '%s'."
-                .formatted(layout.columns().get(place).name()));
-      }
-      parts.add(part);
+    var keys = layout.keys();
+    return keys.size() == 1
+        ? keyPart(layout, row, keys.get(0))
+        : keys.stream().map(place -> keyPart(layout, row, place)).toList();
+  }
+
+  private static String keyPart(Layout layout, Row row, int place) {
+    String part = row.cells[place];
+    if (part == null) {
+      throw new Destination.Unfit(
+          "The record has neither a key nor a field for the key column '%s'."
+              .formatted(layout.columns().get(place).name()));
     }
-    return parts.size() == 1 ? parts.get(0) : parts;
+    return part;
   }
 }

@@ -17,11 +17,13 @@ import dev.suvanto.sql.connection.Pool;
 import dev.suvanto.sql.connection.SqlFailures;
 import dev.suvanto.sql.connector.Identity;
 import dev.suvanto.sql.connector.Life;
+import dev.suvanto.sql.connector.Registry;
 import dev.suvanto.sql.connector.SqlSettings;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -95,11 +97,10 @@ final class SinkLife implements Life, Destination<byte[], byte[]> {
   }
 
   @Override
-  public Outlet<byte[], byte[]> claim(PartitionId partition, long tombstoneHorizon) {
+  public Outlet<byte[], byte[]> claim(PartitionId partition) {
     try {
       var claim = pool.transact(connection -> offsets.claim(connection, partition));
-      var writer =
-          new PartitionWriter(plan, pool, fields, layouts, claim, records, tombstoneHorizon);
+      var writer = new PartitionWriter(plan, pool, fields, layouts, claim, records);
       writers.put(new TopicPartition(partition.topic(), partition.index()), writer);
       return writer;
     } catch (SQLException e) {
@@ -168,8 +169,17 @@ final class SinkLife implements Life, Destination<byte[], byte[]> {
     }
   }
 
-  /** With nothing to write, it would not notice that its database has gone back in time. */
   private void check() {
+    overtaken = Registry.of(engine).usurpation(identity).or(this::lostClaim).orElse(null);
+    if (overtaken == null) {
+      scheduleCheck();
+    } else {
+      stop();
+    }
+  }
+
+  /** With nothing to write, it would not notice that its database has gone back in time. */
+  private Optional<RefusedException> lostClaim() {
     try {
       var claims = new HashMap<TopicPartition, Offsets.Claim>();
       writers.keySet().retainAll(subscription.assignment());
@@ -177,14 +187,9 @@ final class SinkLife implements Life, Destination<byte[], byte[]> {
       var broken = pool.transact(connection -> offsets.broken(connection, claims.values()));
       claims.keySet().retainAll(subscription.assignment());
       broken.retainAll(claims.values());
-      overtaken = broken.isEmpty() ? null : broken.iterator().next().fenced();
+      return broken.stream().findAny().map(Offsets.Claim::fenced);
     } catch (SQLException e) {
-      overtaken = ended ? null : SqlFailures.explain(plan.database, e);
-    }
-    if (overtaken == null) {
-      scheduleCheck();
-    } else {
-      stop();
+      return ended ? Optional.empty() : Optional.of(SqlFailures.explain(plan.database, e));
     }
   }
 

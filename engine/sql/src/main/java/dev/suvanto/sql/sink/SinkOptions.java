@@ -5,15 +5,17 @@ import dev.suvanto.codec.Codec;
 import dev.suvanto.sql.SqlSink;
 import dev.suvanto.sql.connector.Options;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Makes a sink from its settings, which {@code docs/sql.md} lists. */
 public final class SinkOptions {
-  private static final Map<String, Codec<?>> KEY_FORMATS =
+  private static final Map<String, UnaryOperator<SqlSink>> KEY_FORMATS =
       Map.of(
-          "text", Codec.bytes(),
-          "int32", Codec.int32(),
-          "int64", Codec.int64(),
-          "uuid", Codec.uuid());
+          "text", sink -> sink,
+          "bytes", sink -> sink.keys(Codec.bytes()),
+          "int32", sink -> sink.keys(Codec.int32()),
+          "int64", sink -> sink.keys(Codec.int64()),
+          "uuid", sink -> sink.keys(Codec.uuid()));
 
   private static final Map<String, OnError> POLICIES =
       Map.of("stop", OnError.stopPartition(), "fail", OnError.fail(), "skip", OnError.skip());
@@ -25,7 +27,7 @@ public final class SinkOptions {
     sink = options.text("table").map(sink::table).orElse(sink);
     sink = options.text("name").map(sink::named).orElse(sink);
     sink = options.text("null-text").map(sink::nullText).orElse(sink);
-    sink = options.choice("key-format", KEY_FORMATS).map(sink::keys).orElse(sink);
+    sink = options.choice("key-format", KEY_FORMATS).orElse(UnaryOperator.identity()).apply(sink);
     sink = options.number("connections").map(sink::connections).orElse(sink);
     var keyColumns = options.texts("key-column");
     sink = keyColumns.isEmpty() ? sink : sink.upsertBy(keyColumns.toArray(String[]::new));

@@ -20,6 +20,10 @@ public final class SinkPlan {
   final boolean createsTopic;
   final Database database;
   public Codec<?> keys;
+
+  /** Whether keys that are read as bytes are meant as text, such as the Base64 of a capture. */
+  public boolean keysAreText;
+
   public String table;
 
   /** Empty to append. */
@@ -41,12 +45,14 @@ public final class SinkPlan {
     this.createsTopic = createsTopic;
     this.database = database;
     keys = topic.keys();
+    keysAreText = !createsTopic;
     table = topic.name();
   }
 
   public SinkPlan with(Consumer<SinkPlan> change) {
     var copy = new SinkPlan(topic, createsTopic, database);
     copy.keys = keys;
+    copy.keysAreText = keysAreText;
     copy.table = table;
     copy.keyColumns = keyColumns;
     copy.keptColumns = keptColumns;
@@ -63,8 +69,12 @@ public final class SinkPlan {
     return copy;
   }
 
+  public Identity identity() {
+    return Identity.of(name, "sink", topic.name(), table, database);
+  }
+
   public Connector launch(Suvanto engine) {
-    var identity = Identity.of(name, "sink", topic.name(), table, database);
+    var identity = identity();
     var context = ((Engine) engine).context();
     if (createsTopic) {
       var unused = context.bind(topic).resolved();

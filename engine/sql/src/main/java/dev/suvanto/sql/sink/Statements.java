@@ -3,6 +3,7 @@ package dev.suvanto.sql.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.suvanto.engine.consumer.Destination;
 import dev.suvanto.sql.connection.Sql;
 import dev.suvanto.sql.sink.Rows.Row;
 import java.sql.Connection;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,12 +27,18 @@ record Statements(Connection connection, Layout layout) {
   /** The database starts on the first part of a copy while the rest is being written. */
   private static final int COPY_CHARS = 32 << 10;
 
+  private static final Set<String> PLAIN_TEXT = Set.of("text", "character varying");
+
   /** With {@code replacing}, a row takes the place of the one with its key. */
   void write(Rows rows, boolean replacing) throws SQLException {
+    var statements = alike(rows.insertions());
+    if (statements.size() + (rows.deletions().isEmpty() ? 0 : 1) > 1 && !keysHaveOneSpelling()) {
+      requireDistinctKeys(rows);
+    }
     if (!rows.deletions().isEmpty()) {
       delete(rows.deletions());
     }
-    for (var alike : alike(rows.insertions())) {
+    for (var alike : statements) {
       var places = alike.get(0).given.stream().boxed().toList();
       if (places.isEmpty()) {
         for (int i = 0; i < alike.size(); i++) {
@@ -56,7 +64,8 @@ record Statements(Connection connection, Layout layout) {
    * not.
    */
   private Collection<List<Row>> alike(List<Row> rows) {
-    if (!layout.keys().isEmpty()) {
+    if (!layout.keys().isEmpty()
+        && !rows.stream().allMatch(row -> row.given.equals(rows.get(0).given))) {
       return rows.stream()
           .collect(Collectors.groupingBy(row -> row.given, LinkedHashMap::new, Collectors.toList()))
           .values();
@@ -69,6 +78,26 @@ record Statements(Connection connection, Layout layout) {
       }
     }
     return runs;
+  }
+
+  private boolean keysHaveOneSpelling() {
+    return layout.keys().stream().allMatch(place -> PLAIN_TEXT.contains(column(place).type()));
+  }
+
+  /**
+   * Statements do not keep the records' order, which matters if the database holds two keys equal,
+   * such as 7 and 007. The refusal has the batch written in parts.
+   */
+  private void requireDistinctKeys(Rows rows) throws SQLException {
+    var all = new ArrayList<>(rows.insertions());
+    rows.deletions().stream().filter(row -> row.deleted).forEach(all::add);
+    String sql =
+        "SELECT count(*) FROM (SELECT DISTINCT * FROM (%s) AS cast_keys) AS distinct_keys"
+            .formatted(select(layout.keys()));
+    if (Sql.query(connection, sql, row -> row.getLong(1), arrays(layout.keys(), all)).get(0)
+        < all.size()) {
+      throw new Destination.Unfit("Two records spell one key differently.");
+    }
   }
 
   private void delete(List<Row> rows) throws SQLException {
@@ -156,6 +185,11 @@ record Statements(Connection connection, Layout layout) {
   private static void escape(@Nullable String cell, StringBuilder text) {
     if (cell == null) {
       text.append("\\N");
+    } else if (cell.indexOf('\\') < 0
+        && cell.indexOf('\t') < 0
+        && cell.indexOf('\n') < 0
+        && cell.indexOf('\r') < 0) {
+      text.append(cell); // Searching uses vector instructions, and replacing does not.
     } else {
       text.append(
           cell.replace("\\", "\\\\")

@@ -1,10 +1,14 @@
 package dev.suvanto.sql.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Durability;
 import dev.suvanto.OnError;
+import dev.suvanto.engine.Engine;
+import dev.suvanto.sql.Connector;
 import dev.suvanto.sql.ConnectorStatus.State;
 import dev.suvanto.sql.Connectors;
 import dev.suvanto.sql.Database;
@@ -14,11 +18,15 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Appends to a table with no key, where any record that is repeated or skipped shows. */
 class SinkFaultsTest extends SinkFixture {
@@ -111,6 +119,17 @@ class SinkFaultsTest extends SinkFixture {
   }
 
   @Test
+  void offsetsThatAreStoredInTheFirstFormatAreGoneOnFrom() throws IOException {
+    sendNumbers(0, 5);
+    var topic = ((Engine) kit.engine()).context().node().catalog().state().existingTopic("events");
+    try (var golden = getClass().getResourceAsStream("offsets-1.sql")) {
+      sql(new String(golden.readAllBytes(), UTF_8).replace("TOPIC-ID", topic.id().toString()));
+    }
+    runOnce(sink());
+    assertThat(sql("SELECT n FROM t ORDER BY n")).containsExactly("3", "4");
+  }
+
+  @Test
   void aStaleWriterIsFenced() {
     var stale = kit.engine().run(sink().named("stale"));
     kit.await(stale.started());
@@ -187,6 +206,127 @@ class SinkFaultsTest extends SinkFixture {
     sql("TRUNCATE t, suvanto_offsets");
     runOnce(sink().upsertBy("n"));
     assertThat(sql("SELECT n FROM t ORDER BY n")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void tombstonesThatWerePurgedWhileItWasBlockedStopAnUpsert() {
+    var connector = blockedAfterKeyZero(false);
+    send("0", null);
+    purgeTombstones();
+    sql("ALTER TABLE t ADD more int");
+    connector.resume();
+    assertThatThrownBy(() -> kit.await(connector.caughtUp()))
+        .hasMessageContaining("purged tombstones");
+  }
+
+  @Test
+  void tombstonesWhoseValuesWereGoneBeforeItBeganMayBePurged() {
+    var connector = blockedAfterKeyZero(true);
+    purgeTombstones();
+    kit.await(connector.stop().exceptionally(blocked -> null));
+    sql("ALTER TABLE t ADD more int");
+    runOnce(sink().upsertBy("n"));
+    assertThat(sql("SELECT n FROM t ORDER BY n")).containsExactly("0", "1", "3");
+  }
+
+  private Connector blockedAfterKeyZero(boolean withACompactedTombstone) {
+    sql("ALTER TABLE t ADD PRIMARY KEY (n)");
+    kit.await(
+        kit.engine().topic(EVENTS.compacted().setting("delete.retention.ms", "5000")).ready());
+    send("0", "{}");
+    send("1", "{'more':1}");
+    if (withACompactedTombstone) {
+      send("2", "{}");
+      send("2", null);
+      kit.await(kit.engine().admin().compact(EVENTS.name()));
+    }
+    var connector =
+        kit.engine().run(sink().upsertBy("n").onError(OnError.stopPartition().retries(0)));
+    kit.advance(Duration.ofSeconds(1));
+    assertThat(sql("SELECT n FROM t")).containsExactly("0");
+    return connector;
+  }
+
+  private void purgeTombstones() {
+    for (int round = 0; round < 2; round++) {
+      sendNumbers(3, 4);
+      kit.await(kit.engine().admin().compact(EVENTS.name()));
+      kit.advance(Duration.ofSeconds(6));
+    }
+    var log = kit.await(kit.engine().admin().describeTopic(EVENTS.name())).partitions().get(0);
+    assertThat(log.log().orElseThrow().snapshotEndOffset()).isPositive();
+  }
+
+  @Test
+  void aRunThatEndsAtABlockedPartitionFails() {
+    send("k", "{'more':1}");
+    assertThatThrownBy(() -> runOnce(sink().onError(OnError.stopPartition().retries(0))))
+        .hasMessageContaining("no column for the field 'more'");
+  }
+
+  /** Members of one group share the partitions, so each table would get only some. */
+  @Test
+  void ofTwoSinksThatTakeOneNameAtOnceOneGetsEverything() {
+    sql("CREATE TABLE other (n int)");
+    try (var cluster = SimulatedCluster.start(2, 7)) {
+      var spec = EVENTS.partitions(4);
+      var topic = cluster.node(0).engine().topic(spec);
+      cluster.await(topic.ready());
+      cluster.awaitSettled();
+      var sink = SqlSink.of(spec, database()).named("twice");
+      var one = cluster.node(0).engine().run(sink.table("t"));
+      var other = cluster.node(1).engine().run(sink.table("other"));
+      for (int n = 0; n < 40; n++) {
+        topic.send("k" + n, "{\"n\":" + n + "}");
+      }
+      cluster.advance(Duration.ofSeconds(15));
+
+      var states =
+          List.of(cluster.await(one.status()).state(), cluster.await(other.status()).state());
+      assertThat(states).containsExactlyInAnyOrder(State.RUNNING, State.FAILED);
+      assertThat(sql("SELECT count(*) FROM " + (states.get(0) == State.RUNNING ? "t" : "other")))
+          .containsExactly("40");
+    }
+  }
+
+  @Test
+  void aSecondStartDoesNotHideTheInstanceThatRuns() {
+    sendNumbers(0, 1);
+    var all = Connectors.of(kit.engine());
+    var settings =
+        ConfigFactory.parseMap(
+            Map.of(
+                "kind",
+                "sink",
+                "name",
+                "one",
+                "topic",
+                "events",
+                "table",
+                "t",
+                "url",
+                postgres.url()));
+    var first = all.start(settings);
+    kit.await(first.started());
+
+    assertThatThrownBy(() -> all.start(settings)).hasMessageContaining("already runs");
+    assertThatThrownBy(() -> kit.await(kit.engine().run(sink().named("one").table("u")).done()))
+        .hasMessageContaining("already runs");
+    assertThat(all.local("one")).containsSame(first);
+  }
+
+  /** Or a caller over HTTP could log in as the server, or have its password sent anywhere. */
+  @Test
+  void thePasswordFileOfTheProcessIsNotUsed(@TempDir Path folder) throws IOException {
+    String[] parts = postgres.url().split("&password=", 2);
+    var file = Files.writeString(folder.resolve("pgpass"), "*:*:*:*:" + parts[1]);
+    System.setProperty("org.postgresql.pgpassfile", file.toString());
+    try {
+      assertThatThrownBy(() -> runOnce(SqlSink.of(EVENTS, Database.at(parts[0])).table("t")))
+          .hasMessageContaining("refuses the login");
+    } finally {
+      System.clearProperty("org.postgresql.pgpassfile");
+    }
   }
 
   @Test

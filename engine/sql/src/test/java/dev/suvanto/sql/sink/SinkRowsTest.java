@@ -1,5 +1,6 @@
 package dev.suvanto.sql.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +17,7 @@ import java.util.TimeZone;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What records become. */
@@ -142,6 +144,88 @@ class SinkRowsTest extends SinkFixture {
     runOnce(sink().upsertBy("id").keep("note"));
     assertThat(sql("SELECT * FROM t ORDER BY id"))
         .containsExactly("1|null|9|18|first", "2|null|null|null|null");
+  }
+
+  @Test
+  void aKeptColumnDoesNotDependOnWhereBatchesEnd() {
+    sql("CREATE TABLE t (id int PRIMARY KEY, v int, note text DEFAULT 'none')");
+    sql("INSERT INTO t VALUES (2, 0, 'old'), (4, 0, 'old')");
+    send("1", "{'v':1,'note':'first'}");
+    send("1", "{'v':2,'note':'second'}");
+    send("2", null);
+    send("2", "{'v':1,'note':'new'}");
+    send("2", "{'v':2,'note':'newer'}");
+    send("3", "{'v':1}");
+    send("3", "{'v':2,'note':'late'}");
+    send("4", "{'v':1,'note':'new'}");
+    runOnce(sink().upsertBy("id").keep("note"));
+    assertThat(sql("SELECT * FROM t ORDER BY id"))
+        .containsExactly("1|2|first", "2|2|new", "3|2|none", "4|1|old");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "int, 7, 007",
+    "numeric, 1.5, 1.50",
+    "char(3), a, 'a '",
+    "uuid, 0000000a-0000-0000-0000-000000000000, 0000000A-0000-0000-0000-000000000000"
+  })
+  void twoSpellingsOfAKeyKeepTheirOrder(String type, String one, String other) {
+    sql("CREATE TABLE t (id %s PRIMARY KEY, v int, d int DEFAULT 0)".formatted(type));
+    send(one, "{'v':1}");
+    send(other, null);
+    runOnce(sink().upsertBy("id"));
+    assertThat(sql("SELECT v FROM t")).isEmpty();
+
+    send(one, "{'v':1}");
+    send(other, "{'v':2,'d':1}");
+    send(one, "{'v':3}");
+    runOnce(sink().upsertBy("id"));
+    assertThat(sql("SELECT v FROM t")).containsExactly("3");
+  }
+
+  @Test
+  void aKeyOfBytesThatLooksLikeTextStaysItsBytes() {
+    sql("CREATE TABLE b (id bytea PRIMARY KEY); CREATE TABLE u (id uuid PRIMARY KEY)");
+    var spec = TopicSpec.of("raw", Codec.bytes(), Codec.utf8());
+    kit.await(kit.engine().topic(spec).send("AAAAAAAAAAAAAAAA".getBytes(UTF_8), "{}"));
+    var sink = SqlSink.of(spec, database()).upsertBy("id").onError(OnError.fail().retries(0));
+    runOnce(sink.table("b"));
+    runOnce(sink.table("u"));
+    assertThat(sql("SELECT b.id, u.id FROM b, u"))
+        .containsExactly("\\x" + "41".repeat(16) + "|41414141-4141-4141-4141-414141414141");
+
+    kit.await(kit.engine().topic(spec).send(new byte[] {-1}, "{}"));
+    var asText = SqlSink.of("raw", database()).table("b").upsertBy("id");
+    assertThatThrownBy(() -> runOnce(asText)).hasMessageContaining("key-format bytes");
+  }
+
+  /** PostgreSQL would drop these zones, and read these seconds as a day of the year 170409. */
+  @Test
+  void aTimeThatTheDatabaseWouldMisreadIsRefused() {
+    sql("CREATE TABLE t (at timestamptz, wall timestamp, day date)");
+    send("k", "{'wall':'2024-01-01 10:00:00 EST'}");
+    send("k", "{'wall':'20240101T100000+0200'}");
+    send("k", "{'wall':'Mon, 01 Jan 2024 10:00:00 +0200'}");
+    send("k", "{'at':'1704090101'}");
+    send("k", "{'at':1704096000000000}");
+    send("k", "{'day':1704090101}");
+    send("k", "{'at':'20240101','wall':'2024-01-01 08:00:00 UTC','day':20240101}");
+    send("k", "{'at':'-infinity','wall':'0044-03-15 12:00:00 BC','day':'2024-01-01'}");
+    runOnce(sink().onError(OnError.skip().retries(0)));
+    assertThat(sql("SELECT r::text FROM t r"))
+        .containsExactly(
+            "(\"2024-01-01 00:00:00+00\",\"2024-01-01 08:00:00\",2024-01-01)",
+            "(-infinity,\"0044-03-15 12:00:00 BC\",2024-01-01)");
+  }
+
+  @Test
+  void aFieldWithASystemColumnsNameFailsAlone() {
+    send("k", "{'n':0}");
+    send("k", "{'n':5,'xmin':1}");
+    send("k", "{'n':1}");
+    runOnce(sink().createTable().addColumns().onError(OnError.skip().retries(0)));
+    assertNumbersOnceEach(2);
   }
 
   @Test
