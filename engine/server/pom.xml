@@ -13,10 +13,18 @@
   <artifactId>suvanto-server</artifactId>
   <description>The command line, the server and its HTTP API.</description>
 
+  <properties>
+    <jsonschema.version>4.38.0</jsonschema.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.suvanto</groupId>
       <artifactId>suvanto-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.suvanto</groupId>
+      <artifactId>suvanto-streams</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.suvanto</groupId>
@@ -39,6 +47,16 @@
       <artifactId>pekko-stream_2.13</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.github.victools</groupId>
+      <artifactId>jsonschema-generator</artifactId>
+      <version>${jsonschema.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.victools</groupId>
+      <artifactId>jsonschema-module-jackson</artifactId>
+      <version>${jsonschema.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -54,6 +72,8 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
+      <!-- An application that embeds the HTTP API keeps its own logging. -->
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.suvanto</groupId>
@@ -67,6 +87,18 @@
     <dependency>
       <groupId>dev.suvanto</groupId>
       <artifactId>suvanto-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.swagger.parser.v3</groupId>
+      <artifactId>swagger-parser-v3</artifactId>
+      <version>2.1.49</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.9</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -148,7 +148,10 @@ final class Holdings<K, V> {
           feeds.put(id, feed);
           held.put(feed.name, feed);
           starts.add(
-              session.moves.start(feed, committed, startOf(id, start)).toCompletableFuture());
+              session
+                  .moves
+                  .start(feed, committed, plan.starts.getOrDefault(id.index(), startOf(id, start)))
+                  .toCompletableFuture());
           session.traffic.admit(feed);
         });
     publish();

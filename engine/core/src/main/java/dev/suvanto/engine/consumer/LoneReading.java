@@ -2,7 +2,9 @@ package dev.suvanto.engine.consumer;
 
 import dev.suvanto.Entry;
 import dev.suvanto.Reader;
+import dev.suvanto.Start;
 import dev.suvanto.Subscription;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.pekko.stream.javadsl.Source;
@@ -24,6 +26,11 @@ final class LoneReading<K, V> extends PlannedReading<K, V, Reader<K, V>> impleme
     check(!chosen.isEmpty(), "A reader needs at least one partition");
     check(chosen.get(0) >= 0, "A partition cannot be negative, but is " + chosen.get(0));
     return with(copy -> copy.partitions = chosen);
+  }
+
+  @Override
+  public Reader<K, V> startAt(Map<Integer, Start> byPartition) {
+    return with(copy -> copy.starts = Map.copyOf(byPartition));
   }
 
   @Override

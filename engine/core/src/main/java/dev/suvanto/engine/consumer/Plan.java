@@ -7,6 +7,7 @@ import dev.suvanto.actors.partition.Isolation;
 import dev.suvanto.engine.TopicBinding;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,9 @@ final class Plan<K, V> {
 
   /** Empty for all. */
   List<Integer> partitions = List.of();
+
+  /** By partition, the exceptions to {@link #start}. */
+  Map<Integer, Start> starts = Map.of();
 
   Start start = Start.oldest();
   Isolation isolation = Isolation.COMMITTED;
@@ -50,6 +54,7 @@ final class Plan<K, V> {
     member = other.member;
     commitMode = other.commitMode;
     partitions = other.partitions;
+    starts = other.starts;
     start = other.start;
     isolation = other.isolation;
     onError = other.onError;

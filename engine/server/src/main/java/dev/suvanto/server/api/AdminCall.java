@@ -9,6 +9,7 @@ import dev.suvanto.access.Operation;
 import dev.suvanto.access.Resource;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.admin.GroupSummary;
 import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
@@ -64,12 +65,14 @@ public record AdminCall<Q, A>(
     }
   }
 
-  /** See {@link Admin#listGroups}. */
-  public record Groups(List<String> groups) {
+  /** See {@link Admin#summarizeGroups}. */
+  public record Groups(List<GroupSummary> groups) {
     private static Groups visibleTo(Caller caller, Groups all) {
       return new Groups(
           all.groups.stream()
-              .filter(group -> caller.mayHereOrOnCluster(Operation.DESCRIBE, Resource.group(group)))
+              .filter(
+                  group ->
+                      caller.mayHereOrOnCluster(Operation.DESCRIBE, Resource.group(group.name())))
               .toList());
     }
   }
@@ -162,7 +165,7 @@ public record AdminCall<Q, A>(
               "Lists the groups that the caller may describe.",
               Groups.class,
               Need.filtered(),
-              (admin, none) -> admin.listGroups().thenApply(Groups::new))
+              (admin, none) -> admin.summarizeGroups().thenApply(Groups::new))
           .showing(Groups::visibleTo);
 
   public static final AdminCall<Nothing, GroupDescription> DESCRIBE_GROUP =

@@ -2,6 +2,7 @@ package dev.suvanto.server.cli;
 
 import dev.suvanto.Start;
 import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.admin.GroupSummary;
 import dev.suvanto.server.api.AdminCall;
 import dev.suvanto.server.endpoint.Endpoint;
 import dev.suvanto.server.output.Reports;
@@ -34,7 +35,10 @@ final class GroupCommands {
     @Override
     public void run(Console console) {
       try (Endpoint engine = where.open(console)) {
-        List<String> names = console.await(engine.call(AdminCall.LIST_GROUPS)).groups();
+        List<String> names =
+            console.await(engine.call(AdminCall.LIST_GROUPS)).groups().stream()
+                .map(GroupSummary::name)
+                .toList();
         json.print(
             console,
             names.stream().map(name -> Map.of("name", name)).toList(),

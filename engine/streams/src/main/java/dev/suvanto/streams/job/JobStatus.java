@@ -1,6 +1,7 @@
 package dev.suvanto.streams.job;
 
 import dev.suvanto.streams.diagram.Diagram;
+import dev.suvanto.streams.diagram.Graph;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +12,8 @@ import java.util.OptionalLong;
  *
  * @param lateTopic where late records are kept; it exists once there has been one
  */
-public record JobStatus(String name, Diagram diagram, String lateTopic, List<Task> tasks) {
+public record JobStatus(
+    String name, Diagram diagram, Graph graph, String lateTopic, List<Task> tasks) {
   /** What a task is doing. */
   public enum State {
     /** No node runs it. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.suvanto.TopicPartition;
 import dev.suvanto.streams.diagram.Diagram;
+import dev.suvanto.streams.diagram.Graph;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,7 @@ public record Manifest(
     int version,
     long generation,
     Diagram diagram,
+    Graph graph,
     Map<String, Integer> sections,
     Map<String, Input> inputs,
     Map<String, Stored> stores,
@@ -64,7 +66,16 @@ public record Manifest(
 
   public Manifest in(long laterGeneration) {
     return new Manifest(
-        version, laterGeneration, diagram, sections, inputs, stores, starts, ends, resetting);
+        version,
+        laterGeneration,
+        diagram,
+        graph,
+        sections,
+        inputs,
+        stores,
+        starts,
+        ends,
+        resetting);
   }
 
   /** Where a bounded run stops in a source. */
@@ -73,6 +84,7 @@ public record Manifest(
   }
 
   public Manifest beingReset() {
-    return new Manifest(version, generation, diagram, sections, inputs, stores, starts, ends, true);
+    return new Manifest(
+        version, generation, diagram, graph, sections, inputs, stores, starts, ends, true);
   }
 }

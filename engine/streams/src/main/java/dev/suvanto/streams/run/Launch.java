@@ -17,6 +17,7 @@ import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.streams.job.JobOptions;
+import dev.suvanto.streams.plan.Graphs;
 import dev.suvanto.streams.plan.Lineage;
 import dev.suvanto.streams.plan.Plan;
 import dev.suvanto.streams.plan.Vertex;
@@ -146,6 +147,7 @@ final class Launch {
                   Progress.VERSION,
                   generation,
                   Description.of(topology),
+                  Graphs.of(plan),
                   sections,
                   inputs,
                   stores,

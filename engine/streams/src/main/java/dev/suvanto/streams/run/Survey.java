@@ -115,7 +115,8 @@ final class Survey {
                         Optional.ofNullable(places.get(id))));
               }
             });
-    return new JobStatus(pipeline, manifest.diagram(), Names.late(pipeline), List.copyOf(tasks));
+    return new JobStatus(
+        pipeline, manifest.diagram(), manifest.graph(), Names.late(pipeline), List.copyOf(tasks));
   }
 
   private JobStatus.Task taskOf(

@@ -67,7 +67,8 @@ public final class Description {
     return out.toString();
   }
 
-  private static String doing(Step step) {
+  /** What a step does, in a few words. */
+  public static String doing(Step step) {
     if (step instanceof Step.Source<?, ?> source) {
       return (source.table() ? "table of " : "stream of ") + source.topic().name();
     } else if (step instanceof Step.Apply apply) {

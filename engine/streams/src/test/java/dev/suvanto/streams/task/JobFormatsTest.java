@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.suvanto.streams.diagram.Diagram;
+import dev.suvanto.streams.diagram.Graph;
 import dev.suvanto.streams.progress.Checkpoint;
 import dev.suvanto.streams.progress.Manifest;
 import dev.suvanto.streams.progress.Progress;
+import dev.suvanto.streams.state.Format;
+import dev.suvanto.streams.state.StoreSpec;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
@@ -46,6 +49,18 @@ class JobFormatsTest {
             1,
             7,
             new Diagram("t", "m"),
+            new Graph(
+                List.of(
+                    new Graph.Step(
+                        "n",
+                        Graph.Kind.OPERATOR,
+                        "count",
+                        Optional.empty(),
+                        "in",
+                        List.of(new Graph.Input(0, 1)),
+                        List.of("n"))),
+                List.of(new Graph.Store("n", StoreSpec.Kind.KEY_VALUE, Format.UTF8, Format.INT64)),
+                List.of("g")),
             Map.of("in", 2),
             Map.of(
                 "in",
