@@ -5,6 +5,7 @@ import dev.suvanto.Suvanto;
 import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.samples.Scratch;
 import dev.suvanto.samples.demo.Shop.Click;
+import dev.suvanto.server.http.HttpApi;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -23,9 +25,7 @@ import org.apache.pekko.stream.javadsl.Source;
 
 /** The main job, from the first click to the table after a restart. It checks every count. */
 public final class Demo {
-  private static final int VISITORS = 2_000;
   private static final int CLICKS_PER_WAVE = 100_000;
-  private static final List<String> PAGES = List.of("/", "/shoes", "/coats", "/cart", "/pay");
   private static final long PATIENCE_SECONDS = 60;
 
   private final Path directory;
@@ -39,14 +39,37 @@ public final class Demo {
   }
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
+    boolean console = List.of(arguments).equals(List.of("--console"));
+    if (arguments.length > 0 && !console) {
+      System.err.println("Usage: suvanto demo [--console]");
+      System.exit(2);
+    }
+    var tidy = new CompletableFuture<Void>();
     try (var scratch = Scratch.create()) {
-      new Demo(scratch.path(), System.out).run();
+      var demo = new Demo(scratch.path(), System.out);
+      demo.run();
+      if (console) {
+        demo.stayOpen(whenInterrupted(tidy));
+      }
+    } finally {
+      tidy.complete(null);
     }
   }
 
+  /** Completes at Ctrl-C. The JVM then waits for {@code tidy}. */
+  private static CompletionStage<Void> whenInterrupted(CompletableFuture<Void> tidy) {
+    var interrupted = new CompletableFuture<Void>();
+    Runnable hook =
+        () -> {
+          interrupted.complete(null);
+          tidy.join();
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(hook));
+    return interrupted;
+  }
+
   void run() throws InterruptedException {
-    var config = ConfigFactory.parseMap(Map.of("suvanto.directory", directory.toString()));
-    var system = ActorSystem.create("shop", config.withFallback(ConfigFactory.load()));
+    var system = newSystem();
     try {
       countViews(system);
       compact(Suvanto.get(system));
@@ -58,6 +81,27 @@ public final class Demo {
     try (var engine = Suvanto.open(directory)) {
       checkTable(engine);
     }
+  }
+
+  /** Keeps the shop running, with the web console on a free port of loopback. */
+  void stayOpen(CompletionStage<?> until) {
+    var system = newSystem();
+    var config = system.settings().config();
+    try (var engine = Suvanto.get(system);
+        var api = HttpApi.start("127.0.0.1", 0, () -> engine, config)) {
+      LiveShop.open(system);
+      out.println("The shop stays open, and one of its groups is stuck. Ctrl-C closes it.");
+      out.printf("See why in the console: %s/%n", api.url());
+      await(until);
+    } finally {
+      system.terminate();
+      await(system.getWhenTerminated());
+    }
+  }
+
+  private ActorSystem newSystem() {
+    var config = ConfigFactory.parseMap(Map.of("suvanto.directory", directory.toString()));
+    return ActorSystem.create("shop", config.withFallback(ConfigFactory.load()));
   }
 
   private void countViews(ActorSystem system) throws InterruptedException {
@@ -77,17 +121,11 @@ public final class Demo {
   }
 
   private void sendClicks(ActorSystem system) {
-    var wave = Stream.generate(this::nextClick).limit(CLICKS_PER_WAVE).toList();
+    var wave = Stream.generate(() -> Shop.click(random)).limit(CLICKS_PER_WAVE).toList();
     wave.forEach(click -> expected.merge(click.visitor(), 1L, Long::sum));
     var clicks = Suvanto.get(system).topic(Shop.CLICKS);
     await(Source.from(wave).runWith(clicks.sink(Click::visitor), system));
     out.printf("%,d clicks are on disk.%n", wave.size());
-  }
-
-  /** A few visitors click far more than the rest. */
-  private Click nextClick() {
-    int visitor = (int) (VISITORS * Math.pow(random.nextDouble(), 2));
-    return new Click("visitor-" + visitor, PAGES.get(random.nextInt(PAGES.size())));
   }
 
   private void report(Suvanto engine, String event, int members) throws InterruptedException {

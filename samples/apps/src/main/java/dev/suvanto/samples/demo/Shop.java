@@ -2,6 +2,8 @@ package dev.suvanto.samples.demo;
 
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
+import java.util.List;
+import java.util.random.RandomGenerator;
 
 /** The shop's records and topics. */
 final class Shop {
@@ -21,5 +23,14 @@ final class Shop {
   static final TopicSpec<String, Views> VIEWS =
       TopicSpec.of("views", Codec.utf8(), Codec.kryo(Views.class)).partitions(2).compacted();
 
+  private static final int VISITORS = 2_000;
+  private static final List<String> PAGES = List.of("/", "/shoes", "/coats", "/cart", "/pay");
+
   private Shop() {}
+
+  /** A few visitors click far more than the rest. */
+  static Click click(RandomGenerator random) {
+    int visitor = (int) (VISITORS * Math.pow(random.nextDouble(), 2));
+    return new Click("visitor-" + visitor, PAGES.get(random.nextInt(PAGES.size())));
+  }
 }

@@ -1,0 +1,79 @@
+// Calls the HTTP API. Every call is a GET: the console changes nothing.
+
+import { encode } from './address.js';
+
+/** Spelled out, since fetch refuses a relative path on a page whose address holds a password. */
+const ROOT = `${location.origin}${location.pathname}v1/`;
+
+const PATIENCE_MS = 20_000;
+
+/** A browser opens six connections to a server, and other calls need some. */
+const CALLS_AT_ONCE = 3;
+
+/** `reason` is one of the API's, or UNREACHABLE if it gave no answer. */
+export class Failure extends Error {
+  constructor(reason, message) {
+    super(message);
+    this.reason = reason;
+  }
+}
+
+/** get('topics', name) */
+export async function get(...segments) {
+  return JSON.parse(await call(segments, {}));
+}
+
+/** For an answer that holds users' values. */
+export async function read(segments, fields) {
+  return JSON.parse(await call(segments, fields), (name, value, context) =>
+    typeof value === 'number' && String(value) !== context.source ? new Digits(context.source) : value,
+  );
+}
+
+/** Makes a call for each name, a few at a time, and leaves out what has gone meanwhile. */
+export async function forEach(names, ask) {
+  const answers = [];
+  const waiting = names.entries();
+  const work = async () => {
+    for (const [i, name] of waiting) answers[i] = await unless(['NOT_FOUND'], ask(name));
+  };
+  await Promise.all(Array.from({ length: CALLS_AT_ONCE }, work));
+  return answers.filter(Boolean);
+}
+
+/** Gives null for a call that fails for one of these reasons. */
+export function unless(reasons, answer) {
+  return answer.catch(failure => (reasons.includes(failure.reason) ? null : Promise.reject(failure)));
+}
+
+async function call(segments, fields) {
+  let response, text;
+  try {
+    response = await fetch(ROOT + encode(segments, fields), { signal: AbortSignal.timeout(PATIENCE_MS) });
+    text = await response.text();
+  } catch (e) {
+    const how = e.name === 'TimeoutError' ? `has not answered in ${PATIENCE_MS / 1000} s` : 'does not answer';
+    throw new Failure('UNREACHABLE', `The server at ${location.host} ${how}.`);
+  }
+  if (!response.headers.get('Content-Type')?.startsWith('application/json')) {
+    throw new Failure('FAILED', `The answer has status ${response.status}, and is not one of the API's.`);
+  }
+  if (response.ok) return text;
+  const { reason, message } = JSON.parse(text).error;
+  throw new Failure(reason, message);
+}
+
+/** A number that a double would change, such as a 64-bit id in a record, keeps its digits. */
+class Digits {
+  constructor(source) {
+    this.source = source;
+  }
+
+  toString() {
+    return this.source;
+  }
+}
+
+export function isNumber(value) {
+  return typeof value === 'number' || value instanceof Digits;
+}

@@ -1,0 +1,71 @@
+// Numbers, sizes and times in words. What is unknown is a dash, and never a zero.
+
+export const UNKNOWN = '–';
+
+const WHOLE = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
+const BRIEF = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+const THREE_DIGITS = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+
+const known = format => (value, ...more) => (value === null || value === undefined ? UNKNOWN : format(value, ...more));
+
+export const count = known(n => WHOLE.format(n));
+
+export const brief = known(n => BRIEF.format(n >= 10 && n < 1000 ? Math.round(n) : Math.round(n * 10) / 10));
+
+export const rate = known(n => brief(n) + '/s');
+
+export const bytes = known(n => {
+  const power = Math.min(5, Math.floor(Math.log2(Math.max(1, n * 1.0245)) / 10));
+  return THREE_DIGITS.format(power ? n / 1024 ** power : Math.round(n)) + ' ' + ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'][power];
+});
+
+export const duration = known(ms => {
+  if (ms < 1000) return THREE_DIGITS.format(ms) + ' ms';
+  const seconds = Math.floor(ms / 1000);
+  if (seconds < 60) return `${seconds} s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  if (seconds < 172_800) return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min`;
+  return `${count(Math.floor(seconds / 86_400))} days`;
+});
+
+/** An ISO 8601 duration, as Java writes it. */
+export function millisOf(iso) {
+  if (iso === null || iso === undefined) return null;
+  const [, hours = 0, minutes = 0, seconds = 0] = /^PT(?:(-?\d+)H)?(?:(-?\d+)M)?(?:(-?[\d.]+)S)?$/.exec(iso);
+  return hours * 3_600_000 + minutes * 60_000 + seconds * 1000;
+}
+
+export const ago = known(ms => (ms < 1000 ? 'just now' : duration(ms) + ' ago'));
+
+export const since = known(instant => ago(Date.now() - new Date(instant)));
+
+/** In UTC, like the command line. A time beyond the calendar is shown as it came. */
+export const time = known(instant => {
+  const date = new Date(instant);
+  return Number.isNaN(date.getTime()) ? String(instant) : date.toISOString().replace('T', ' ').replace('Z', '');
+});
+
+export const clock = known(instant => time(instant).slice(11, 19));
+
+export function plural(n, one, many = one + 's') {
+  return `${count(n)} ${n === 1 ? one : many}`;
+}
+
+/** OPEN_TRANSACTION becomes "Open transaction". */
+export function words(constant) {
+  return constant[0] + constant.slice(1).toLowerCase().replaceAll('_', ' ');
+}
+
+export function sum(items, valueOf) {
+  return items.reduce((total, item) => total + (valueOf(item) ?? 0), 0);
+}
+
+export function most(items, valueOf) {
+  return items.reduce((greatest, item) => Math.max(greatest, valueOf(item) ?? 0), 0);
+}
+
+/** Reads a time as `time` writes it, or in ISO 8601. Null if it is neither. */
+export function instantOf(text) {
+  const parts = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))?(Z|[+-]\d\d:\d\d)?$/.exec(text.trim());
+  return parts && new Date(`${parts[1]}T${parts[2] ?? '00:00'}${parts[3] ?? 'Z'}`).toJSON();
+}

@@ -1,0 +1,84 @@
+// Decides whether all is well, and if not, what to look at.
+
+import { link } from './address.js';
+import { bytes, plural, words } from './format.js';
+import { samples } from './samples.js';
+import { survey } from './survey.js';
+import { connectorTone, partitionName } from './tones.js';
+
+const LOW_DISK = 0.1;
+
+const ENGINE_STATES = {
+  NO_QUORUM: 'It cannot reach most of the nodes that vote on the catalog, so no leader can change.',
+  DISK_FULL: 'Its disk is full, so writes are refused until there is room.',
+  DOWNED: 'The cluster has given it up.',
+};
+
+/** Gives a `tone`, a `label`, and the `findings`, gravest first. It is never healthy by default. */
+export function verdict() {
+  const { answer, failure } = survey;
+  if (failure) return { tone: 'bad', label: failure.reason === 'UNAUTHENTICATED' ? 'Not signed in' : 'No answer', findings: [] };
+  if (!answer || !(samples.answer || samples.failure)) return { tone: 'quiet', label: 'Checking', findings: [] };
+  const failures = Object.entries({ ...answer.failures, ...(samples.failure && { metrics: samples.failure }) });
+  const findings = [
+    ...(samples.answer ? ofThisNode(samples.answer.at(-1)) : []),
+    ...ofNodes(answer),
+    ...ofGroups(answer),
+    ...ofPipelines(answer),
+    ...ofConnectors(answer),
+    ...ofFailures(failures),
+  ].sort((a, b) => (a.tone !== 'bad') - (b.tone !== 'bad'));
+  if (findings.length) return { tone: findings[0].tone, label: plural(findings.length, 'problem'), findings };
+  const hidden = failures.map(([part]) => part);
+  return hidden.length ? { tone: 'quiet', label: 'No problem in sight', findings, hidden } : { tone: 'good', label: 'Healthy', findings };
+}
+
+/** `name` is that of a page in the section. */
+function finding(tone, section, name, title, detail) {
+  return { tone, section, title, detail, target: link(name === null ? [section] : [section, name]) };
+}
+
+function* ofThisNode({ health, offline, underReplicated, diskFreeBytes, diskTotalBytes }) {
+  if (health !== 'READY') {
+    yield finding('bad', 'nodes', null, 'This node is not ready', ENGINE_STATES[health] ?? `Its engine's state is: ${words(health)}.`);
+  }
+  if (offline) {
+    yield finding('bad', 'topics', null, `${plural(offline, 'partition is', 'partitions are')} offline`, 'They can be neither read nor written.');
+  }
+  if (underReplicated) {
+    yield finding('warn', 'topics', null, `${plural(underReplicated, 'partition lacks', 'partitions lack')} a replica`, 'Not all of their copies are in sync.');
+  }
+  if (health !== 'DISK_FULL' && diskFreeBytes < LOW_DISK * diskTotalBytes) {
+    yield finding('warn', 'nodes', null, "This node's disk is nearly full", `${bytes(diskFreeBytes)} of ${bytes(diskTotalBytes)} are free.`);
+  }
+}
+
+function ofNodes({ nodes = [] }) {
+  return nodes.filter(node => node.state === 'UNREACHABLE').map(node =>
+    finding('bad', 'nodes', null, `Node ${node.id} is unreachable`, `It keeps ${plural(node.replicas, 'replica')}.`));
+}
+
+/** A pipeline with a problem speaks for its own group. */
+function ofGroups({ groups = [], pipelines = [] }) {
+  const spokenFor = new Set(pipelines.filter(each => each.problems.length).map(each => 'pipeline.' + each.name));
+  return groups.filter(group => group.stuckPartitions && !spokenFor.has(group.name)).map(({ name, stuckPartitions, worst }) => {
+    const more = stuckPartitions > 1 ? ' and ' + plural(stuckPartitions - 1, 'other partition') : '';
+    return finding('bad', 'groups', name, `Group ${name} is stuck on ${partitionName(worst)}${more}`, worst.waitingOn);
+  });
+}
+
+function ofPipelines({ pipelines = [] }) {
+  return pipelines.filter(each => each.problems.length).map(({ name, problems }) =>
+    finding('bad', 'pipelines', name, `Pipeline ${name} has ${plural(problems.length, 'stopped task')}`, problems[0]));
+}
+
+function ofConnectors({ connectors = [], mirrors = [] }) {
+  const troubled = (kind, all) => all.filter(each => ['bad', 'warn'].includes(connectorTone(each))).map(each =>
+    finding(connectorTone(each), 'connectors', null, `${kind} ${each.name}: ${words(each.state).toLowerCase()}`, each.problem));
+  return [...troubled('Connector', connectors), ...troubled('Mirror', mirrors)];
+}
+
+function ofFailures(failures) {
+  return failures.filter(([, failure]) => failure.reason !== 'DENIED').map(([part, failure]) =>
+    finding('warn', 'overview', null, `The ${part} could not be checked`, failure.message));
+}

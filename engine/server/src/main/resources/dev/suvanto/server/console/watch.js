@@ -1,0 +1,97 @@
+// Keeps an answer fresh by asking again.
+
+import { redraw } from './screen.js';
+
+const EVERY_MS = 2000;
+
+/** A slow answer is asked for less often, so that the console takes little of a busy server. */
+const REST_PER_WORK = 4;
+
+const watches = new Set();
+let paused = false;
+
+export class Watch {
+  /** The latest good answer. It stays while the server is away, and goes when it refuses. */
+  answer;
+  answeredAt;
+  /** Why the latest attempt failed. */
+  failure;
+
+  #load;
+  #everyMs;
+  #timer;
+  #busy = false;
+
+  /**
+   * `load` gets the previous answer, and this watch. With an infinite `everyMs` it is repeated only
+   * until it works. A watch that is not `lasting` ends with its page.
+   */
+  constructor(load, { everyMs = EVERY_MS, lasting = false } = {}) {
+    this.#load = load;
+    this.#everyMs = everyMs;
+    this.lasting = lasting;
+    watches.add(this);
+    this.refresh();
+  }
+
+  get ended() {
+    return !watches.has(this);
+  }
+
+  async refresh() {
+    if (this.#busy || this.ended) return;
+    this.#busy = true;
+    clearTimeout(this.#timer);
+    const began = performance.now();
+    try {
+      this.answer = await this.#load(this.answer, this);
+      this.answeredAt = new Date();
+      this.failure = undefined;
+    } catch (failure) {
+      this.failure = failure;
+      if (!isPassing(failure)) this.answer = undefined;
+    }
+    this.#busy = false;
+    redraw();
+    const restMs = this.failure ? EVERY_MS : Math.max(this.#everyMs, REST_PER_WORK * (performance.now() - began));
+    if (this.#repeats()) this.#timer = setTimeout(() => this.resume(), restMs);
+  }
+
+  resume() {
+    if (!paused && !document.hidden && this.#repeats()) this.refresh();
+  }
+
+  /** Without a login each attempt would open the browser's prompt again. */
+  #repeats() {
+    if (this.failure?.reason === 'UNAUTHENTICATED') return false;
+    return this.#everyMs < Infinity || (this.failure !== undefined && isPassing(this.failure));
+  }
+}
+
+export function endPageWatches() {
+  watches.forEach(watch => watch.lasting || watches.delete(watch));
+}
+
+export function isPassing(failure) {
+  return ['UNREACHABLE', 'UNAVAILABLE', 'CLOSED'].includes(failure.reason);
+}
+
+export function isPaused() {
+  return paused;
+}
+
+export function togglePause() {
+  paused = !paused;
+  resumeAll();
+  redraw();
+}
+
+export function refreshAll() {
+  watches.forEach(watch => watch.refresh());
+}
+
+function resumeAll() {
+  watches.forEach(watch => watch.resume());
+}
+
+document.addEventListener('visibilitychange', resumeAll);
