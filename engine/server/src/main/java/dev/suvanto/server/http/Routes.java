@@ -12,6 +12,7 @@ import dev.suvanto.server.api.EngineCall;
 import dev.suvanto.server.api.Json;
 import dev.suvanto.server.api.MirrorCalls;
 import dev.suvanto.server.api.ProducerCalls;
+import dev.suvanto.server.console.ConsoleCalls;
 import dev.suvanto.server.endpoint.Daemons;
 import dev.suvanto.server.endpoint.ExistingTopic;
 import java.util.ArrayList;
@@ -53,6 +54,7 @@ final class Routes {
     AccessCalls.ALL.forEach(this::addAdmin);
     ConnectorCalls.ALL.forEach(this::addEngineCall);
     MirrorCalls.ALL.forEach(this::addEngineCall);
+    ConsoleCalls.ALL.forEach(this::addContent);
     addProducers();
     addCursors();
   }
@@ -74,7 +76,6 @@ final class Routes {
                 .thenApply(answer -> call.visible().apply(visit.caller(), answer)));
   }
 
-  @SuppressWarnings("UnusedMethod")
   private void addContent(ContentCall content) {
     all.add(
         new Route<>(

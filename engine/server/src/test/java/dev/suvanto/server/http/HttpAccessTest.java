@@ -54,6 +54,8 @@ class HttpAccessTest {
   private static final Map<String, Row> TABLE = new HashMap<>();
 
   static {
+    row("GET /", "");
+    row("GET /console/{file}", "");
     row("GET /v1/topics", "", onTopic(Operation.DESCRIBE));
     row("PUT /v1/topics/{topic}", "", onTopic(Operation.CREATE));
     row("GET /v1/topics/{topic}", "", onTopic(Operation.DESCRIBE));
