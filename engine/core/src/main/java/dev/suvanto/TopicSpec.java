@@ -52,6 +52,14 @@ public record TopicSpec<K, V>(
     return setting("retention.ms", Long.toString(age.toMillis()));
   }
 
+  /**
+   * Moves sealed segments to the node's cold directory, if it has one, once they are this old. They
+   * stay readable. By default the node's {@code suvanto.cold.after} applies.
+   */
+  public TopicSpec<K, V> coldAfter(Duration age) {
+    return setting("cold.after.ms", Long.toString(age.toMillis()));
+  }
+
   public TopicSpec<K, V> durability(Durability durability) {
     return setting("durability", durability.name().toLowerCase(Locale.ROOT));
   }

@@ -23,6 +23,10 @@ public record PartitionId(UUID topicId, String topic, int index) {
     return topic.startsWith(JOURNAL);
   }
 
+  public boolean isInternal() {
+    return TopicNames.internal(topic);
+  }
+
   /** The name of the storage folder that holds this partition's log. */
   public String folder() {
     return topicId + "-" + index;

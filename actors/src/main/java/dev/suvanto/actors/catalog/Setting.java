@@ -16,6 +16,7 @@ enum Setting {
   RETENTION_BYTES("retention.bytes", "-1"),
   SEGMENT_BYTES("segment.bytes", "268435456"),
   SEGMENT_MS("segment.ms", "604800000"),
+  COLD_AFTER_MS("cold.after.ms", "auto"),
   FLUSH_MS("flush.ms", "1000"),
   DELETE_RETENTION_MS("delete.retention.ms", "86400000"),
   MIN_COMPACTION_LAG_MS("min.compaction.lag.ms", "0"),
@@ -65,6 +66,10 @@ enum Setting {
       case CLEANUP_POLICY -> policy(value);
       case RETENTION_MS -> whole(value, -1, Long.MAX_VALUE, "-1 for no limit, or milliseconds");
       case RETENTION_BYTES -> whole(value, -1, Long.MAX_VALUE, "-1 for no limit, or bytes");
+      case COLD_AFTER_MS ->
+          plain(value).equals("auto")
+              ? "auto"
+              : whole(value, -1, Long.MAX_VALUE, "auto, -1 for never, or milliseconds");
       case SEGMENT_BYTES -> whole(value, MIN_SIZE_BYTES, MAX_SEGMENT_BYTES, "bytes");
       case MAX_MESSAGE_BYTES -> whole(value, MIN_SIZE_BYTES, Batch.MAX_BYTES, "bytes");
       case SEGMENT_MS, MAX_COMPACTION_LAG_MS -> whole(value, 1, Long.MAX_VALUE, "milliseconds");

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public final class TopicSettings {
   private final long retentionBytes;
   private final long segmentBytes;
   private final long segmentMs;
+  private final OptionalLong coldAfterMs;
   private final long flushMs;
   private final long deleteRetentionMs;
   private final long minCompactionLagMs;
@@ -49,6 +51,11 @@ public final class TopicSettings {
     retentionBytes = Long.parseLong(value(Setting.RETENTION_BYTES));
     segmentBytes = Long.parseLong(value(Setting.SEGMENT_BYTES));
     segmentMs = Long.parseLong(value(Setting.SEGMENT_MS));
+    var coldAfter = value(Setting.COLD_AFTER_MS);
+    coldAfterMs =
+        coldAfter.equals("auto")
+            ? OptionalLong.empty()
+            : OptionalLong.of(Long.parseLong(coldAfter));
     flushMs = Long.parseLong(value(Setting.FLUSH_MS));
     deleteRetentionMs = Long.parseLong(value(Setting.DELETE_RETENTION_MS));
     minCompactionLagMs = Long.parseLong(value(Setting.MIN_COMPACTION_LAG_MS));
@@ -159,6 +166,11 @@ public final class TopicSettings {
 
   public long segmentMs() {
     return segmentMs;
+  }
+
+  /** The age at which sealed segments go cold: -1 for never, and empty for the node's default. */
+  public OptionalLong coldAfterMs() {
+    return coldAfterMs;
   }
 
   /** How long an acknowledged record may stay unforced under {@code memory} durability. */

@@ -12,6 +12,7 @@ import dev.suvanto.persistence.compaction.Merge;
 import dev.suvanto.persistence.compaction.Rewriter;
 import dev.suvanto.persistence.journal.Purge;
 import dev.suvanto.persistence.log.DamagedLogException;
+import dev.suvanto.persistence.storage.ColdUnavailableException;
 import dev.suvanto.persistence.storage.DiskFullException;
 import java.io.IOException;
 import java.util.Optional;
@@ -207,6 +208,9 @@ final class JobActor implements Actor<JobActor.Command> {
     }
     if (cause instanceof DamagedLogException) {
       return fault(Fault.Kind.DAMAGED, cause.getMessage(), cause);
+    }
+    if (cause instanceof ColdUnavailableException) {
+      return fault(Fault.Kind.UNAVAILABLE, cause.getMessage(), cause);
     }
     var kind = cause instanceof CorruptBatchException ? Fault.Kind.DAMAGED : Fault.Kind.UNAVAILABLE;
     return fault(kind, cause + ". No record is lost.", cause);

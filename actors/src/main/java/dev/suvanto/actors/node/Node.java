@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.typesafe.config.Config;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.RaftCatalog;
+import dev.suvanto.actors.cold.ColdStatus;
 import dev.suvanto.actors.compactor.Compactor;
 import dev.suvanto.actors.entity.Entities;
 import dev.suvanto.actors.fault.Fault;
@@ -162,6 +163,11 @@ public final class Node {
       entities.release();
     }
     return entities;
+  }
+
+  /** Empty on a node with no cold directory. Does not block. */
+  public Optional<ColdStatus> cold() {
+    return partitions.cold();
   }
 
   public Compactor compactor() {

@@ -78,7 +78,7 @@ sealed interface Command {
     }
   }
 
-  /** A request of the compactor, which a replica serves in any role. */
+  /** A request of the compactor or the mover, which a replica serves in any role. */
   record Tend<T>(Step<Roles, T> step, CompletableFuture<T> replyTo) implements Request {
     void takeOn(Roles roles) throws IOException {
       step.take(roles, replyTo);

@@ -7,10 +7,12 @@ import dev.suvanto.actors.replication.Link;
 import dev.suvanto.actors.replication.Message;
 import dev.suvanto.actors.replication.Reach;
 import dev.suvanto.actors.replication.Turn;
+import dev.suvanto.actors.stage.Backoff;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.persistence.log.Install;
 import dev.suvanto.persistence.log.Log;
+import dev.suvanto.persistence.storage.ColdUnavailableException;
 import dev.suvanto.persistence.storage.DiskFullException;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -280,7 +282,7 @@ final class Follower {
               if (pull == this) {
                 turn.take();
               }
-            } catch (DiskFullException e) {
+            } catch (DiskFullException | ColdUnavailableException e) {
               replica.keepForcing();
               giveUp(StorageFaults.refusal(replica.id(), e));
             }

@@ -12,6 +12,7 @@ import dev.suvanto.actors.replication.InSyncSet;
 import dev.suvanto.actors.replication.Link;
 import dev.suvanto.actors.replication.Message;
 import dev.suvanto.actors.replication.Turn;
+import dev.suvanto.actors.stage.Backoff;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.persistence.batch.Batch;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -355,6 +357,11 @@ final class Followers {
     @Override
     public List<Batch> recent(long fromOffset, int maxBytes) {
       return readers.recent().peek(fromOffset, Long.MAX_VALUE, maxBytes);
+    }
+
+    @Override
+    public Executor readers(boolean isCold) {
+      return replica.host().readers(isCold);
     }
 
     @Override

@@ -63,7 +63,7 @@ final class Leader implements TransactionGate.Owner {
     log = replica.log();
     clock = replica.host().stage().clock();
     readableOffset = log.endOffset();
-    readers = new Readers(replica);
+    readers = new Readers(replica, again);
     followers = new Followers(replica, assignment, readers, this::advance);
     patience = new Alarm(clock, () -> replica.later(this::onPatienceOver));
     handOver = new HandOver(replica, this::serveHeld);
@@ -236,6 +236,7 @@ final class Leader implements TransactionGate.Owner {
 
   PartitionStatus status() {
     var snapshot = log.snapshot();
+    long coldBytes = log.coldBytes();
     return new PartitionStatus(
         epoch,
         log.startOffset(),
@@ -245,7 +246,9 @@ final class Leader implements TransactionGate.Owner {
         log.sizeBytes(),
         snapshot.endOffset(),
         snapshot.tombstoneHorizon(),
-        log.historyStartMs());
+        log.historyStartMs(),
+        coldBytes,
+        coldBytes > 0 && replica.host().cold().orElseThrow().isMissing());
   }
 
   /** Ends this leadership. Unanswered changes are told why; whatever only waits is handed back. */

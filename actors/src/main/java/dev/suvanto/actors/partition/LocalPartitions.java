@@ -4,6 +4,8 @@ import com.typesafe.config.Config;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.RaftCatalog;
+import dev.suvanto.actors.cold.ColdStatus;
+import dev.suvanto.actors.cold.ColdTier;
 import dev.suvanto.actors.compactor.Compactable;
 import dev.suvanto.actors.compactor.Compactor;
 import dev.suvanto.actors.compactor.Job;
@@ -20,6 +22,8 @@ import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.actors.stage.Throttle;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.Marker;
+import dev.suvanto.persistence.cold.TieredStorage;
+import dev.suvanto.persistence.log.HotSegment;
 import dev.suvanto.persistence.log.SegmentCache;
 import dev.suvanto.persistence.storage.Storage;
 import java.util.List;
@@ -52,6 +56,9 @@ public final class LocalPartitions implements Partitions, Compactable {
             storage,
             catalog,
             Compactor.start(stage, this, config),
+            storage instanceof TieredStorage tiers
+                ? Optional.of(new ColdTier(stage, tiers, this::nextToMove, config))
+                : Optional.empty(),
             new SegmentCache(settings.indexCacheBytes()),
             new CacheBudget(settings.cacheBytes()),
             new OpenSegments(settings.maxOpenSegments()),
@@ -77,6 +84,11 @@ public final class LocalPartitions implements Partitions, Compactable {
 
   public Compactor compactor() {
     return host.compactor();
+  }
+
+  /** Empty on a node with no cold directory. */
+  public Optional<ColdStatus> cold() {
+    return host.cold().map(ColdTier::status);
   }
 
   @Override
@@ -150,6 +162,7 @@ public final class LocalPartitions implements Partitions, Compactable {
 
   /** Forces and closes every log. */
   public CompletionStage<Void> close() {
+    host.cold().ifPresent(ColdTier::close);
     return host.compactor().close().thenCompose(stopped -> roster.close());
   }
 
@@ -161,6 +174,10 @@ public final class LocalPartitions implements Partitions, Compactable {
   /** Lets go of every file. For when the stage has stopped. */
   public void release() {
     roster.release();
+  }
+
+  private CompletionStage<Optional<HotSegment.Held>> nextToMove(PartitionId partition) {
+    return tend(partition, (roles, replyTo) -> replyTo.complete(roles.nextToMove()));
   }
 
   private <T> CompletionStage<T> ask(PartitionId partition, Command.Step<Leader, T> step) {

@@ -11,6 +11,9 @@ package dev.suvanto.actors.partition;
  * @param tombstoneHorizon every tombstone that compaction has purged lay before this offset
  * @param historyStartMs the earliest time as of which the log still gives each key's value; {@code
  *     Long.MIN_VALUE} while compaction and retention have removed nothing
+ * @param coldBytes how much of the size lies in the leader's cold storage
+ * @param coldMissing whether there are such bytes and they are out of reach, so that their readers
+ *     wait or fail
  */
 public record PartitionStatus(
     int leaderEpoch,
@@ -21,7 +24,9 @@ public record PartitionStatus(
     long sizeBytes,
     long snapshotEndOffset,
     long tombstoneHorizon,
-    long historyStartMs) {
+    long historyStartMs,
+    long coldBytes,
+    boolean coldMissing) {
 
   public LogPosition oldest() {
     return new LogPosition(startOffset, leaderEpoch);

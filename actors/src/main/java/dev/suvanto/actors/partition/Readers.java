@@ -1,6 +1,7 @@
 package dev.suvanto.actors.partition;
 
 import dev.suvanto.actors.partition.Command.Fetch;
+import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.log.AbortedIndex;
@@ -8,12 +9,15 @@ import dev.suvanto.persistence.log.AbortedTransaction;
 import dev.suvanto.persistence.log.CommittedFilter;
 import dev.suvanto.persistence.log.Loaded;
 import dev.suvanto.persistence.log.Log;
+import dev.suvanto.persistence.storage.ColdUnavailableException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers one log's readers: at once from memory, through a disk thread for older batches, or, for
@@ -25,16 +29,19 @@ final class Readers {
   private final Log log;
   private final Executor disk;
   private final RecentBatches recent;
+  private final @Nullable ColdFetches cold;
   private List<Fetch> waiting = new ArrayList<>();
   private long toldStartOffset;
   private long toldTombstoneHorizon;
 
-  Readers(Replica replica) {
+  /** {@code again} serves, there and then, a fetch that has had to wait. */
+  Readers(Replica replica, Address<Command.Request> again) {
     this.replica = replica;
     log = replica.log();
     var host = replica.host();
     disk = host.stage().executor(Lane.DISK);
     recent = new RecentBatches(host.cacheBudget());
+    cold = host.cold().isPresent() ? new ColdFetches(replica, again) : null;
     toldStartOffset = log.startOffset();
     toldTombstoneHorizon = log.snapshot().tombstoneHorizon();
   }
@@ -49,6 +56,9 @@ final class Readers {
 
   void cancel(Fetch fetch) {
     waiting.remove(fetch);
+    if (cold != null) {
+      cold.cancel(fetch);
+    }
   }
 
   void appended(Batch batch) {
@@ -75,15 +85,18 @@ final class Readers {
 
   void findTime(long timestampMs, PartitionStatus status, CompletableFuture<LogPosition> replyTo) {
     var search = log.offsetAt(timestampMs, status.stableOffset());
-    disk.execute(
-        () -> {
-          try {
-            long offset = search.load().orElse(status.stableOffset());
-            replyTo.complete(new LogPosition(offset, status.leaderEpoch()));
-          } catch (IOException | RuntimeException | InternalError e) {
-            replica.unreadable(e, replyTo::completeExceptionally);
-          }
-        });
+    replica
+        .host()
+        .readers(search.isCold())
+        .execute(
+            () -> {
+              try {
+                long offset = search.load().orElse(status.stableOffset());
+                replyTo.complete(new LogPosition(offset, status.leaderEpoch()));
+              } catch (IOException | RuntimeException | InternalError e) {
+                replica.unreadable(e, replyTo::completeExceptionally);
+              }
+            });
   }
 
   /** Frees the memory, and gives up the fetches that are still unanswered. */
@@ -91,6 +104,9 @@ final class Readers {
     recent.dropBefore(Long.MAX_VALUE);
     var unanswered = waiting;
     waiting = new ArrayList<>();
+    if (cold != null) {
+      unanswered.addAll(cold.dismiss());
+    }
     return unanswered;
   }
 
@@ -138,11 +154,18 @@ final class Readers {
       return;
     }
     var pending = log.read(offset, limit, fetch.request.creditBytes());
+    if (cold != null && pending.isCold()) {
+      cold.read(fetch, () -> fetched(fetch.request, pending.load(), offset, aborted, status));
+      return;
+    }
     disk.execute(
         () -> {
           FetchResult result;
           try {
             result = fetched(fetch.request, pending.load(), offset, aborted, status);
+          } catch (ColdUnavailableException e) {
+            replica.later(() -> Objects.requireNonNull(cold).failedHot(fetch, e));
+            return;
           } catch (IOException | RuntimeException | InternalError e) {
             replica.unreadable(e, fetch::refuse);
             return;

@@ -170,9 +170,12 @@ final class Replica {
     keepForcing();
   }
 
-  /** Applies retention, and calls for the compactor if it is time. */
+  /** Applies retention, and calls for the compactor and the mover if it is time. */
   void review() throws IOException {
     upkeep.review(settings, stableOffset());
+    if (upkeep.awaitsFlush()) {
+      flush();
+    }
   }
 
   /** Sees to it that what has been appended gets forced, at once if an answer waits for that. */
@@ -199,6 +202,9 @@ final class Replica {
   void onFlushed(Flush flush) {
     flushing = false;
     log.endFlush(flush);
+    if (upkeep.awaitsFlush()) {
+      upkeep.grew(settings);
+    }
   }
 
   void onFlushFailed() {

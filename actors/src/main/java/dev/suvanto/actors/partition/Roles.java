@@ -8,6 +8,7 @@ import dev.suvanto.actors.replication.Turn;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.persistence.log.DamagedLogException;
 import dev.suvanto.persistence.log.Flush;
+import dev.suvanto.persistence.log.HotSegment;
 import dev.suvanto.persistence.storage.DiskFullException;
 import java.io.IOException;
 import java.util.List;
@@ -118,6 +119,10 @@ final class Roles {
       replica.failedCheck(new Fault(Kind.DAMAGED, found), alreadyTold -> {});
     }
     review();
+  }
+
+  Optional<HotSegment.Held> nextToMove() {
+    return replica.upkeep().nextToMove(replica.settings(), replica.stableOffset());
   }
 
   void stopFollowing() {

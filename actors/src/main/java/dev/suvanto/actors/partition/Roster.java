@@ -252,7 +252,12 @@ final class Roster {
     boolean replicated = assignment.info().replicas().size() > 1;
     return !assignment.isInSync()
         || (dormant.contains(id.folder())
-            && (replicated || Upkeep.isNeededBy(assignment.settings())));
+            && (replicated || Upkeep.isNeededBy(assignment.settings()) || cools(id, assignment)));
+  }
+
+  private boolean cools(PartitionId id, Assignment assignment) {
+    return host.cold().isPresent()
+        && host.cold().get().ageMs(id, assignment.settings()).isPresent();
   }
 
   private void delete(PartitionId id) {

@@ -4,6 +4,7 @@ import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Fault.Kind;
 import dev.suvanto.persistence.log.DamagedLogException;
+import dev.suvanto.persistence.storage.ColdUnavailableException;
 import dev.suvanto.persistence.storage.DiskFullException;
 
 /** Words for what a partition's disk did. */
@@ -15,6 +16,12 @@ final class StorageFaults {
     if (cause instanceof DamagedLogException) {
       return new Fault(
           Kind.DAMAGED, "Partition " + partition + " cannot be read: " + cause.getMessage(), cause);
+    }
+    if (cause instanceof ColdUnavailableException) {
+      return new Fault(
+          Kind.UNAVAILABLE,
+          "Partition " + partition + " needs its cold segments. " + cause.getMessage(),
+          cause);
     }
     if (cause instanceof DiskFullException) {
       return new Fault(

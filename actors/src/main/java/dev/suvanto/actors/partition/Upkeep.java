@@ -9,14 +9,18 @@ import dev.suvanto.actors.compactor.Verdict;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Clock;
+import dev.suvanto.persistence.log.HotSegment;
 import dev.suvanto.persistence.log.Log;
 import dev.suvanto.persistence.storage.DiskFullException;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps one log within its retention, and calls the compactor when it is due. Its one timer is set
- * for when there is next something to do, so a quiet partition is never woken for nothing.
+ * Keeps one log within its retention, and calls the compactor and the mover when it is due. Its one
+ * timer is set for when there is next something to do, so a quiet partition is never woken for
+ * nothing.
  */
 final class Upkeep {
   /** How long after an append the log is looked at, which spares the append itself. */
@@ -29,6 +33,7 @@ final class Upkeep {
   private final Compactor compactor;
   private final Clock clock;
   private final Alarm alarm;
+  private final @Nullable Cooling cooling;
   private boolean reviewSoon;
   private boolean compactorCalled;
 
@@ -37,6 +42,7 @@ final class Upkeep {
     this.log = log;
     compactor = host.compactor();
     clock = host.stage().clock();
+    cooling = host.cold().isPresent() ? new Cooling(id, log, host.cold().get()) : null;
     alarm = new Alarm(clock, () -> self.tell(new Command.UpkeepDue()));
   }
 
@@ -49,7 +55,7 @@ final class Upkeep {
   }
 
   void grew(TopicSettings settings) {
-    if (!reviewSoon && isNeededBy(settings)) {
+    if (!reviewSoon && (isNeededBy(settings) || (cooling != null && cooling.appliesTo(settings)))) {
       reviewSoon = true;
       alarm.ringWithin(AFTER_APPEND_MS);
     }
@@ -70,6 +76,24 @@ final class Upkeep {
     } catch (DiskFullException e) {
       alarm.ringWithin(AFTER_FULL_DISK_MS);
     }
+    long coolsAtMs =
+        cooling == null ? Long.MAX_VALUE : cooling.review(settings, stableOffset, nowMs);
+    if (coolsAtMs != Long.MAX_VALUE) {
+      wakeAt(coolsAtMs, nowMs);
+    }
+  }
+
+  /** Whether a segment must be flushed before it can move to cold storage. */
+  boolean awaitsFlush() {
+    return cooling != null && cooling.awaitsFlush();
+  }
+
+  Optional<HotSegment.Held> nextToMove(TopicSettings settings, long stableOffset) {
+    var segment = Objects.requireNonNull(cooling).next(settings, stableOffset, clock.nowMs());
+    if (segment.isEmpty()) {
+      grew(settings);
+    }
+    return segment;
   }
 
   Optional<Job> beginCompaction(TopicSettings settings, long stableOffset, boolean forced) {
@@ -89,6 +113,8 @@ final class Upkeep {
     } else if (!log.swap(job.rewrite())) {
       throw new Fault(
           Fault.Kind.UNAVAILABLE, "Partition " + id + " was cut while it was compacted.");
+    } else if (cooling != null) {
+      cooling.compacted(clock.nowMs());
     }
   }
 

@@ -2,7 +2,6 @@ package dev.suvanto.actors.replication;
 
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
-import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.actors.stage.Throttle;
 import dev.suvanto.persistence.batch.Batch;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +40,9 @@ public final class Feed {
 
     /** The batches from an offset on, or none if that offset is not in memory. */
     List<Batch> recent(long fromOffset, int maxBytes);
+
+    /** Where a read runs, by whether it needs cold storage. */
+    Executor readers(boolean isCold);
 
     /** Whether this feed is one to be throttled. */
     boolean isCatchingUp();
@@ -196,8 +199,8 @@ public final class Feed {
   private void read() {
     busy = true;
     var pending = trail.read(Window.CHUNK_BYTES);
-    stage
-        .executor(Lane.DISK)
+    source
+        .readers(trail.isCold())
         .execute(
             () -> {
               try {

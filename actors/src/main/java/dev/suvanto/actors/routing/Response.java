@@ -69,7 +69,9 @@ sealed interface Response {
         .int64(status.sizeBytes())
         .int64(status.snapshotEndOffset())
         .int64(status.tombstoneHorizon())
-        .int64(status.historyStartMs());
+        .int64(status.historyStartMs())
+        .int64(status.coldBytes())
+        .flag(status.coldMissing());
   }
 
   private static PartitionStatus status(Decoder in) {
@@ -82,7 +84,9 @@ sealed interface Response {
         in.int64(),
         in.int64(),
         in.int64(),
-        in.int64());
+        in.int64(),
+        in.int64(),
+        in.flag());
   }
 
   private static void writeAborted(Encoder out, AbortedTransaction aborted) {

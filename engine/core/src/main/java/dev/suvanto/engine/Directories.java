@@ -3,6 +3,7 @@ package dev.suvanto.engine;
 import com.typesafe.config.Config;
 import dev.suvanto.RefusedException;
 import dev.suvanto.RefusedException.Reason;
+import dev.suvanto.persistence.directory.ColdAttachment;
 import dev.suvanto.persistence.directory.DataDirectory;
 import dev.suvanto.persistence.directory.DirectoryRefusedException;
 import dev.suvanto.persistence.directory.DirectorySettings;
@@ -10,6 +11,8 @@ import dev.suvanto.persistence.storage.DiskFullException;
 import dev.suvanto.persistence.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Function;
 import org.slf4j.LoggerFactory;
 
 /** Opens and closes data directories, with the API's exceptions. */
@@ -17,21 +20,38 @@ public final class Directories {
   private Directories() {}
 
   /** Opens a directory for an engine, and loads Chronicle beside the rest of the start. */
-  public static DataDirectory openAndWarmUp(Path path, Config config) {
-    var directory = open(path, config);
+  public static Storage openAndWarmUp(Path path, Config config) {
+    return open(path, config, Directories::warmUp);
+  }
+
+  private static Storage warmUp(DataDirectory directory) {
     var loader = new Thread(directory::warmUp, "suvanto-warm-up");
     loader.setDaemon(true);
     loader.start();
     return directory;
   }
 
-  public static DataDirectory open(Path path, Config config) {
+  /** Opens a directory, with the cold one that the settings name or that it remembers. */
+  public static Storage open(Path path, Config config) {
+    return open(path, config, directory -> directory);
+  }
+
+  /** Likewise, with the caller's own layer between the data directory and all that uses it. */
+  public static Storage open(Path path, Config config, Function<DataDirectory, Storage> layer) {
+    var named = config.getString("suvanto.cold.directory");
+    Optional<Path> cold = named.isBlank() ? Optional.empty() : Optional.of(Path.of(named));
     var settings =
         new DirectorySettings(
             config.getBytes("suvanto.storage.reserve"),
             config.getBoolean("suvanto.storage.open-jdk-packages"));
     try {
-      return DataDirectory.open(path, settings);
+      var hot = layer.apply(DataDirectory.open(path, settings));
+      try {
+        return ColdAttachment.attach(hot, path, cold);
+      } catch (IOException | RuntimeException e) {
+        close(hot);
+        throw e;
+      }
     } catch (DirectoryRefusedException e) {
       throw new RefusedException(reasonOf(e), String.valueOf(e.getMessage()), e);
     } catch (IOException e) {
@@ -55,7 +75,7 @@ public final class Directories {
     return switch (refusal.reason()) {
       case LOCKED -> Reason.CONFLICT;
       case DAMAGED -> Reason.DAMAGED;
-      case FOREIGN, NEWER_FORMAT, JVM_FLAGS -> Reason.INVALID;
+      case FOREIGN, COLD_DIRECTORY, NEWER_FORMAT, JVM_FLAGS -> Reason.INVALID;
     };
   }
 }

@@ -46,7 +46,7 @@ final class RealMachine implements Faults {
     var life =
         Hosting.start(
             system,
-            new FaultyStorage(Directories.open(directory, config), disk),
+            Directories.open(directory, config, real -> new FaultyStorage(real, disk)),
             config,
             Optional.of(clock),
             () -> CompletableFuture.completedStage(system));

@@ -20,6 +20,7 @@ import org.slf4j.LoggerFactory;
  * format    the version of all that is here
  * lock      empty; locked by the process that has the directory open
  * reserve   zeros, given up when the disk is full
+ * cold/     if it has a cold directory: where that is, and what lies there
  * NAME/     a folder for the catalog, for each partition, and for pipelines' state
  * </pre>
  */

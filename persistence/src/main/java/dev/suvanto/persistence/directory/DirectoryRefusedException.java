@@ -18,6 +18,8 @@ public final class DirectoryRefusedException extends IOException {
     NEWER_FORMAT,
     /** Its format file cannot be understood. */
     DAMAGED,
+    /** The cold directory that it is given cannot serve it. */
+    COLD_DIRECTORY,
     /** Chronicle cannot reach the packages of the JDK that it needs. */
     JVM_FLAGS
   }

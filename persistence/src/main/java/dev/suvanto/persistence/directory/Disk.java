@@ -2,6 +2,7 @@ package dev.suvanto.persistence.directory;
 
 import static java.nio.file.StandardOpenOption.READ;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -37,17 +38,18 @@ public final class Disk {
     }
   }
 
-  /** Says whether the file was long enough to fill the array. */
-  static boolean read(FileChannel channel, long position, byte[] bytes) throws IOException {
+  /** Reads exactly this many bytes of an open file. */
+  static byte[] read(FileChannel channel, Path file, long position, int length) throws IOException {
+    var bytes = new byte[length];
     for (int at = 0; at < bytes.length; ) {
       var slice = ByteBuffer.wrap(bytes, at, Math.min(SLICE_BYTES, bytes.length - at));
       int count = channel.read(slice, position + at);
       if (count < 0) {
-        return false;
+        throw new EOFException(file + " ends before byte " + (position + length));
       }
       at += count;
     }
-    return true;
+    return bytes;
   }
 
   /** Writes in pieces of a power of two, up to 1 MB, that end at multiples of it. */

@@ -5,7 +5,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.suvanto.persistence.chronicle.ExcerptQueue;
 import dev.suvanto.persistence.storage.SegmentFile;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -32,11 +31,7 @@ class DiskFile implements SegmentFile {
 
   @Override
   public byte[] read(long position, int length) throws IOException {
-    var bytes = new byte[length];
-    if (!Disk.read(channel, position, bytes)) {
-      throw new EOFException(path + " ends before byte " + (position + length));
-    }
-    return bytes;
+    return Disk.read(channel, path, position, length);
   }
 
   @Override

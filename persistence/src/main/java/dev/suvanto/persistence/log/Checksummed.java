@@ -15,16 +15,16 @@ import java.util.zip.CRC32C;
  * version 4, body, CRC-32C of both 4
  * </pre>
  */
-final class Checksummed {
+public final class Checksummed {
   private static final int VERSION = 1;
 
-  interface Body {
+  public interface Body {
     void writeTo(DataOutput out) throws IOException;
   }
 
   private Checksummed() {}
 
-  static byte[] wrap(Body body) throws IOException {
+  public static byte[] wrap(Body body) throws IOException {
     var bytes = new ByteArrayOutputStream();
     var out = new DataOutputStream(bytes);
     out.writeInt(VERSION);
@@ -34,7 +34,7 @@ final class Checksummed {
   }
 
   /** The body, unless the file is damaged. */
-  static Optional<ByteBuffer> unwrap(byte[] bytes) {
+  public static Optional<ByteBuffer> unwrap(byte[] bytes) {
     int end = bytes.length - Integer.BYTES;
     var in = ByteBuffer.wrap(bytes);
     return end >= Integer.BYTES && in.getInt(end) == checksum(bytes, end) && in.getInt() == VERSION

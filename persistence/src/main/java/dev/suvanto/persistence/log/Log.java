@@ -6,6 +6,7 @@ import dev.suvanto.persistence.storage.Folder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +103,16 @@ public final class Log {
   /** The size of the batches with their framing, of 16 to 19 bytes each. */
   public long sizeBytes() {
     return segments.snapshotBytes() + tail.sizeBytes();
+  }
+
+  /** How much of {@link #sizeBytes} lies in cold storage. */
+  public long coldBytes() {
+    return Math.min(files.folder().coldBytes(), sizeBytes());
+  }
+
+  /** The first segment that ends after this offset and is not in cold storage. */
+  public Optional<HotSegment> firstHotAfter(long offset) {
+    return segments.firstHotAfter(offset).map(segment -> new HotSegment(files, segment, tail));
   }
 
   /** They hold until the log is next truncated or installed. */

@@ -131,7 +131,7 @@ final class LogFiles {
   }
 
   void trim(SegmentName name, long sizeBytes) throws IOException {
-    if (!closed) {
+    if (!closed && !folder.isCold(name.file())) {
       try (var file = folder.openSegment(name.file())) {
         file.truncate(sizeBytes);
       }

@@ -49,8 +49,11 @@ public final class LogVerifier {
    * of each damaged segment, and can be run again if it is interrupted.
    *
    * @return what it found, with what was done about each
+   * @throws dev.suvanto.persistence.storage.ColdUnavailableException with nothing changed, if there
+   *     is a cold directory and it is out of reach
    */
   public static Verification repair(Folder folder) throws IOException {
+    folder.recallCold();
     var verifier = new LogVerifier(folder);
     verifier.survey();
     return verifier.report(verifier.mend());

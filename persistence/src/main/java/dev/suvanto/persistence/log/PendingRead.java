@@ -1,6 +1,7 @@
 package dev.suvanto.persistence.log;
 
 import dev.suvanto.persistence.batch.Batch;
+import dev.suvanto.persistence.storage.ColdUnavailableException;
 import java.io.IOException;
 import java.util.ArrayList;
 
@@ -47,12 +48,17 @@ public final class PendingRead implements AutoCloseable {
         }
       }
       return new Loaded(batches, Math.max(nextOffset, toOffset));
-    } catch (DamagedLogException e) {
+    } catch (DamagedLogException | ColdUnavailableException e) {
       if (batches.isEmpty()) {
         throw e;
       }
       return new Loaded(batches, nextOffset);
     }
+  }
+
+  /** Whether it may need cold storage, which can be slow or out of reach. */
+  public boolean isCold() {
+    return pins.anyIsCold();
   }
 
   /** Gives up a read that will not be loaded. */

@@ -49,6 +49,11 @@ public final class PendingSearch implements AutoCloseable {
     }
   }
 
+  /** Whether it may need cold storage, which can be slow or out of reach. */
+  public boolean isCold() {
+    return pins.anyIsCold();
+  }
+
   /** Gives up a search that will not be loaded. */
   @Override
   public void close() {

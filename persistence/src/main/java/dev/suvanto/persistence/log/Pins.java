@@ -23,6 +23,15 @@ final class Pins implements AutoCloseable {
     return pins;
   }
 
+  boolean anyIsCold() {
+    for (var pin : pins) {
+      if (pin.segment().isCold()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   BatchScan scan(long fromOffset, long toOffset) {
     return new BatchScan(list(), fromOffset, toOffset);
   }

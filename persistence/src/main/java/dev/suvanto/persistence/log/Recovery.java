@@ -104,7 +104,8 @@ final class Recovery {
   private void scan() throws IOException {
     var present = new HashSet<>(names);
     for (var extent : manifest.segments()) {
-      if (!present.contains(extent.name().file())) {
+      // Opening finds a cold segment whose entry in the folder has been lost.
+      if (!present.contains(extent.name().file()) && !hasFile(folder, extent.name())) {
         throw SegmentCursor.missing(folder, extent);
       }
     }
@@ -207,6 +208,9 @@ final class Recovery {
 
   /** Makes a scanned segment durable, and frees what lies after its end. */
   static void seal(Folder folder, Extent extent, long durablePosition) throws IOException {
+    if (folder.isCold(extent.name().file())) {
+      return;
+    }
     try (var file = folder.openSegment(extent.name().file())) {
       file.truncate(extent.endPosition());
       for (long at = durablePosition; at < extent.endPosition(); ) {

@@ -22,6 +22,9 @@ final class Segment {
   /** Kept here while it is newer than its file, and in the shared cache after that. */
   private volatile @Nullable SegmentIndex unstoredIndex;
 
+  /** Once true it stays so, which spares the folder the question. */
+  private boolean cold;
+
   private int pins;
   private boolean discarded;
   private OptionalLong pendingTrim = OptionalLong.empty();
@@ -63,6 +66,11 @@ final class Segment {
 
   Extent extent() {
     return extent;
+  }
+
+  boolean isCold() {
+    cold = cold || (files.folder().coldBytes() > 0 && files.folder().isCold(extent.name().file()));
+    return cold;
   }
 
   SegmentIndex unstoredIndex() {

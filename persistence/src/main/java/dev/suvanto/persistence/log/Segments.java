@@ -2,6 +2,8 @@ package dev.suvanto.persistence.log;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The segments of a log's snapshot and then of its tail, as one list in offset order. */
 final class Segments {
@@ -52,6 +54,13 @@ final class Segments {
       before.add(get(i));
     }
     return before;
+  }
+
+  Optional<Segment> firstHotAfter(long offset) {
+    return IntStream.range(firstEndingAfter(offset), count())
+        .mapToObj(this::get)
+        .filter(segment -> !segment.isCold())
+        .findFirst();
   }
 
   PendingRead read(long fromOffset, long limitOffset, int maxBytes) {

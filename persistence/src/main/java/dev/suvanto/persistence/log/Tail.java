@@ -68,6 +68,11 @@ final class Tail {
     return active != null && active.segment() == segment;
   }
 
+  /** Whether a segment is sealed in the manifest, so that recovery would read none of it. */
+  boolean isSettled(Segment segment) {
+    return unflushed.stream().noneMatch(file -> file.segment() == segment);
+  }
+
   void append(Batch batch, long nowMs, LogSettings settings) throws IOException {
     files.requireSound();
     if (batch.baseOffset() != endOffset

@@ -64,6 +64,11 @@ public final class Trail implements AutoCloseable {
     return heldBackBytes;
   }
 
+  /** Whether the next read needs cold storage. */
+  public boolean isCold() {
+    return nextSegment().isCold();
+  }
+
   /** Plans a read of what comes next, of which there must be some. The trail stays where it is. */
   public Pending read(int maxBytes) {
     long fromOffset = isInSnapshot() ? snapshotOffset : offset;

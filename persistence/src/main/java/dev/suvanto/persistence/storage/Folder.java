@@ -48,6 +48,26 @@ public interface Folder {
   /** Makes durable which files exist, whichever process created, replaced or deleted them. */
   void forceNames() throws IOException;
 
+  /**
+   * Whether a segment has been moved to cold storage. It is listed, opened and deleted as before,
+   * but cannot be changed, and opening it may throw {@link ColdUnavailableException}. Does not
+   * block once the folder has been listed.
+   */
+  default boolean isCold(String segment) {
+    return false;
+  }
+
+  /** The size of the cold segments' excerpts. Does not block once the folder has been listed. */
+  default long coldBytes() {
+    return 0;
+  }
+
+  /**
+   * Asks cold storage itself which segments it has, so that {@link #list} lacks none of them,
+   * whatever has been lost here.
+   */
+  default void recallCold() throws IOException {}
+
   /** How an error message names a file of this folder. */
   String locate(String name);
 

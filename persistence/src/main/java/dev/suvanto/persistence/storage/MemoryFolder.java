@@ -64,6 +64,13 @@ public final class MemoryFolder implements Folder {
     return open(name, 0);
   }
 
+  PlainFile createUnforced(String name) throws IOException {
+    synchronized (storage) {
+      add(name, new MemoryFile());
+      return new MemoryHandle(storage, this, name, existing(name), 0);
+    }
+  }
+
   private PlainFile open(String name, long reserveBytes) throws IOException {
     synchronized (storage) {
       if (!files.containsKey(name)) {

@@ -1,5 +1,6 @@
 package dev.suvanto.engine.admin;
 
+import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.RefusedException;
 import dev.suvanto.RefusedException.Reason;
@@ -12,18 +13,22 @@ import dev.suvanto.admin.Verification;
 import dev.suvanto.admin.Verification.Problem;
 import dev.suvanto.engine.Directories;
 import dev.suvanto.engine.Failures;
+import dev.suvanto.persistence.cold.TieredStorage;
 import dev.suvanto.persistence.log.LogVerifier;
+import dev.suvanto.persistence.storage.ColdUnavailableException;
 import dev.suvanto.persistence.storage.DiskFullException;
 import dev.suvanto.persistence.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 
 /** Reads every byte of a data directory that no engine has open. */
 public final class OfflineCheck {
   private static final String CATALOG = "catalog";
+  private static final String COLD = "cold storage";
 
   private final Storage storage;
   private final boolean repair;
@@ -41,7 +46,7 @@ public final class OfflineCheck {
       throw new RefusedException(
           Reason.NOT_FOUND, "There is no data directory at " + directory + ".");
     }
-    try (var storage = Directories.open(directory, ConfigFactory.load())) {
+    try (var storage = Directories.open(directory, settings())) {
       return new OfflineCheck(storage, repair).run();
     } catch (IOException e) {
       throw new RefusedException(
@@ -51,7 +56,17 @@ public final class OfflineCheck {
     }
   }
 
+  /** The application's own cold directory is not for this data directory, which knows its own. */
+  private static Config settings() {
+    return ConfigFactory.parseMap(Map.of("suvanto.cold.directory", ""))
+        .withFallback(ConfigFactory.load());
+  }
+
   private Verification run() throws IOException {
+    if (storage instanceof TieredStorage tiers && !reaches(tiers) && repair) {
+      // Whatever looks lost may only be out of reach.
+      return new OfflineCheck(storage, false).run();
+    }
     var folders = new ArrayList<>(storage.folders());
     folders.remove(RaftCatalog.FOLDER);
     folders.remove(Node.STATE_FOLDER);
@@ -85,6 +100,17 @@ public final class OfflineCheck {
     return new Verification(topics, partitions, records, problems);
   }
 
+  private boolean reaches(TieredStorage tiers) throws IOException {
+    try {
+      tiers.check();
+      return true;
+    } catch (ColdUnavailableException e) {
+      problems.add(
+          new Problem(COLD, e.getMessage() + " Until then nothing can be repaired.", false));
+      return false;
+    }
+  }
+
   private CatalogState checkCatalog(boolean mustExist) throws IOException {
     var folder = storage.folder(RaftCatalog.FOLDER);
     try {
@@ -105,10 +131,15 @@ public final class OfflineCheck {
 
   private long checkLog(String name, String subject) throws IOException {
     var folder = storage.folder(name);
-    var found = repair ? LogVerifier.repair(folder) : LogVerifier.verify(folder);
-    found
-        .damages()
-        .forEach(damage -> problems.add(new Problem(subject, damage.toString(), repair)));
-    return found.records();
+    try {
+      var found = repair ? LogVerifier.repair(folder) : LogVerifier.verify(folder);
+      found
+          .damages()
+          .forEach(damage -> problems.add(new Problem(subject, damage.toString(), repair)));
+      return found.records();
+    } catch (ColdUnavailableException e) {
+      problems.add(new Problem(subject, "It was not checked. " + e.getMessage(), false));
+      return 0;
+    }
   }
 }

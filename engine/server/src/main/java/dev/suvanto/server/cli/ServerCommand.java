@@ -40,6 +40,12 @@ final class ServerCommand implements Commands.Action {
   Path directory;
 
   @Option(
+      names = "--cold",
+      paramLabel = "DIR",
+      description = "An existing directory, such as a cheaper mount, to which old segments move.")
+  @Nullable Path cold;
+
+  @Option(
       names = "--http",
       paramLabel = "HOST:PORT",
       converter = HostAndPort.Converter.class,
@@ -129,6 +135,11 @@ final class ServerCommand implements Commands.Action {
         kafka == null ? Map.of() : Map.of("suvanto.kafka.listen", kafka.toString()));
   }
 
+  private Config coldOptions() {
+    return ConfigFactory.parseMap(
+        cold == null ? Map.of() : Map.of("suvanto.cold.directory", cold.toString()));
+  }
+
   private Config config() {
     if (file != null && !Files.isReadable(file)) {
       throw new CommandFailure("--config names " + file + ", which is missing or cannot be read.");
@@ -141,6 +152,7 @@ final class ServerCommand implements Commands.Action {
     return ConfigFactory.parseString(Where.SETTINGS)
         .withFallback(clusterOptions())
         .withFallback(kafkaOptions())
+        .withFallback(coldOptions())
         .withFallback(stated)
         .withFallback(ConfigFactory.systemProperties().withOnlyPath("suvanto"))
         .withFallback(ConfigFactory.parseString(DEFAULTS))
