@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +21,15 @@ final class Changes {
   private final Destination destination;
   private final SystemCatalog catalog;
 
+  /** The columns whose fields in earlier records are of another column or another type. */
+  private final Set<String> redefined = new HashSet<>();
+
   private Checkpoint checkpoint;
   private @Nullable RowFormat format;
   private Optional<Instant> committedAt = Optional.empty();
+
+  /** Whether the table that was copied has made way for another under its name. */
+  private boolean retired;
 
   /** How many changes of the present transaction have arrived. */
   private long arrived;
@@ -64,22 +71,34 @@ final class Changes {
   }
 
   /** Takes the columns of the next changes, which may be older than the table's present ones. */
-  void describe(List<Message.Column> columns, SourceTable table) throws SQLException {
+  void describe(Message.Relation relation, SourceTable table) throws SQLException {
+    if (relation.table() != copied().oid()) {
+      return;
+    }
+    retired = table.oid() != relation.table() && !relation.name().equals(table.name());
+    var columns = relation.columns();
     var names = columns.stream().map(Message.Column::name).toList();
     var types = columns.stream().map(Message.Column::type).toList();
     var identity = columns.stream().filter(Message.Column::identifies).map(Message.Column::name);
-    format =
-        identity.toList().containsAll(table.key())
-            ? catalog.format(names, types, table.key())
-            : null;
+    var key = table.key().columns();
+    format = identity.toList().containsAll(key) ? catalog.format(names, types, key) : null;
+    for (var column : columns) {
+      var then = copied().column(column.name());
+      var now = table.column(column.name());
+      if (then.isPresent()
+          && (then.get().type() != column.type()
+              || (now.isPresent() && now.get().number() != then.get().number()))) {
+        redefined.add(column.name());
+      }
+    }
     if (!table.columnNames().containsAll(names)) {
       checkpoint = checkpoint.spoiled();
     }
   }
 
   void apply(Message.RowChange change) throws SQLException {
-    if (isNew()) {
-      if (format == null || !write(format, change.before(), change.after())) {
+    if (change.table() == copied().oid() && isNew()) {
+      if (retired || format == null || !write(format, change.before(), change.after())) {
         checkpoint = checkpoint.spoiled();
       }
       applied();
@@ -87,26 +106,16 @@ final class Changes {
   }
 
   /** Deletes each key that has a value. Done again after a crash, it finds only those left. */
-  void truncate() throws SQLException {
-    if (!isNew()) {
-      return;
+  void truncate(Message.Truncate truncate) throws SQLException {
+    if (truncate.tables().contains(copied().oid()) && isNew() && !retired) {
+      makeRecentRowsKnown();
+      destination.keysToDelete().forEachKey(this::delete);
+      applied();
     }
-    makeRecentRowsKnown();
-    var recent = destination.recent();
-    var contents = destination.contents();
-    for (var rows = contents.scan().iterator(); rows.hasNext(); ) {
-      var key = rows.next().key();
-      if (!recent.containsKey(key)) {
-        delete(key);
-      }
-    }
-    for (var row : recent.entrySet()) {
-      if (row.getValue().isPresent()) {
-        delete(row.getKey());
-      }
-    }
-    destination.forgetContents();
-    applied();
+  }
+
+  private SourceTable copied() {
+    return requireNonNull(checkpoint.copied());
   }
 
   private boolean isNew() {
@@ -135,8 +144,9 @@ final class Changes {
     var value = rows.value(after, Map.of());
     if (value == null) {
       makeRecentRowsKnown();
-      value =
-          rows.value(after, destination.value(formerKey).map(RowFormat::fields).orElse(Map.of()));
+      var earlier = RowFormat.fields(destination.value(formerKey).orElse("{}"));
+      earlier.keySet().removeAll(redefined);
+      value = rows.value(after, earlier);
     }
     if (value == null) {
       return false;

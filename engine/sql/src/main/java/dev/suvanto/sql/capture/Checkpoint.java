@@ -10,12 +10,17 @@ import org.jspecify.annotations.Nullable;
  * {"version":1,
  *  "origin":{"system":"7300000000000000001/shop","table":"\"public\".\"orders\"","topic":"UUID"},
  *  "lsn":24000000,"changes":0,
- *  "copied":{"storage":16384,"columns":3,"digest":"UUID"},"stale":false}
+ *  "copied":{"name":"\"public\".\"orders\"","oid":16384,"storage":16385,"edits":730,
+ *    "membership":"16390/731",
+ *    "columns":[{"number":1,"name":"id","type":23,"modifier":-1,"filled":false}],
+ *    "key":{"oid":16388,"columns":["id"]}},
+ *  "stale":false}
  * </pre>
  *
  * @param lsn the topic holds every transaction whose commit record starts below this
  * @param changes and this many changes of the one whose commit record starts there
- * @param copied the table's definition at the last whole copy, or null before the first
+ * @param copied the last definition that all rows were known to fit, or null while the slot has
+ *     nothing to add to the next copy
  * @param stale whether some rows are known to need another copy
  */
 record Checkpoint(
@@ -23,7 +28,7 @@ record Checkpoint(
     Origin origin,
     long lsn,
     long changes,
-    SourceTable.@Nullable Fingerprint copied,
+    @Nullable SourceTable copied,
     boolean stale) {
   static final int VERSION = 1;
 
@@ -39,11 +44,15 @@ record Checkpoint(
   }
 
   Checkpoint inStepWith(SourceTable table) {
-    return new Checkpoint(VERSION, origin, lsn, changes, table.fingerprint(), false);
+    return new Checkpoint(VERSION, origin, lsn, changes, table, false);
   }
 
   Checkpoint spoiled() {
     return new Checkpoint(VERSION, origin, lsn, changes, copied, true);
+  }
+
+  Checkpoint uncopied() {
+    return new Checkpoint(VERSION, origin, lsn, changes, null, true);
   }
 
   /** Whether following the changes is enough to keep the topic equal to the table. */

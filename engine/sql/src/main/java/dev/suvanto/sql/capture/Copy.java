@@ -1,10 +1,7 @@
 package dev.suvanto.sql.capture;
 
-import dev.suvanto.KeyValue;
 import java.sql.SQLException;
-import java.util.HashSet;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Makes the topic equal to a snapshot. It writes only what differs, so a copy that is made again,
@@ -15,9 +12,6 @@ final class Copy {
   private final Pulse pulse;
   private final Checkpoint unfinished;
 
-  /** The keys that the topic had, and that the snapshot has not shown yet. */
-  private final Set<String> unmatched = new HashSet<>();
-
   /** The checkpoint is at the snapshot's position. */
   Copy(Destination destination, Pulse pulse, Checkpoint checkpoint) {
     this.destination = destination;
@@ -27,26 +21,26 @@ final class Copy {
 
   /** Leaves its last part for the caller to commit. */
   void from(Snapshot snapshot, SourceTable table, RowFormat format) throws SQLException {
-    var contents = destination.contents();
-    contents.scan().map(KeyValue::key).forEach(unmatched::add);
-    if (unmatched.isEmpty()) {
-      destination.forgetContents(); // Or it would come to hold the parts of a long copy.
+    try (var unmatched = destination.takeContents()) {
+      snapshot.read(
+          table,
+          format,
+          (key, value) -> {
+            var stored = unmatched.get(key);
+            if (stored.isPresent()) {
+              unmatched.put(key, null);
+            }
+            if (stored.isEmpty() || !isSame(stored.get(), value)) {
+              destination.write(key, value, Optional.empty());
+            }
+            goOn();
+          });
+      unmatched.forEachKey(
+          key -> {
+            destination.write(key, null, Optional.empty());
+            goOn();
+          });
     }
-    snapshot.read(
-        table,
-        format,
-        (key, value) -> {
-          boolean kept = unmatched.remove(key) && isSame(contents.get(key).orElseThrow(), value);
-          if (!kept) {
-            destination.write(key, value, Optional.empty());
-          }
-          goOn();
-        });
-    for (var key : unmatched) {
-      destination.write(key, null, Optional.empty());
-      goOn();
-    }
-    destination.forgetContents();
   }
 
   private void goOn() throws SQLException {

@@ -11,8 +11,8 @@ sealed interface Message {
 
   record Commit(long endLsn) implements Message {}
 
-  /** The columns of the changes that follow, as they were when those were made. */
-  record Relation(List<Column> columns) implements Message {}
+  /** The quoted name and the columns of a table, as they were at the changes that follow. */
+  record Relation(long table, String name, List<Column> columns) implements Message {}
 
   /** A column, and whether a delete tells its value. */
   record Column(String name, long type, boolean identifies) {}
@@ -23,9 +23,9 @@ sealed interface Message {
    * @param before missing from an insert, and from an update that has no need of it
    * @param after missing from a delete
    */
-  record RowChange(@Nullable Tuple before, @Nullable Tuple after) implements Message {}
+  record RowChange(long table, @Nullable Tuple before, @Nullable Tuple after) implements Message {}
 
-  record Truncate() implements Message {}
+  record Truncate(List<Long> tables) implements Message {}
 
   /** A type's name or a transaction's origin, which make no difference to a row. */
   record Remark() implements Message {}

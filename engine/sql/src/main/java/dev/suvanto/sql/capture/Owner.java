@@ -2,8 +2,8 @@ package dev.suvanto.sql.capture;
 
 import dev.suvanto.RefusedException;
 import dev.suvanto.RefusedException.Reason;
-import dev.suvanto.sql.connection.SqlFailures;
 import java.sql.SQLException;
+import java.util.Set;
 import org.postgresql.replication.LogSequenceNumber;
 import org.postgresql.replication.PGReplicationStream;
 
@@ -24,9 +24,14 @@ final class Owner {
   /** The driver cannot wait for a message and a time-out together. */
   private static final long IDLE_MS = 5;
 
+  /** The refusals that do not end a capture, or are no fault of its table or topic. */
+  private static final Set<Reason> PASSING =
+      Set.of(Reason.UNAVAILABLE, Reason.FENCED, Reason.CLOSED);
+
   private final Sessions sessions;
   private final Session control;
   private final Slot slot;
+  private final Publication publication;
   private final SystemCatalog catalog;
   private final Destination destination;
   private final Progress progress;
@@ -50,6 +55,7 @@ final class Owner {
     topic = life.identity.topic();
     checkIntervalMs = life.settings.checkInterval().toMillis();
     slot = new Slot(control, life.slotName());
+    publication = new Publication(control, slot.name());
     catalog = new SystemCatalog(control, slot.name());
     slot.checkServer();
     sessions.replicating().close();
@@ -57,10 +63,10 @@ final class Owner {
     var saved = destination.takeOver();
     var origin =
         new Checkpoint.Origin(
-            catalog.system(), name, destination.topicId().orElseThrow(this::topicDeleted));
+            catalog.system(), name, destination.topicId().orElseThrow(destination::topicDeleted));
     committed =
         saved
-            .filter(found -> found.origin().topic().equals(origin.topic()))
+            .filter(found -> found.lsn() > 0 && found.origin().topic().equals(origin.topic()))
             .orElse(Checkpoint.first(origin));
     checkOrigin(origin);
     table = describe();
@@ -73,9 +79,26 @@ final class Owner {
       if (committed.suits(table)) {
         follow(FOR_EVER);
       } else {
-        copy();
+        try {
+          copy();
+        } catch (RefusedException refusal) {
+          throw withdrawnIfUseless(refusal);
+        }
       }
     }
+  }
+
+  /** Without a copy the slot has nothing to give, so a capture that fails must not keep its WAL. */
+  private RefusedException withdrawnIfUseless(RefusedException refusal) throws SQLException {
+    if (committed.copied() == null && !PASSING.contains(refusal.reason())) {
+      destination.abort();
+      destination.commit(committed); // A successor needs the slot. This fails if there is one.
+      slot.drop();
+      if (publication.isOwned()) {
+        publication.drop();
+      }
+    }
+    return refusal;
   }
 
   private void checkOrigin(Checkpoint.Origin origin) {
@@ -101,13 +124,12 @@ final class Owner {
   private void openSlot() throws SQLException {
     slot.evict();
     if (committed.copied() == null) {
-      slot.publish(table);
+      publication.publish(table);
       try (var patient = sessions.ordinary()) {
         patient.bePatient();
         new Slot(patient, slot.name()).create();
       } catch (RefusedException noSlot) {
-        slot.drop();
-        throw noSlot;
+        throw withdrawnIfUseless(noSlot);
       }
     } else {
       checkNoGap();
@@ -115,7 +137,7 @@ final class Owner {
   }
 
   private void checkNoGap() throws SQLException {
-    if (!slot.reaches(committed.lsn())) {
+    if (!publication.exists() || !slot.reaches(committed.lsn())) {
       destination.commit(committed); // A successor moves the slot too. This fails if there is one.
       throw new RefusedException(
           Reason.CONFLICT,
@@ -125,33 +147,27 @@ final class Owner {
     }
   }
 
-  /** A table that has become unfit leaves the publication, so that its own writes go on working. */
+  /** A table that has lost its key leaves the publication, so that its own writes go on working. */
   private SourceTable describe() throws SQLException {
     try {
       return catalog.describe(name);
     } catch (RefusedException unfit) {
-      try {
-        slot.unpublish();
-      } catch (SQLException e) {
-        if (!SqlFailures.is(e, Slot.NOT_ALLOWED)) {
-          throw e;
-        }
-        throw new RefusedException(
-            unfit.reason(),
-            "%s Until then, have the owner of publication %s take the table out of it."
-                .formatted(unfit.getMessage(), slot.name()),
-            unfit);
-      }
+      publication.dropKeyless(String.valueOf(unfit.getMessage()));
       throw unfit;
     }
   }
 
   private void copy() throws SQLException {
     table = describe();
-    slot.publish(table);
+    if (!table.isPublished() && committed.copied() != null) {
+      // Changes are missing from here on, so later ones could not be made into whole rows.
+      follow(Progress.endOf(control));
+      commit(committed.uncopied());
+    }
+    publication.publish(table);
     try (var snapshot = Snapshot.take(sessions, name)) {
       table = describe();
-      if (table.membership() == 0 || !snapshot.sees(table, slot.name())) {
+      if (!table.isPublished() || !snapshot.sees(table, slot.name())) {
         return;
       }
       if (committed.copied() != null) {
@@ -176,6 +192,7 @@ final class Owner {
         pulse.beat();
       }
       commit(changes.checkpoint());
+      destination.trim();
     } finally {
       pulse.keepAlive(null);
     }
@@ -206,6 +223,7 @@ final class Owner {
       }
       if (isTimeToCommit(reached, bytes == null)) {
         commit(reached);
+        destination.trim();
         confirm(stream);
       }
     }
@@ -230,28 +248,21 @@ final class Owner {
       changes.begin(begin);
     } else if (message instanceof Message.Commit commit) {
       changes.commit(commit);
-    } else if (message instanceof Message.Truncate) {
-      changes.truncate();
+    } else if (message instanceof Message.Truncate truncate) {
+      changes.truncate(truncate);
     } else if (message instanceof Message.Relation relation) {
       check(changes);
-      changes.describe(relation.columns(), table);
+      changes.describe(relation, table);
     }
   }
 
   private void check(Changes changes) throws SQLException {
     checkedMs = Pulse.nowMs();
     if (destination.topicId().filter(committed.origin().topic()::equals).isEmpty()) {
-      throw topicDeleted();
+      throw destination.topicDeleted();
     }
     table = describe();
     changes.notice(table);
-  }
-
-  private RefusedException topicDeleted() {
-    return new RefusedException(
-        Reason.NOT_FOUND,
-        "Topic '%s' was deleted, so its capture has ended. Start it again for a new copy, or remove it, since its slot keeps WAL."
-            .formatted(topic));
   }
 
   private void commit(Checkpoint checkpoint) throws SQLException {

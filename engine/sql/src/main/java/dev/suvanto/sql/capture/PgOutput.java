@@ -3,6 +3,7 @@ package dev.suvanto.sql.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.suvanto.SuvantoException;
+import dev.suvanto.sql.connection.Sql;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -23,28 +24,29 @@ final class PgOutput {
       case 'B' ->
           new Message.Begin(in.getLong(), POSTGRES_EPOCH.plus(in.getLong(), ChronoUnit.MICROS));
       case 'C' -> new Message.Commit(skip(in, 1 + Long.BYTES).getLong());
-      case 'R' -> relation(skip(in, Integer.BYTES));
-      case 'I', 'U', 'D' -> change(skip(in, Integer.BYTES));
-      case 'T' -> new Message.Truncate();
+      case 'R' -> relation(in);
+      case 'I', 'U', 'D' -> change(in);
+      case 'T' -> truncate(in);
       case 'Y', 'O' -> new Message.Remark();
       default -> throw unknown("message", tag);
     };
   }
 
   private static Message relation(ByteBuffer in) {
-    name(in); // The schema,
-    name(in); // the table,
-    skip(in, 1); // and the kind of replica identity.
+    long table = oid(in);
+    var name = Sql.quote(name(in)) + "." + Sql.quote(name(in));
+    skip(in, 1); // The kind of replica identity.
     var columns = new ArrayList<Message.Column>();
     for (int left = in.getShort(); left > 0; left--) {
       boolean identifies = (in.get() & 1) != 0;
-      columns.add(new Message.Column(name(in), Integer.toUnsignedLong(in.getInt()), identifies));
+      columns.add(new Message.Column(name(in), oid(in), identifies));
       skip(in, Integer.BYTES); // The type's modifier.
     }
-    return new Message.Relation(columns);
+    return new Message.Relation(table, name, columns);
   }
 
   private static Message change(ByteBuffer in) {
+    long table = oid(in);
     Tuple before = null;
     Tuple after = null;
     while (in.hasRemaining()) {
@@ -56,7 +58,20 @@ final class PgOutput {
         default -> throw unknown("part of a change", part);
       }
     }
-    return new Message.RowChange(before, after);
+    return new Message.RowChange(table, before, after);
+  }
+
+  private static Message truncate(ByteBuffer in) {
+    skip(in, Integer.BYTES + 1); // The number of tables, and the options.
+    var tables = new ArrayList<Long>();
+    while (in.hasRemaining()) {
+      tables.add(oid(in));
+    }
+    return new Message.Truncate(tables);
+  }
+
+  private static long oid(ByteBuffer in) {
+    return Integer.toUnsignedLong(in.getInt());
   }
 
   /** An old key gives its other columns as NULL, which says nothing of what they held. */

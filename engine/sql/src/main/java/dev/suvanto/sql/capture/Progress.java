@@ -39,13 +39,16 @@ final class Progress {
         : OptionalLong.of(Math.max(0, endLsn - committedLsn));
   }
 
+  static long endOf(Session session) throws SQLException {
+    return Long.parseLong(session.text("SELECT (pg_current_wal_flush_lsn() - '0/0')::int8::text"));
+  }
+
   void measure(Session session) throws SQLException {
     List<CompletableFuture<Void>> asked;
     synchronized (this) {
       asked = List.copyOf(asking);
     }
-    long lsn =
-        Long.parseLong(session.text("SELECT (pg_current_wal_flush_lsn() - '0/0')::int8::text"));
+    long lsn = endOf(session);
     synchronized (this) {
       endLsn = lsn;
       asking.subList(0, asked.size()).clear();

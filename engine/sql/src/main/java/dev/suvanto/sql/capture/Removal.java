@@ -17,24 +17,44 @@ import java.util.concurrent.CompletionStage;
 final class Removal {
   private Removal() {}
 
-  /** Forgetting comes first, since it is the step that refuses while an instance runs. */
+  /** The database comes first, so that a slot that cannot be dropped stays on the list. */
   static CompletionStage<Boolean> run(Engine engine, Database database, String topic) {
     var context = engine.context();
+    var registry = Registry.of(engine);
+    var name = Capture.nameFor(topic);
     var checkpoints = Destination.checkpointsOf(topic).name();
     return context.toUser(
-        ifFound(Registry.of(engine).forget(Capture.nameFor(topic)))
+        ifFound(checkStopped(registry, name))
             .thenApplyAsync(
-                forgotten -> drop(database, Slot.nameFor(engine, topic)),
-                context.stage().executor(Lane.HANDLER))
+                stopped -> drop(engine, database, topic), context.stage().executor(Lane.HANDLER))
             .thenCompose(
                 dropped ->
-                    ifFound(engine.admin().deleteTopic(checkpoints)).thenApply(gone -> dropped)));
+                    ifFound(registry.forget(name))
+                        .thenCompose(forgotten -> ifFound(engine.admin().deleteTopic(checkpoints)))
+                        .thenApply(gone -> dropped)));
   }
 
-  private static boolean drop(Database database, String slot) {
+  private static CompletionStage<Void> checkStopped(Registry registry, String name) {
+    boolean local = registry.local(name).isPresent();
+    return registry
+        .status(name)
+        .thenAccept(
+            status -> {
+              if (status.members() > 0 || (local && !status.state().hasEnded())) {
+                throw new RefusedException(
+                    RefusedException.Reason.CONFLICT,
+                    "Connector '" + name + "' is running. Stop it first.");
+              }
+            });
+  }
+
+  private static boolean drop(Engine engine, Database database, String topic) {
+    var name = Slot.nameFor(engine, topic);
+    Scratch.delete(Scratch.parentFor(engine, topic));
     try (var sessions = new Sessions(database);
         var session = sessions.ordinary()) {
-      return new Slot(session, slot).drop();
+      boolean hadSlot = new Slot(session, name).drop();
+      return new Publication(session, name).drop() || hadSlot;
     } catch (SQLException e) {
       throw SqlFailures.explain(database, e);
     }

@@ -103,7 +103,7 @@ final class RowFormat {
       }
       return fields;
     } catch (IOException notJson) {
-      return Map.of();
+      return new HashMap<>();
     }
   }
 

@@ -22,7 +22,8 @@ final class Sessions implements AutoCloseable {
       """
       SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET IntervalStyle = 'iso_8601';
       SET extra_float_digits = 3; SET bytea_output = 'hex'; SET row_security = off;
-      SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0
+      SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN ('statement_timeout',
+        'transaction_timeout', 'idle_in_transaction_session_timeout', 'idle_session_timeout')
       """;
 
   private final Database database;

@@ -13,11 +13,11 @@ import java.util.concurrent.TimeUnit;
 import org.postgresql.replication.LogSequenceNumber;
 import org.postgresql.replication.PGReplicationStream;
 
-/** All that a capture keeps in the database: a replication slot and a publication of one name. */
+/** A capture's replication slot. Its {@link Publication} has the same name. */
 final class Slot {
   static final String NOT_ALLOWED = "42501";
 
-  private static final int OLDEST_VERSION = 14;
+  private static final int OLDEST_VERSION = 15;
   private static final String NO_FREE_SLOT = "53400";
   private static final int NAME_PART = 30;
 
@@ -31,7 +31,10 @@ final class Slot {
 
   /** The same on every node of a cluster and unlike any other's, and never in need of quotes. */
   static String nameFor(Engine engine, String topic) {
-    var cluster = engine.context().node().catalog().state().clusterId();
+    return nameFor(engine.context().node().catalog().state().clusterId(), topic);
+  }
+
+  static String nameFor(UUID cluster, String topic) {
     var legible = topic.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
     var hash = UUID.nameUUIDFromBytes((cluster + topic).getBytes(UTF_8)).getMostSignificantBits();
     return "suvanto_%s_%016x"
@@ -42,7 +45,7 @@ final class Slot {
     return name;
   }
 
-  /** Refuses a server that cannot replicate. Changes nothing. */
+  /** Refuses a server that cannot replicate, or that would come to harm. Changes nothing. */
   void checkServer() throws SQLException {
     int version = Integer.parseInt(session.text("SHOW server_version_num")) / 10_000;
     if (version < OLDEST_VERSION) {
@@ -58,44 +61,10 @@ final class Slot {
           "The database has wal_level = %s, which does not log rows, so nothing is captured. Run ALTER SYSTEM SET wal_level = logical, and restart PostgreSQL."
               .formatted(level));
     }
-  }
-
-  /** Makes the publication hold this table alone. */
-  void publish(SourceTable table) throws SQLException {
-    if (table.membership() != 0) {
-      return;
-    }
-    var command =
-        (hasPublication() ? "ALTER PUBLICATION %s SET" : "CREATE PUBLICATION %s FOR")
-                .formatted(name)
-            + " TABLE ONLY "
-            + table.name();
-    try {
-      session.execute(command);
-    } catch (SQLException e) {
-      if (!SqlFailures.is(e, NOT_ALLOWED)) {
-        throw e;
-      }
+    if (session.text("SHOW synchronous_standby_names").contains("*")) {
       throw new RefusedException(
-          Reason.DENIED,
-          "Table %s is not captured: to publish it, a role must own it and have CREATE on the database. Grant those, or have its owner run: %s"
-              .formatted(table.name(), command),
-          e);
-    }
-  }
-
-  /** Empties the publication, since a published table without a key can have no updates. */
-  void unpublish() throws SQLException {
-    var tables =
-        session.query(
-            """
-            SELECT prrelid::regclass::text FROM pg_publication_rel
-            JOIN pg_publication p ON p.oid = prpubid WHERE pubname = ?
-            """,
-            row -> row.getString(1),
-            name);
-    for (var table : tables) {
-      session.execute("ALTER PUBLICATION " + name + " DROP TABLE ONLY " + table);
+          Reason.INVALID,
+          "The database has * in synchronous_standby_names, so it could take a capture for a standby: its commits would wait for the capture, and no longer for a real one. Nothing is captured. List the standbys by name instead.");
     }
   }
 
@@ -128,18 +97,17 @@ final class Slot {
 
   /** Whether the slot can still give every transaction from this position on. */
   boolean reaches(long lsn) throws SQLException {
-    return hasPublication()
-        && session
-            .first(
-                """
+    return session
+        .first(
+            """
                 SELECT FROM pg_replication_slots
                 WHERE slot_name = ? AND database = current_database() AND wal_status <> 'lost'
                   AND ? BETWEEN confirmed_flush_lsn - '0/0' AND pg_current_wal_insert_lsn() - '0/0'
                 """,
-                row -> true,
-                name,
-                lsn)
-            .isPresent();
+            row -> true,
+            name,
+            lsn)
+        .isPresent();
   }
 
   /** Starts a stream on a replicating session. It confirms nothing unless it is told to. */
@@ -170,27 +138,17 @@ final class Slot {
         name);
   }
 
-  /** Drops both, and tells whether there was either. */
+  /** Tells whether it was there. */
   boolean drop() throws SQLException {
     evict();
-    boolean hadSlot =
-        session
-            .first(
-                """
-                SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots
-                WHERE slot_name = ? AND database = current_database()
-                """,
-                row -> true,
-                name)
-            .isPresent();
-    boolean hadPublication = hasPublication();
-    session.execute("DROP PUBLICATION IF EXISTS " + name);
-    return hadSlot || hadPublication;
-  }
-
-  private boolean hasPublication() throws SQLException {
     return session
-        .first("SELECT FROM pg_publication WHERE pubname = ?", row -> true, name)
+        .first(
+            """
+            SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots
+            WHERE slot_name = ? AND database = current_database()
+            """,
+            row -> true,
+            name)
         .isPresent();
   }
 }

@@ -1,52 +1,64 @@
 package dev.suvanto.sql.capture;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.List;
-import java.util.UUID;
+import java.util.Optional;
 
 /**
- * A table's definition at one moment.
+ * A table's definition at one moment. It is stored in a {@link Checkpoint}.
  *
  * @param name with its schema, quoted for SQL
- * @param storage the number of its file, which changes when the table is rewritten
- * @param membership the number of its entry in the publication, or 0. It changes if the table was
- *     out of the publication for a while, or another has taken its name
+ * @param storage the number of its file, which changes when it is rewritten or truncated
+ * @param edits a number that changes when any of its columns is altered
+ * @param membership empty unless the publication safely gives all its changes. It differs once the
+ *     table has been out of the publication, or the publication has been altered
  * @param columns without generated ones, which PostgreSQL does not replicate
  */
 record SourceTable(
-    String name, long oid, long storage, long membership, List<Column> columns, List<String> key) {
+    String name,
+    long oid,
+    long storage,
+    long edits,
+    String membership,
+    List<Column> columns,
+    Key key) {
 
   /** A column, and whether adding it gave the rows that were there a value. */
-  record Column(int number, String name, long type, int modifier, boolean filled) {}
+  record Column(int number, String name, long type, int modifier, boolean filled) {
+    boolean isLike(Column other) {
+      return equals(new Column(other.number, other.name, other.type, other.modifier, filled));
+    }
+  }
 
-  /** Enough of a definition to tell whether a later one has changed the rows. */
-  record Fingerprint(long storage, int columns, UUID digest) {}
+  /** A key that is dropped and added again has another number, and may have had duplicates. */
+  record Key(long oid, List<String> columns) {}
+
+  boolean isPublished() {
+    return !membership.isEmpty();
+  }
 
   List<String> columnNames() {
     return columns.stream().map(Column::name).toList();
   }
 
-  Fingerprint fingerprint() {
-    return new Fingerprint(storage, columns.size(), digest(columns.size()));
+  Optional<Column> column(String columnName) {
+    return columns.stream().filter(column -> column.name().equals(columnName)).findFirst();
   }
 
   /** Whether the definition is the earlier one, with no more than columns of NULL added. */
-  boolean hasRowsOf(Fingerprint earlier) {
-    if (columns.size() < earlier.columns() || !digest(earlier.columns()).equals(earlier.digest())) {
+  boolean hasRowsOf(SourceTable earlier) {
+    int kept = earlier.columns.size();
+    boolean rewritten = storage != earlier.storage && edits != earlier.edits;
+    if (rewritten
+        || !membership.equals(earlier.membership)
+        || !key.equals(earlier.key)
+        || columns.size() < kept) {
       return false;
     }
-    var added = columns.subList(earlier.columns(), columns.size());
-    return added.isEmpty()
-        || (storage == earlier.storage() && added.stream().noneMatch(Column::filled));
-  }
-
-  private UUID digest(int count) {
-    var text = new StringBuilder(membership + "\0" + String.join("\0", key));
-    for (var column : columns.subList(0, count)) {
-      text.append("\0" + column.number() + "\0" + column.name())
-          .append("\0" + column.type() + "\0" + column.modifier());
+    for (int place = 0; place < kept; place++) {
+      if (!columns.get(place).isLike(earlier.columns.get(place))) {
+        return false;
+      }
     }
-    return UUID.nameUUIDFromBytes(text.toString().getBytes(UTF_8));
+    return columns.stream().skip(kept).noneMatch(Column::filled);
   }
 }

@@ -15,16 +15,19 @@ final class SystemCatalog {
       """
       SELECT c.oid, c.relfilenode, c.relkind, c.relpersistence, c.relreplident,
         has_table_privilege(c.oid, 'SELECT'), row_security_active(c.oid), quote_ident(current_user),
-        (SELECT r.oid FROM pg_publication_rel r JOIN pg_publication p ON p.oid = r.prpubid
-          WHERE p.pubname = ? AND r.prrelid = c.oid)
+        coalesce((%s), ''),
+        (SELECT sum(a.xmin::text::int8) FROM pg_attribute a WHERE attrelid = c.oid AND attnum > 0)
       FROM pg_class c WHERE c.oid = to_regclass(?)
-      """;
+      """
+          .formatted(Publication.MEMBERSHIP);
 
   private static final String KEYS =
       """
       SELECT indisprimary, indisreplident, indimmediate,
         ARRAY(SELECT attname::text FROM generate_series(0, indnkeyatts - 1) place
-          JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[place] ORDER BY place)
+          JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[place] ORDER BY place),
+        coalesce((SELECT oid FROM pg_constraint
+          WHERE conrelid = indrelid AND conindid = indexrelid AND contype IN ('p', 'u')), indexrelid)
       FROM pg_index
       WHERE indrelid = ?::oid AND indisvalid AND (indisprimary OR indisreplident)
       ORDER BY indisprimary DESC
@@ -44,7 +47,7 @@ final class SystemCatalog {
       WHERE t.oid = ?::oid
       """;
 
-  private record Key(boolean identity, boolean immediate, List<String> columns) {}
+  private record Index(boolean identity, boolean immediate, SourceTable.Key key) {}
 
   private final Session session;
   private final String publication;
@@ -89,7 +92,7 @@ final class SystemCatalog {
 
   RowFormat format(SourceTable table) throws SQLException {
     var types = table.columns().stream().map(SourceTable.Column::type).toList();
-    return format(table.columnNames(), types, table.key());
+    return format(table.columnNames(), types, table.key().columns());
   }
 
   RowFormat format(List<String> names, List<Long> types, List<String> key) throws SQLException {
@@ -120,43 +123,45 @@ final class SystemCatalog {
     long oid = row.getLong(1);
     var key = key(name, oid, row.getString(5));
     var columns = session.query(COLUMNS, SystemCatalog::column, oid);
-    if (!columns.stream().map(SourceTable.Column::name).toList().containsAll(key)) {
+    if (!columns.stream().map(SourceTable.Column::name).toList().containsAll(key.columns())) {
       throw unfit(
           name,
           "has a generated column in its key, which PostgreSQL does not replicate",
           "Give it a key of ordinary columns");
     }
-    return new SourceTable(name, oid, row.getLong(2), row.getLong(9), columns, key);
+    return new SourceTable(
+        name, oid, row.getLong(2), row.getLong(10), row.getString(9), columns, key);
   }
 
-  private List<String> key(String name, long oid, String identity) throws SQLException {
-    var key =
+  private SourceTable.Key key(String name, long oid, String identity) throws SQLException {
+    var index =
         session
-            .first(KEYS, SystemCatalog::key, oid)
+            .first(KEYS, SystemCatalog::index, oid)
             .orElseThrow(
                 () ->
                     unfit(
                         name,
                         "has no primary key",
                         "Run: ALTER TABLE " + name + " ADD PRIMARY KEY (...)"));
-    if (!key.immediate()) {
+    if (!index.immediate()) {
       throw unfit(
           name,
           "has a deferrable primary key, which does not identify a row in mid-transaction",
           "Make the key NOT DEFERRABLE");
     }
-    if (identity.equals("n") || (identity.equals("i") && !key.identity())) {
+    if (identity.equals("n") || (identity.equals("i") && !index.identity())) {
       throw unfit(
           name,
           "has a replica identity that is not its primary key, so a delete would not tell its key",
           "Run: ALTER TABLE " + name + " REPLICA IDENTITY DEFAULT");
     }
-    return key.columns();
+    return index.key();
   }
 
-  private static Key key(ResultSet row) throws SQLException {
+  private static Index index(ResultSet row) throws SQLException {
     var columns = List.of((String[]) row.getArray(4).getArray());
-    return new Key(row.getBoolean(2), row.getBoolean(3), columns);
+    return new Index(
+        row.getBoolean(2), row.getBoolean(3), new SourceTable.Key(row.getLong(5), columns));
   }
 
   private static SourceTable.Column column(ResultSet row) throws SQLException {

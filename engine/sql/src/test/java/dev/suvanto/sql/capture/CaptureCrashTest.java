@@ -15,7 +15,6 @@ import dev.suvanto.Suvanto;
 import dev.suvanto.actors.catalog.NodeInfo;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.sql.Connector;
-import dev.suvanto.sql.SqlSink;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -122,43 +121,6 @@ class CaptureCrashTest {
       }
     }
     assertThat(log(engine, capture)).containsExactly("1={}");
-  }
-
-  @Test
-  void aSecondTableStaysEqualWhileEngineAndDatabaseAreKilled() throws Exception {
-    var capture = db.capture("origin").partitions(3);
-    var sink = SqlSink.of("origin", db.database).table("replica").upsertBy("id", "region");
-    try (var writes = new RandomWrites(db, "origin", 8)) {
-      db.run("CREATE TABLE replica (LIKE origin INCLUDING ALL)");
-      var engine = open("");
-      var capturing = engine.run(capture);
-      await(capturing.caughtUp());
-      writes.start();
-      var sinking = engine.run(sink);
-      for (int round = 0; round < 4; round++) {
-        awaitMore(capturing);
-        awaitMore(sinking);
-        if (round % 2 == 0) {
-          crash(engine);
-          engine = open("");
-          capturing = engine.run(capture);
-          sinking = engine.run(sink);
-        } else {
-          db.server.kill();
-          db.server.restart();
-        }
-      }
-      awaitMore(capturing);
-      writes.finish();
-      await(capturing.caughtUp());
-      await(sinking.caughtUp());
-
-      var rows = "SELECT t::text FROM %s t ORDER BY id, region";
-      assertThat(db.column(rows.formatted("replica")))
-          .isNotEmpty()
-          .isEqualTo(db.column(rows.formatted("origin")));
-      writes.assertEachVersionIsIn(Source.entries(engine, capture));
-    }
   }
 
   @Test

@@ -74,6 +74,36 @@ class CaptureRefusalTest {
   }
 
   @Test
+  void isNeverTakenForASynchronousStandby() throws IOException, SQLException {
+    try (var strict =
+        new Source(
+            "wal_level = logical\nsynchronous_standby_names = '*'\nsynchronous_commit = local")) {
+      strict.run("CREATE TABLE awaited (id int PRIMARY KEY)");
+      assertRefused(strict.capture("awaited"), "List the standbys by name");
+    }
+  }
+
+  @Test
+  void aRightThatIsMissingForAWhileCostsNoChange() throws SQLException {
+    db.run(
+        "CREATE ROLE owner LOGIN REPLICATION PASSWORD 'secret'",
+        "GRANT CREATE ON DATABASE postgres TO owner",
+        "CREATE TABLE barred (id int PRIMARY KEY); ALTER TABLE barred OWNER TO owner");
+    var capture = Capture.of(db.database.user("owner").password("secret"), "barred", "barred");
+    once(capture);
+    db.run("REVOKE SELECT ON barred FROM owner");
+    assertRefused(capture, "GRANT SELECT");
+    db.run(
+        "INSERT INTO barred VALUES (1)", "DELETE FROM barred", "GRANT SELECT ON barred TO owner");
+    once(capture);
+    assertThat(log(engine, capture)).containsExactly("1={\"id\":1}", "1=null");
+
+    db.run("ALTER TABLE barred REPLICA IDENTITY NOTHING");
+    assertRefused(capture, "REPLICA IDENTITY DEFAULT");
+    db.run("DELETE FROM barred");
+  }
+
+  @Test
   void namesAShortageOfSlots() throws SQLException {
     db.run("CREATE TABLE late (id int PRIMARY KEY)");
     try (var hoarder = db.connect()) {

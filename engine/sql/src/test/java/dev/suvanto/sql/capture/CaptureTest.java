@@ -200,6 +200,19 @@ class CaptureTest {
   }
 
   @Test
+  void truncatesTwiceInOneLargeTransaction() throws SQLException {
+    db.run("CREATE TABLE staged (id int PRIMARY KEY); INSERT INTO staged VALUES (0)");
+    var capture = db.capture("staged");
+    once(capture);
+    db.run("TRUNCATE staged; INSERT INTO staged SELECT generate_series(1, 5000); TRUNCATE staged");
+    once(capture);
+    var entries = Source.entries(engine, capture);
+    assertThat(contents(engine, capture)).isEmpty();
+    assertThat(entries.size()).isEqualTo(10_002);
+    assertThat(entries.get(10_001).offset() - entries.get(1).offset()).isEqualTo(10_000);
+  }
+
+  @Test
   void takesATransactionLargerThanEveryBufferAsOne() throws SQLException {
     db.run("CREATE TABLE huge (id int PRIMARY KEY, v text)");
     var capture = db.capture("huge");
@@ -226,6 +239,7 @@ class CaptureTest {
         new String[] {
           "ALTER TABLE grown ADD b text DEFAULT 'old'; INSERT INTO grown VALUES (3, 6, 'new')",
           "ALTER TABLE grown ADD c text DEFAULT md5(random()::text)",
+          "ALTER TABLE grown ALTER id TYPE int USING id + 100",
           "ALTER TABLE grown RENAME b TO renamed",
           "ALTER TABLE grown DROP a, ALTER id TYPE int8 USING id + 10"
         }) {
@@ -248,6 +262,56 @@ class CaptureTest {
     once(capture);
     assertThat(contents(engine, capture)).isEqualTo(db.rows("unseen"));
     assertThat(log(engine, capture)).hasSize(2).allMatch(record -> record.length() > 6400);
+  }
+
+  @Test
+  void neverGivesAColumnTheToastValueOfAnother() throws SQLException {
+    db.run(
+        "CREATE TABLE swapped (id int PRIMARY KEY, n int, a text, b text)",
+        "INSERT INTO swapped VALUES (1, 0, 'a' || %1$s, 'b' || %1$s)".formatted(TOASTED));
+    var capture = db.capture("swapped");
+    once(capture);
+    db.run(
+        "ALTER TABLE swapped RENAME a TO c",
+        "ALTER TABLE swapped RENAME b TO a",
+        "ALTER TABLE swapped RENAME c TO b",
+        "UPDATE swapped SET n = 1");
+    once(capture);
+    assertThat(log(engine, capture)).hasSize(2).endsWith("1=" + db.rows("swapped").get("1"));
+  }
+
+  @Test
+  void takesNoChangeOfTheTableThatHadTheName() throws SQLException {
+    db.run("CREATE TABLE named (id int PRIMARY KEY); INSERT INTO named VALUES (1)");
+    var capture = db.capture("named");
+    once(capture);
+    db.run(
+        "ALTER TABLE named RENAME TO retired; CREATE TABLE named (id int PRIMARY KEY)",
+        "INSERT INTO named VALUES (1), (2); INSERT INTO retired VALUES (3)",
+        "TRUNCATE retired");
+    once(capture);
+    assertThat(log(engine, capture)).containsExactly("1={\"id\":1}", "2={\"id\":2}");
+  }
+
+  @Test
+  void findsARowsLastRecordAfterPartitionsWereAdded() throws SQLException {
+    db.run(
+        "CREATE TABLE spread (id int PRIMARY KEY, n int, big text)",
+        "INSERT INTO spread SELECT g, 0, %s FROM generate_series(1, 20) g".formatted(TOASTED));
+    once(db.capture("spread").partitions(2));
+    await(engine.admin().addPartitions("spread", 5, true));
+    var capture = db.capture("spread").partitions(5);
+    db.run(
+        "UPDATE spread SET big = %s WHERE id > 5".formatted(TOASTED),
+        "DELETE FROM spread WHERE id > 15",
+        "UPDATE spread SET n = 1");
+    once(capture);
+    db.run("UPDATE spread SET n = 2");
+    once(capture);
+    assertThat(contents(engine, capture)).isEqualTo(db.rows("spread"));
+    db.run("TRUNCATE spread");
+    once(capture);
+    assertThat(log(engine, capture)).filteredOn(record -> record.endsWith("=null")).hasSize(20);
   }
 
   @Test
@@ -276,7 +340,7 @@ class CaptureTest {
     await(connector.caughtUp());
     assertThatThrownBy(() -> await(Capture.remove(engine, db.database, "gone")))
         .hasMessageContaining("Stop it first");
-    assertThat(db.objectsOf("gone")).hasSize(2);
+    assertThat(db.objectsOf("gone")).hasSize(4);
 
     await(connector.stop());
     assertThat(await(Capture.remove(engine, db.database, "gone"))).isTrue();

@@ -40,11 +40,11 @@ final class Source implements AutoCloseable {
     this("wal_level = logical");
   }
 
-  Source(String walLevel) throws IOException {
+  Source(String settings) throws IOException {
     server =
         Postgres.start(
             Path.of(System.getProperty("java.io.tmpdir")),
-            walLevel,
+            settings,
             "max_replication_slots = 40",
             "fsync = off",
             "autovacuum = off",
@@ -93,12 +93,13 @@ final class Source implements AutoCloseable {
     return rows;
   }
 
-  /** The names of the slots and publications that captures into a topic have made. */
+  /** The names of all that captures into a topic have made. */
   List<String> objectsOf(String topic) throws SQLException {
     return column(
         """
         SELECT name FROM (SELECT slot_name FROM pg_replication_slots
-          UNION ALL SELECT pubname FROM pg_publication) made (name)
+          UNION ALL SELECT pubname FROM pg_publication UNION ALL SELECT nspname FROM pg_namespace
+          UNION ALL SELECT evtname FROM pg_event_trigger) made (name)
         WHERE name ~ '^suvanto_%s_[0-9a-f]{16}$'
         """
             .formatted(topic));
