@@ -11,7 +11,8 @@ import java.util.Set;
 record AdminDecisions(Round round) {
   Word read(Petition.Reading petition) {
     if (petition instanceof Petition.Describe describe) {
-      return new Word.Described(GroupView.of(existing(describe.group()), round.catalog), List.of());
+      return new Word.Described(
+          GroupView.of(existing(describe.group()), round.catalog), List.of(), List.of());
     } else if (petition instanceof Petition.ReadPositions read) {
       var group = round.find(read.group()).map(Group::state);
       return new Word.Reached(group.map(this::positions).orElse(new Positions(Map.of(), Set.of())));

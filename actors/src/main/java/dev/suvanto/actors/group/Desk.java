@@ -284,19 +284,31 @@ final class Desk implements Actor<Desk.Command> {
     sessions.find(member).ifPresent(session -> session.reply.interim(word));
   }
 
-  /** Adds to a description what the members last said that they were doing. */
+  /** Adds to a description what has been heard of the members. */
   private Word completed(Word word) {
-    return word instanceof Word.Described bare
-        ? new Word.Described(
-            bare.view(), bare.view().rows().stream().map(this::activityIn).toList())
-        : word;
+    if (!(word instanceof Word.Described bare)) {
+      return word;
+    }
+    var view = bare.view();
+    return new Word.Described(
+        view,
+        view.rows().stream().map(row -> activityIn(view.name(), row)).toList(),
+        vigil.awaited(view.name()));
   }
 
-  private PartitionActivity activityIn(GroupView.Row row) {
-    return row.holder()
-        .flatMap(GroupView.Holder::stay)
-        .flatMap(sessions::find)
-        .map(session -> session.activities.get(row.partition()))
+  private PartitionActivity activityIn(String group, GroupView.Row row) {
+    var session = row.holder().flatMap(GroupView.Holder::stay).flatMap(sessions::find);
+    long nowMs = parts.stage().clock().nowMs();
+    return session
+        .flatMap(sessions::silence)
+        .or(() -> row.holder().flatMap(holder -> vigil.silence(group, holder.id())))
+        .map(
+            silence ->
+                new PartitionActivity(
+                    PartitionActivity.Kind.SILENT,
+                    PartitionActivity.NO_OFFSET,
+                    nowMs - silence.toMillis()))
+        .or(() -> session.map(heard -> heard.activities.get(row.partition())))
         .orElse(PartitionActivity.IDLE);
   }
 }

@@ -8,6 +8,7 @@ import dev.suvanto.actors.routing.Fields;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -99,26 +100,22 @@ final class GroupFields {
   }
 
   static void activity(Encoder out, PartitionActivity activity) {
-    if (activity instanceof PartitionActivity.Handling handling) {
-      out.int8(0).int64(handling.offset()).int64(handling.sinceMs());
-    } else if (activity instanceof PartitionActivity.Stopped stopped) {
-      var why = stopped.why();
-      out.int8(1).int64(stopped.offset());
-      out.text(
-          why.length() > MAX_REASON_LENGTH ? why.substring(0, MAX_REASON_LENGTH) + "..." : why);
-    } else {
-      out.int8(activity instanceof PartitionActivity.Paused ? 2 : 3);
-    }
+    var why = activity.trouble();
+    out.constant(activity.kind()).int64(activity.offset()).int64(activity.sinceMs());
+    out.text(why.length() > MAX_REASON_LENGTH ? why.substring(0, MAX_REASON_LENGTH) + "..." : why);
+    time(out, activity.uncommittedSinceMs());
   }
 
   static PartitionActivity activity(Decoder in) {
-    int type = in.int8();
-    return switch (type) {
-      case 0 -> new PartitionActivity.Handling(in.int64(), in.int64());
-      case 1 -> new PartitionActivity.Stopped(in.int64(), in.text());
-      case 2 -> PartitionActivity.PAUSED;
-      case 3 -> PartitionActivity.IDLE;
-      default -> throw Fields.unknown("activity", type);
-    };
+    return new PartitionActivity(
+        in.constant(PartitionActivity.Kind.class), in.int64(), in.int64(), in.text(), time(in));
+  }
+
+  static void time(Encoder out, OptionalLong atMs) {
+    out.optional(atMs.stream().boxed().findAny(), Encoder::int64);
+  }
+
+  static OptionalLong time(Decoder in) {
+    return in.optional(Decoder::int64).map(OptionalLong::of).orElse(OptionalLong.empty());
   }
 }

@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notice>> {
   private final GroupRules rules;
   private final Map<String, Group> groups = new LinkedHashMap<>();
+  private boolean recovered;
   private boolean resumed;
 
   GroupMachine(GroupRules rules) {
@@ -22,6 +23,10 @@ final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notic
 
   @Override
   public List<Notice> decide(List<GroupCommand> commands, Consumer<GroupEvent> record) {
+    if (!recovered) {
+      recovered = true;
+      groups.values().forEach(group -> group.state().timeline().forgetProgress());
+    }
     var round = new Round(rules, groups, record);
     var members = new MemberDecisions(round);
     var classics = new ClassicDecisions(round, rules.limits());
@@ -57,7 +62,9 @@ final class GroupMachine implements Machine<GroupCommand, GroupEvent, List<Notic
   @Override
   public void apply(GroupEvent event) {
     if (event instanceof GroupEvent.Created created) {
-      groups.put(created.group(), new Group(new GroupState(created), rules.limits()));
+      groups.put(
+          created.group(),
+          new Group(new GroupState(created, rules.clock()::nowMs), rules.limits()));
     } else if (event instanceof GroupEvent.Deleted) {
       groups.remove(event.group());
     } else {

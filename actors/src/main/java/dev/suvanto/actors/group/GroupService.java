@@ -10,14 +10,11 @@ import dev.suvanto.actors.journal.Coordinators;
 import dev.suvanto.actors.journal.JournalSettings;
 import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.network.Service;
-import dev.suvanto.actors.partition.FetchRequest;
-import dev.suvanto.actors.partition.FetchResult;
-import dev.suvanto.actors.partition.Isolation;
 import dev.suvanto.actors.partition.LogPosition;
-import dev.suvanto.actors.partition.PartitionStatus;
 import dev.suvanto.actors.partition.Partitions;
 import dev.suvanto.actors.routing.Barrier;
 import dev.suvanto.actors.routing.Exchange;
+import dev.suvanto.actors.routing.Lookout;
 import dev.suvanto.actors.routing.Protocol;
 import dev.suvanto.actors.routing.Retry;
 import dev.suvanto.actors.routing.RoutingSettings;
@@ -44,9 +41,6 @@ public final class GroupService implements Groups {
   /** The number of partitions is part of the stored format, since it places each group. */
   public static final InternalTopic INTERNAL_TOPIC =
       new InternalTopic("__groups", 8, Map.of("segment.bytes", "1048576"));
-
-  /** About how much of markers and aborted records a description reads to find that lag is none. */
-  private static final int MAX_LOOK_AHEAD_BYTES = 4 << 20;
 
   /**
    * What members and desks share.
@@ -78,6 +72,7 @@ public final class GroupService implements Groups {
 
   private final Parts parts;
   private final Partitions partitions;
+  private final Backlogs backlogs;
   private final Desks desks;
   private final Exchange<Petition, Word> exchange;
   private final Courier courier;
@@ -105,6 +100,7 @@ public final class GroupService implements Groups {
             new ConcurrentHashMap<>(),
             new AtomicReference<>((transactor, group) -> CompletableFuture.completedStage(true)));
     partitions = router;
+    backlogs = new Backlogs(router);
     desks = new Desks(parts);
     var protocol = new Protocol<>(Service.GROUPS, new PetitionWire(), new WordWire(), desks);
     exchange = Exchange.start(stage, catalog, network, protocol, RoutingSettings.of(config));
@@ -182,9 +178,15 @@ public final class GroupService implements Groups {
 
   @Override
   public CompletionStage<GroupStatus> describe(String group) {
-    return courier
-        .ask(new Petition.Describe(group), Retry.ALWAYS)
-        .thenCompose(word -> complete((Word.Described) word));
+    return describe(group, lookout());
+  }
+
+  @Override
+  public CompletionStage<List<GroupStatus>> describeAll() {
+    var lookout = lookout();
+    return list()
+        .thenCompose(names -> Results.all(names.stream().map(name -> unlessGone(name, lookout))))
+        .thenApply(groups -> groups.stream().flatMap(Optional::stream).toList());
   }
 
   @Override
@@ -220,92 +222,50 @@ public final class GroupService implements Groups {
     return desks.close();
   }
 
+  private Lookout lookout() {
+    return new Lookout(parts.catalog(), partitions, parts.stage().clock());
+  }
+
+  private CompletionStage<Optional<GroupStatus>> unlessGone(String group, Lookout lookout) {
+    return describe(group, lookout)
+        .thenApply(Optional::of)
+        .exceptionallyCompose(
+            failure ->
+                Fault.of(failure).kind() == Fault.Kind.NOT_FOUND
+                    ? CompletableFuture.completedStage(Optional.empty())
+                    : CompletableFuture.failedStage(failure));
+  }
+
+  private CompletionStage<GroupStatus> describe(String group, Lookout lookout) {
+    return courier
+        .ask(new Petition.Describe(group), Retry.ALWAYS)
+        .thenCompose(word -> complete((Word.Described) word, lookout));
+  }
+
   /** Adds what the logs and this node's members know to what the coordinator knows. */
-  private CompletionStage<GroupStatus> complete(Word.Described described) {
+  private CompletionStage<GroupStatus> complete(Word.Described described, Lookout lookout) {
     var view = described.view();
     return Results.all(
             IntStream.range(0, view.rows().size())
-                .mapToObj(i -> progressOf(view.rows().get(i), described.activities().get(i))))
-        .thenApply(rows -> new GroupStatus(view.name(), view.members(), rows, view.evictions()));
+                .mapToObj(
+                    i -> progressOf(view.rows().get(i), described.activities().get(i), lookout)))
+        .thenApply(
+            rows ->
+                new GroupStatus(
+                    view.name(), view.members(), rows, view.evictions(), described.awaited()));
   }
 
   private CompletionStage<GroupStatus.Progress> progressOf(
-      GroupView.Row row, PartitionActivity lastHeard) {
-    return statusOf(row.partition())
-        .thenCompose(
-            status ->
-                afterAnyCut(row, status)
-                    .thenCompose(
-                        standing ->
-                            isCaughtUp(standing, status)
-                                .thenApply(
-                                    caughtUp ->
-                                        standing.progress(
-                                            status,
-                                            caughtUp,
-                                            activityHere(row).orElse(lastHeard)))));
-  }
-
-  /** If the log was cut behind the group, its next offset to handle is at the cut. */
-  private CompletionStage<GroupView.Row> afterAnyCut(
-      GroupView.Row row, Optional<PartitionStatus> status) {
-    var earlier =
-        status.flatMap(log -> row.committed().filter(at -> at.leaderEpoch() < log.leaderEpoch()));
-    if (earlier.isEmpty()) {
-      return CompletableFuture.completedStage(row);
-    }
-    return fetch(row.partition(), new FetchRequest(earlier.get(), 1, Isolation.UNCOMMITTED, false))
-        .thenApply(
-            result ->
-                result instanceof FetchResult.Cut cut
-                    ? new GroupView.Row(
-                        row.partition(), Optional.of(cut.resumeAt()), row.holder(), row.stagedBy())
-                    : row);
-  }
-
-  private CompletionStage<Boolean> isCaughtUp(GroupView.Row row, Optional<PartitionStatus> status) {
-    return status
-        .map(
-            log -> {
-              long offset =
-                  Math.max(log.startOffset(), row.committed().map(LogPosition::offset).orElse(0L));
-              return hasNoRecords(row.partition(), offset, log.stableOffset(), 1);
-            })
-        .orElseGet(() -> CompletableFuture.completedStage(false));
-  }
-
-  /** Reads one batch at first, which settles it for a group that is behind, and then ever more. */
-  private CompletionStage<Boolean> hasNoRecords(
-      PartitionId partition, long fromOffset, long toOffset, int creditBytes) {
-    if (fromOffset >= toOffset || creditBytes > MAX_LOOK_AHEAD_BYTES) {
-      return CompletableFuture.completedStage(fromOffset >= toOffset);
-    }
-    var request =
-        new FetchRequest(LogPosition.at(fromOffset), creditBytes, Isolation.COMMITTED, false);
-    return fetch(partition, request)
-        .thenCompose(
-            result ->
-                result instanceof FetchResult.Fetched fetched && fetched.batches().isEmpty()
-                    ? hasNoRecords(partition, fetched.next().offset(), toOffset, 4 * creditBytes)
-                    : CompletableFuture.completedStage(false));
-  }
-
-  private CompletionStage<FetchResult> fetch(PartitionId partition, FetchRequest request) {
-    var answer = new CompletableFuture<FetchResult>();
-    partitions.fetch(partition, request, answer::complete);
-    return answer;
-  }
-
-  private Optional<PartitionActivity> activityHere(GroupView.Row row) {
-    return row.holder()
-        .flatMap(GroupView.Holder::stay)
-        .map(parts.members()::get)
-        .map(member -> member.activityIn(row.partition()));
-  }
-
-  private CompletionStage<Optional<PartitionStatus>> statusOf(PartitionId partition) {
-    return partitions
-        .glance(partition)
-        .handle((status, unreachable) -> Optional.ofNullable(status));
+      GroupView.Row row, PartitionActivity lastHeard, Lookout lookout) {
+    var doing =
+        row.holder()
+            .flatMap(GroupView.Holder::stay)
+            .map(parts.members()::get)
+            .filter(here -> lastHeard.kind() != PartitionActivity.Kind.SILENT)
+            .map(here -> here.activityIn(row.partition()))
+            .orElse(lastHeard);
+    return backlogs
+        .of(lookout, row.partition(), row.committed(), doing.kind().isWork())
+        .thenApply(backlog -> row.progress(backlog, doing));
   }
 }

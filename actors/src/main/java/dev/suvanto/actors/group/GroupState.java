@@ -17,23 +17,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 
-/** All that is stored about one group. Only events change it. */
+/** All that is stored about one group, and its timeline. Only events change it. */
 record GroupState(
     String name,
     Roster roster,
     Ownership ownership,
     Offsets offsets,
     Stagings stagings,
-    Roll roll) {
-  GroupState(Created created) {
+    Roll roll,
+    Timeline timeline) {
+  GroupState(Created created, LongSupplier nowMs) {
     this(
         created.group(),
         new Roster(),
         new Ownership(created.epoch()),
         new Offsets(),
         new Stagings(),
-        new Roll());
+        new Roll(),
+        new Timeline(nowMs));
   }
 
   void apply(GroupEvent event) {
@@ -45,12 +48,15 @@ record GroupState(
     } else if (event instanceof Left left) {
       roster.remove(left.member());
       ownership.releaseAll(left.member());
+      timeline.membersChanged();
     } else if (event instanceof Evicted evicted) {
       roster.note(evicted);
     } else if (event instanceof Granted granted) {
       ownership.grant(granted.member(), granted.epoch(), granted.partitions());
+      timeline.tenuresChanged(granted.partitions());
     } else if (event instanceof Revoked revoked) {
       revoked.partitions().forEach(ownership::revoke);
+      timeline.tenuresChanged(revoked.partitions());
     } else if (event instanceof Released released) {
       released.partitions().forEach(ownership::release);
     } else if (event instanceof GroupEvent.Bookmarked bookmarked) {
@@ -58,26 +64,37 @@ record GroupState(
     } else if (event instanceof GroupEvent.Staged staged) {
       stagings.stage(staged);
     } else if (event instanceof GroupEvent.Settled settled) {
-      stagings.settle(settled).forEach(offsets::put);
+      stagings.settle(settled).forEach(this::move);
     } else if (event instanceof GroupEvent.Unstaged unstaged) {
       stagings.unstage(unstaged.transactor(), unstaged.partitions());
     } else if (event instanceof GroupEvent.Forgotten forgotten) {
       forgotten.partitions().forEach(offsets::remove);
       stagings.supersede(forgotten.partitions());
     } else if (event instanceof GroupEvent.Classic classic) {
+      var phase = roll.phase();
       roll.apply(classic.event());
+      if (roll.phase() != phase) {
+        timeline.membersChanged();
+      }
     } else if (event instanceof GroupEvent.Tasked tasked) {
       roster.add(tasked);
     } else if (event instanceof GroupEvent.StandingBy standingBy) {
       roster.add(standingBy);
     } else {
       offsets.drop(((TopicDropped) event).topicId());
+      timeline.drop(((TopicDropped) event).topicId());
     }
   }
 
   private void commit(Map<PartitionId, Bookmark> bookmarks) {
-    bookmarks.forEach(offsets::put);
+    bookmarks.forEach(this::move);
     stagings.supersede(bookmarks.keySet());
+  }
+
+  private void move(PartitionId partition, Bookmark bookmark) {
+    if (offsets.put(partition, bookmark)) {
+      timeline.moved(partition);
+    }
   }
 
   /** Adds the events that rebuild this state. */

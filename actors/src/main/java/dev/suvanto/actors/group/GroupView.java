@@ -8,12 +8,12 @@ import dev.suvanto.actors.group.GroupStatus.Member;
 import dev.suvanto.actors.group.GroupStatus.Owner;
 import dev.suvanto.actors.group.GroupStatus.Progress;
 import dev.suvanto.actors.partition.LogPosition;
-import dev.suvanto.actors.partition.PartitionStatus;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -29,20 +29,19 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
       PartitionId partition,
       Optional<LogPosition> committed,
       Optional<Holder> holder,
-      Optional<String> stagedBy) {
-    /** {@code caughtUp} says that only markers and aborted records follow its position. */
-    Progress progress(Optional<PartitionStatus> status, boolean caughtUp, PartitionActivity doing) {
-      long from = caughtUp ? Long.MAX_VALUE : committed.map(LogPosition::offset).orElse(0L);
+      Optional<String> stagedBy,
+      OptionalLong lastProgressMs,
+      long standingSinceMs) {
+
+    Progress progress(GroupStatus.Backlog backlog, PartitionActivity doing) {
       return new Progress(
-          partition.topic(),
           partition,
-          committed,
-          status.stream().mapToLong(PartitionStatus::stableOffset).findAny(),
-          status.stream()
-              .mapToLong(log -> Math.max(0, log.stableOffset() - Math.max(from, log.startOffset())))
-              .findAny(),
-          holder.map(by -> new Owner(by.id(), by.name(), by.revoking(), doing)),
-          stagedBy);
+          backlog,
+          holder.map(
+              by -> new Owner(by.id(), by.name(), by.stay().isEmpty(), by.revoking(), doing)),
+          stagedBy,
+          lastProgressMs,
+          standingSinceMs);
     }
   }
 
@@ -103,6 +102,8 @@ record GroupView(String name, List<Member> members, List<Row> rows, List<Evictio
         partition,
         group.offsets().get(partition),
         holder,
-        Optional.ofNullable(awaited.get(partition)));
+        Optional.ofNullable(awaited.get(partition)),
+        group.timeline().lastProgressMs(partition),
+        group.timeline().standingSinceMs(partition, holder.flatMap(Holder::stay).isPresent()));
   }
 }

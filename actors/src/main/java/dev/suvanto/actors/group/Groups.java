@@ -51,6 +51,9 @@ public interface Groups {
   /** Fails with {@code NOT_FOUND} if there is no such group. */
   CompletionStage<GroupStatus> describe(String group);
 
+  /** Every group, sorted by name. A log that several of them read is asked once. */
+  CompletionStage<List<GroupStatus>> describeAll();
+
   /** The calls of Kafka's clients. */
   ClassicGroups classic();
 

@@ -117,13 +117,12 @@ final class Holdings {
         continue;
       }
       var activity = activities.apply(entry.getKey());
-      hold.beatsOfActivity = activity.equals(hold.activity) ? hold.beatsOfActivity + 1 : 0;
+      hold.beatsOfActivity = activity.continues(hold.activity) ? hold.beatsOfActivity + 1 : 0;
       hold.activity = activity;
-      if (activity instanceof PartitionActivity.Handling handling
-          && settings.spans(hold.beatsOfActivity, deadline)) {
+      if (activity.kind().isWork() && settings.spans(hold.beatsOfActivity, deadline)) {
         return Optional.of(
             "its handler was stuck on %s at offset %d for more than its deadline of %d ms"
-                .formatted(entry.getKey(), handling.offset(), deadline.toMillis()));
+                .formatted(entry.getKey(), activity.offset(), deadline.toMillis()));
       }
       if (hold.revoked && settings.spans(hold.beatsSinceRevoked++, deadline)) {
         return Optional.of(

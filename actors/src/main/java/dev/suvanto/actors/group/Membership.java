@@ -37,8 +37,8 @@ public interface Membership {
 
   /**
    * Notes what the member is doing with a partition, at the cost of one map write. The group's
-   * description shows it, and a member that stays on one {@link PartitionActivity.Handling} for
-   * longer than its deadline is hung.
+   * description shows it, and a member that stays on one {@linkplain PartitionActivity.Kind#isWork
+   * piece of work} for longer than its deadline is hung.
    */
   void report(PartitionId partition, PartitionActivity activity);
 

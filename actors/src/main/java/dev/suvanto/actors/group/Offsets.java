@@ -12,10 +12,13 @@ import java.util.UUID;
 final class Offsets {
   private final Map<UUID, Map<PartitionId, Bookmark>> byTopic = new LinkedHashMap<>();
 
-  void put(PartitionId partition, Bookmark bookmark) {
-    byTopic
-        .computeIfAbsent(partition.topicId(), first -> new LinkedHashMap<>())
-        .put(partition, bookmark);
+  /** Says whether the offset has changed. */
+  boolean put(PartitionId partition, Bookmark bookmark) {
+    var before =
+        byTopic
+            .computeIfAbsent(partition.topicId(), first -> new LinkedHashMap<>())
+            .put(partition, bookmark);
+    return before == null || before.position().offset() != bookmark.position().offset();
   }
 
   void remove(PartitionId partition) {

@@ -2,6 +2,7 @@ package dev.suvanto.actors.group;
 
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.routing.Reply;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,8 @@ final class Sessions {
       this.group = group;
     }
   }
+
+  private static final int SUSPECT_BEATS = 3;
 
   private final GroupSettings settings;
   private final Map<MemberId, Session> sessions = new LinkedHashMap<>();
@@ -71,6 +74,12 @@ final class Sessions {
     session.silentBeats = 0;
     session.activities = activities;
     return true;
+  }
+
+  /** How long it has been silent, if that is more than a late heartbeat explains. */
+  Optional<Duration> silence(Session session) {
+    return Optional.of(settings.heartbeat().multipliedBy(session.silentBeats))
+        .filter(any -> session.silentBeats >= SUSPECT_BEATS);
   }
 
   void leaving(GroupCommand.Leave leave) {

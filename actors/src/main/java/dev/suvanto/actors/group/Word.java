@@ -32,8 +32,9 @@ sealed interface Word {
   /** The step was not stored, or is not known to have been. */
   record Refused(Step step, Fault fault) implements Word {}
 
-  /** With what each row's holder last said that it was doing. */
-  record Described(GroupView view, List<PartitionActivity> activities) implements Word {}
+  /** With what each row's holder last said that it was doing, and whom a round awaits. */
+  record Described(GroupView view, List<PartitionActivity> activities, List<String> awaited)
+      implements Word {}
 
   record Listed(List<ClassicGroups.Listing> groups) implements Word {}
 

@@ -31,7 +31,8 @@ final class WordWire implements Wire<Word> {
           .list(view.members(), WordWire::member)
           .list(view.rows(), WordWire::row)
           .list(view.evictions(), WordWire::eviction)
-          .list(described.activities(), GroupFields::activity);
+          .list(described.activities(), GroupFields::activity)
+          .list(described.awaited(), Encoder::text);
     } else if (word instanceof Word.Listed listed) {
       out.int8(5)
           .list(
@@ -71,7 +72,8 @@ final class WordWire implements Wire<Word> {
                   in.list(WordWire::member),
                   in.list(WordWire::row),
                   in.list(WordWire::eviction)),
-              in.list(GroupFields::activity));
+              in.list(GroupFields::activity),
+              in.list(Decoder::text));
       case 5 ->
           new Word.Listed(
               in.list(
@@ -145,6 +147,8 @@ final class WordWire implements Wire<Word> {
     out.optional(row.committed(), Fields::position)
         .optional(row.holder(), WordWire::holder)
         .optional(row.stagedBy(), Encoder::text);
+    GroupFields.time(out, row.lastProgressMs());
+    out.int64(row.standingSinceMs());
   }
 
   private static GroupView.Row row(Decoder in) {
@@ -152,7 +156,9 @@ final class WordWire implements Wire<Word> {
         Fields.partition(in),
         in.optional(Fields::position),
         in.optional(WordWire::holder),
-        in.optional(Decoder::text));
+        in.optional(Decoder::text),
+        GroupFields.time(in),
+        in.int64());
   }
 
   private static void holder(Encoder out, GroupView.Holder holder) {

@@ -98,6 +98,27 @@ class ClassicGroupTest {
   }
 
   @Test
+  void aDescriptionShowsASilentMemberBeforeItIsEvicted() {
+    form(a);
+    b.join();
+    assertThat(node.describe().awaited()).containsExactly("client");
+    a.join().joined();
+    b.joined();
+    var share = b.sync(Map.of());
+    node.await(a.sync(Map.of(b.id, SHARE)));
+    node.await(share);
+    assertThat(node.describe().awaited()).isEmpty();
+    assertThat(kindOfSecond()).isEqualTo(PartitionActivity.Kind.IDLE);
+
+    keepAlive(KafkaProbe.SESSION_SECONDS - 1, a);
+    assertThat(kindOfSecond()).isEqualTo(PartitionActivity.Kind.SILENT);
+  }
+
+  private PartitionActivity.Kind kindOfSecond() {
+    return node.describe().partitions().get(1).owner().orElseThrow().activity().kind();
+  }
+
+  @Test
   void aSilentMemberIsEvictedAfterItsSessionAndNoSooner() {
     form(a, b);
     keepAlive(KafkaProbe.SESSION_SECONDS - 1, a);

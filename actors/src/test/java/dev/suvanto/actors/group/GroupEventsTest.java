@@ -35,7 +35,7 @@ class GroupEventsTest {
   private static final UUID ORDERS = new UUID(4, 5);
   private static final PartitionId FIRST = new PartitionId(ORDERS, "orders", 0);
 
-  private final GroupState state = new GroupState(new GroupEvent.Created(GROUP, 0));
+  private final GroupState state = new GroupState(new GroupEvent.Created(GROUP, 0), () -> 0);
 
   @Test
   void everyEventMatchesTheGoldenFile() throws IOException {
@@ -115,7 +115,7 @@ class GroupEventsTest {
     var summary = new ArrayList<GroupEvent>();
     state.summarize(summary);
 
-    var rebuilt = new GroupState((GroupEvent.Created) summary.get(0));
+    var rebuilt = new GroupState((GroupEvent.Created) summary.get(0), () -> 0);
     summary.stream().skip(1).forEach(rebuilt::apply);
     assertThat(rebuilt.assignmentOf(X)).isEqualTo(state.assignmentOf(X));
     assertThat(rebuilt.ownership().tenures()).isEqualTo(state.ownership().tenures());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.PartitionActivity.Kind;
 import dev.suvanto.actors.partition.AppendListener;
 import dev.suvanto.actors.partition.FetchRequest;
 import dev.suvanto.actors.partition.FetchResult;
@@ -45,7 +46,7 @@ class GroupFaultsTest {
   @Test
   void aHungMemberLosesItsPartitionsAndGetsNoneUntilItsHandlerReturns() {
     x.slow = true;
-    x.membership.report(ofX, new PartitionActivity.Handling(41, 0));
+    x.membership.report(ofX, new PartitionActivity(Kind.HANDLER, 41, 0));
     node.advanceSeconds(59);
     assertThat(x.owned).hasSize(1);
     node.advanceSeconds(3);
@@ -66,10 +67,13 @@ class GroupFaultsTest {
   @Test
   void aMemberThatIsSlowPausedOrStoppedIsNotHung() {
     for (int offset = 0; offset < 5; offset++) {
-      x.membership.report(ofX, new PartitionActivity.Handling(offset, 0));
+      x.membership.report(ofX, new PartitionActivity(Kind.HANDLER, offset, 0));
       node.advanceSeconds(55);
     }
-    for (var rest : List.of(PartitionActivity.PAUSED, new PartitionActivity.Stopped(5, "bad"))) {
+    for (var rest :
+        List.of(
+            new PartitionActivity(Kind.PAUSED, -1, 3),
+            new PartitionActivity(Kind.STOPPED, 5, 7, "bad"))) {
       x.membership.report(ofX, rest);
       node.advanceSeconds(600);
     }
@@ -108,7 +112,7 @@ class GroupFaultsTest {
 
   @Test
   void aPauseOfTheWholeJvmEvictsNobody() {
-    x.membership.report(ofX, new PartitionActivity.Handling(0, 0));
+    x.membership.report(ofX, new PartitionActivity(Kind.HANDLER, 0, 0));
     node.advanceSeconds(2);
     node.stage.pause(Duration.ofHours(1));
     node.advanceSeconds(20);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.PartitionActivity.Kind;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.persistence.storage.MemoryStorage;
 import java.time.Duration;
@@ -153,7 +154,7 @@ class GroupProtocolTest {
     private void hang(Probe member) {
       member.owned.keySet().stream()
           .limit(1)
-          .forEach(own -> member.membership.report(own, new PartitionActivity.Handling(0, 0)));
+          .forEach(own -> member.membership.report(own, new PartitionActivity(Kind.HANDLER, 0, 0)));
     }
 
     private void anyMember(Consumer<Probe> action) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.entry;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.PartitionActivity.Kind;
 import dev.suvanto.actors.partition.LogPosition;
 import java.time.Duration;
 import java.util.List;
@@ -150,7 +151,7 @@ class GroupSharingTest {
   @Test
   void aDescriptionShowsMembersOwnersAndWhatTheyAreDoing() {
     var x = node.join("x", "orders");
-    var stopped = new PartitionActivity.Stopped(0, "bad record");
+    var stopped = new PartitionActivity(Kind.STOPPED, 0, 7, "bad record");
     x.membership.report(first, stopped);
 
     var status = node.describe();
@@ -159,7 +160,7 @@ class GroupSharingTest {
         .containsExactly(new GroupStatus.Member(id, "x", List.of("orders"), orders));
     assertThat(status.partitions()).map(GroupStatus.Progress::partition).isEqualTo(orders);
     assertThat(status.partitions().get(0).owner())
-        .contains(new GroupStatus.Owner(id, "x", false, stopped));
+        .contains(new GroupStatus.Owner(id, "x", false, false, stopped));
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.suvanto.actors.catalog.NodeSession;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.PartitionActivity.Kind;
 import dev.suvanto.actors.group.classic.ClassicAnswer;
 import dev.suvanto.actors.group.classic.ClassicCall;
 import dev.suvanto.actors.group.classic.ClassicError;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.pekko.util.ByteString;
@@ -48,9 +50,9 @@ class GroupWireTest {
                 77,
                 Map.of(
                     FIRST,
-                    new PartitionActivity.Handling(9, 10),
+                    new PartitionActivity(Kind.HANDLER, 9, 10),
                     SECOND,
-                    PartitionActivity.PAUSED)),
+                    new PartitionActivity(Kind.PAUSED, -1, 3))),
             new Petition.Submit(
                 new GroupCommand.Commit("billing", MEMBER, 11, marks, Map.of(SECOND, 2L))),
             new Petition.Submit(new GroupCommand.Leave("billing", MEMBER, Optional.of("it hung"))),
@@ -113,9 +115,16 @@ class GroupWireTest {
                     FIRST,
                     Optional.of(POSITION),
                     Optional.of(new GroupView.Holder("3-5-8", "mailer", true, Optional.of(MEMBER))),
-                    Optional.empty()),
+                    Optional.empty(),
+                    OptionalLong.of(12),
+                    13),
                 new GroupView.Row(
-                    SECOND, Optional.empty(), Optional.empty(), Optional.of("importer"))),
+                    SECOND,
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.of("importer"),
+                    OptionalLong.empty(),
+                    14)),
             List.of(new GroupStatus.Eviction("1-1-1", "old", 99, "it hung")));
     List<Word> words =
         List.of(
@@ -126,7 +135,11 @@ class GroupWireTest {
             new Word.Stored(11, Set.of(SECOND)),
             new Word.Gone(),
             new Word.Described(
-                view, List.of(new PartitionActivity.Stopped(5, "bad"), PartitionActivity.IDLE)),
+                view,
+                List.of(
+                    new PartitionActivity(Kind.STOPPED, 5, 7, "bad"),
+                    PartitionActivity.IDLE.uncommittedSince(OptionalLong.of(8))),
+                List.of("slow")),
             new Word.Listed(List.of(new ClassicGroups.Listing("a", "consumer", Phase.STABLE))),
             new Word.Forgot(new ClassicGroups.Forgetting(ClassicError.NONE, Set.of("orders"))),
             new Word.Classic(new ClassicAnswer.Verdict(ClassicError.ILLEGAL_GENERATION)),

@@ -9,13 +9,18 @@ import java.util.OptionalLong;
 /**
  * A group at about one moment.
  *
+ * @param at the engine's time, from which the age of every other time follows
  * @param members in the order in which they joined
  * @param partitions every partition of each topic that the group reads or has a position in, by
  *     topic name and then index
  * @param evictions the latest members that lost their place against their will, oldest first
  */
 public record GroupDescription(
-    String name, List<Member> members, List<Partition> partitions, List<Eviction> evictions) {
+    String name,
+    Instant at,
+    List<Member> members,
+    List<Partition> partitions,
+    List<Eviction> evictions) {
 
   public GroupDescription {
     members = List.copyOf(members);
@@ -122,6 +127,7 @@ public record GroupDescription(
   public GroupSummary summary() {
     return new GroupSummary(
         name,
+        at,
         members.size(),
         partitions.size(),
         lag(),

@@ -6,6 +6,7 @@ import java.util.Optional;
 /**
  * A group in one line.
  *
+ * @param at the engine's time
  * @param lag that of all the partitions that could be reached
  * @param stuckPartitions how many are {@linkplain GroupDescription.Partition#stuck stuck}
  * @param lastProgress the latest of its partitions'
@@ -13,6 +14,7 @@ import java.util.Optional;
  */
 public record GroupSummary(
     String name,
+    Instant at,
     int members,
     int partitions,
     long lag,

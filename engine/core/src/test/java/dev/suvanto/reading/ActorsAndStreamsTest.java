@@ -37,8 +37,10 @@ import org.apache.pekko.actor.testkit.typed.javadsl.ActorTestKit;
 import org.apache.pekko.actor.testkit.typed.javadsl.TestProbe;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.stream.javadsl.AsPublisher;
 import org.apache.pekko.stream.javadsl.Keep;
 import org.apache.pekko.stream.javadsl.Sink;
+import org.apache.pekko.stream.javadsl.Source;
 import org.apache.pekko.stream.testkit.javadsl.TestSink;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -120,6 +122,40 @@ class ActorsAndStreamsTest {
     assertThat(values(first)).isEqualTo(range(0, 3));
     assertThat(values(second)).isEqualTo(range(3, 6));
     assertLeftAt(6);
+  }
+
+  private GroupDescription.Partition awaitState(GroupDescription.State state, long offset) {
+    return kit.createTestProbe()
+        .awaitAssert(
+            PATIENCE,
+            () -> {
+              var row = describe().partitions().stream().findFirst();
+              assertThat(row.map(GroupDescription.Partition::state)).contains(state);
+              assertThat(row.orElseThrow().atOffset()).hasValue(offset);
+              return row.orElseThrow();
+            });
+  }
+
+  @Test
+  void aDescriptionNamesTheBatchThatAnActorHasNotAcknowledged() {
+    TestProbe<Delivery<String, Integer>> actor = kit.createTestProbe();
+    var member = group.deliverTo(actor.ref());
+    actor.receiveMessage().ack();
+
+    assertThat(awaitState(GroupDescription.State.UNACKNOWLEDGED, 3).waitingOn()).contains("ack()");
+    member.abandon();
+  }
+
+  @Test
+  void aDescriptionTellsAStreamWithoutDemandFromOneThatKeepsAnEntry() {
+    var stream =
+        group.source().toMat(Sink.asPublisher(AsPublisher.WITHOUT_FANOUT), Keep.both()).run(system);
+    result(stream.first().ready());
+    assertThat(awaitState(GroupDescription.State.NO_DEMAND, 0).waitingOn()).contains("downstream");
+
+    Source.fromPublisher(stream.second()).runWith(Sink.ignore(), system);
+    assertThat(awaitState(GroupDescription.State.HANDLING, 0).waitingOn()).contains("receipt");
+    stream.first().abandon();
   }
 
   @Test

@@ -183,11 +183,11 @@ class CoordinatorTest {
             .stage(Claim.none("copy"), staging, Map.of(partition, LogPosition.at(0))));
     books.disk().group("copy").forEach(entry -> {});
     books.sim.settle();
-    assertThat(waitingOn()).contains("open transaction of 'client'");
+    assertThat(waitingOn()).contains("open transaction of 'client'", "transaction abort client");
 
     books.await(end(false));
     books.sim.settle();
-    assertThat(waitingOn()).isEqualTo("waiting for records");
+    assertThat(waitingOn()).isEqualTo("It is waiting for new records.");
   }
 
   private String waitingOn() {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
@@ -88,6 +89,27 @@ public final class Vigil {
     return Optional.of(Standing.beatIn(watch.standing.phase()));
   }
 
+  /** How long a member has been silent, if that is over half of its session. */
+  public Optional<Duration> silence(String group, String memberId) {
+    return Optional.ofNullable(watches.get(group))
+        .map(watch -> watch.members.get(memberId))
+        .filter(watched -> watched.silentMs > watched.member.sessionTimeoutMs() / 2)
+        .map(watched -> Duration.ofMillis(watched.silentMs));
+  }
+
+  /** The names of the members that have yet to take their part in a round. */
+  public List<String> awaited(String group) {
+    var watch = watches.get(group);
+    if (watch == null || watch.standing.phase() == Phase.STABLE) {
+      return List.of();
+    }
+    var callers = callers();
+    return watch.standing.members().stream()
+        .filter(member -> !callers.contains(new Caller(group, member.id())))
+        .map(ClassicMember::name)
+        .toList();
+  }
+
   /** Notes a call on its way to the coordinator. The future must be completed on this thread. */
   public void await(
       String group, ClassicCall call, String freshId, CompletableFuture<ClassicAnswer> replyTo) {
@@ -106,7 +128,7 @@ public final class Vigil {
 
   /** Lets one beat pass. A time that is up starts again, in case nothing comes of it. */
   public void beat(BiConsumer<String, Timeout> due) {
-    var callers = unanswered.values().stream().map(Pending::caller).collect(Collectors.toSet());
+    var callers = callers();
     watches.forEach(
         (group, watch) -> {
           long rebalanceMs = 0;
@@ -131,6 +153,10 @@ public final class Vigil {
                 new Timeout.Rebalance(watch.standing.generation(), watch.standing.isJoining()));
           }
         });
+  }
+
+  private Set<Caller> callers() {
+    return unanswered.values().stream().map(Pending::caller).collect(Collectors.toSet());
   }
 
   private void await(Caller caller, CompletableFuture<ClassicAnswer> replyTo) {

@@ -8,6 +8,7 @@ import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.node.Node;
 import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.actors.routing.Lookout;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.admin.GroupDescription;
@@ -133,8 +134,8 @@ public final class EngineAdmin implements Admin {
   public CompletionStage<List<GroupSummary>> summarizeGroups() {
     return engine.toUser(
         node.groups()
-            .list()
-            .thenCompose(names -> Results.all(names.stream().map(this::describe)))
+            .describeAll()
+            .thenCompose(new GroupSurvey(engine)::describe)
             .thenApply(groups -> groups.stream().map(GroupDescription::summary).toList()));
   }
 
@@ -177,12 +178,13 @@ public final class EngineAdmin implements Admin {
   }
 
   private CompletionStage<TopicDescription> describe(TopicInfo topic) {
+    var lookout = new Lookout(catalog, node.partitions(), engine.stage().clock());
     var partitions =
         topic.partitionIds().stream()
             .map(
                 id ->
-                    node.partitions()
-                        .glance(id)
+                    lookout
+                        .status(id)
                         .handle(
                             (status, failure) ->
                                 failure == null
@@ -194,7 +196,10 @@ public final class EngineAdmin implements Admin {
   }
 
   private CompletionStage<GroupDescription> describe(String group) {
-    return node.groups().describe(group).thenApply(Descriptions::group);
+    return node.groups()
+        .describe(group)
+        .thenCompose(status -> new GroupSurvey(engine).describe(List.of(status)))
+        .thenApply(only -> only.get(0));
   }
 
   private CompletionStage<GroupDescription> reset(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.suvanto.Delivery;
 import dev.suvanto.Entry;
 import dev.suvanto.Subscription;
+import dev.suvanto.actors.group.PartitionActivity;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.PekkoStage;
 import java.util.List;
@@ -42,6 +43,11 @@ final class ActorTarget<K, V> implements Target<K, V> {
                 return Behaviors.same();
               });
         });
+  }
+
+  @Override
+  public PartitionActivity.Kind kind() {
+    return PartitionActivity.Kind.ACTOR;
   }
 
   @Override

@@ -46,6 +46,7 @@ final class Committer<K, V> {
   private @Nullable TransactionalProducer producer;
   private long heldBytes;
   private int failures;
+  private String refusal = "";
 
   /** Whether a transaction is under way, or the pause after one that was refused. */
   private boolean busy;
@@ -62,6 +63,7 @@ final class Committer<K, V> {
       ticket.made = made;
       heldBytes += made.sizeBytes();
       feeds.add(ticket.feed);
+      session.ledger.touch(ticket.feed);
     }
   }
 
@@ -81,6 +83,11 @@ final class Committer<K, V> {
   /** Whether it holds a transaction's worth beside the one under way. */
   boolean isFull() {
     return isFullOfBytes() || session.dispatcher.heldTickets() >= MAX_TICKETS;
+  }
+
+  /** Why the last transaction was refused; empty if it was not. */
+  String refusal() {
+    return refusal;
   }
 
   boolean isFullOfBytes() {
@@ -165,6 +172,7 @@ final class Committer<K, V> {
   private void onCommitted(List<Ticket<K, V>> tickets) {
     busy = false;
     failures = 0;
+    refusal = "";
     tickets.forEach(ticket -> ticket.feed.committed = ticket.after);
     close(tickets, true);
   }
@@ -176,6 +184,8 @@ final class Committer<K, V> {
       return;
     }
     failures++;
+    refusal = session.plan.subject() + " cannot commit: " + refused.getMessage();
+    tickets.forEach(ticket -> session.ledger.touch(ticket.feed));
     if (!mayPass(refused) || (!session.running() && failures >= TRIES_WHILE_DRAINING)) {
       busy = false;
       session.drain(refused);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.suvanto.Entry;
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.group.PartitionActivity;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.partition.PartitionStatus;
 import dev.suvanto.actors.stage.Lane;
@@ -96,6 +97,11 @@ final class DestinationTarget<K, V> implements Target<K, V> {
   @Override
   public boolean full() {
     return writing.size() >= PORTIONS_PER_WRITER * writers.size();
+  }
+
+  @Override
+  public PartitionActivity.Kind kind() {
+    return PartitionActivity.Kind.DESTINATION;
   }
 
   @Override

@@ -98,6 +98,7 @@ final class Dispatcher<K, V> {
     long offset = failure.position().offset();
     if (verdict instanceof Recovery.Retry retry) {
       feed.countFailures(offset, failure.attempt());
+      feed.setback = Setback.after(feed.setback, offset, retry, session.clock.nowMs());
       session.traffic.backOff(feed, retry.after());
     } else if (verdict instanceof Recovery.Stop stop) {
       if (session.plan.atMostOnce() && failure.reason() == ReadFailedException.Reason.HANDLER) {

@@ -57,6 +57,7 @@ final class Feed<K, V> {
   long stopOffset = Long.MAX_VALUE;
 
   @Nullable Cancellable backOff;
+  @Nullable Setback setback;
   @Nullable ReadFailedException failure;
 
   /** False from when it is held up until it has fallen back and nothing holds it any more. */
@@ -92,6 +93,7 @@ final class Feed<K, V> {
   PartitionActivity reported = PartitionActivity.IDLE;
   boolean touched;
   long checkedOffset = -1;
+  long checkedCommittedOffset = -1;
 
   /** For commits by hand: from which offset on each leader epoch was read. */
   final NavigableMap<Long, Integer> epochs = new TreeMap<>();
@@ -140,6 +142,9 @@ final class Feed<K, V> {
   void countFailures(long offset, int count) {
     failedOffset = offset;
     failures = count;
+    if (count == 0) {
+      setback = null;
+    }
   }
 
   void cancelBackOff() {

@@ -178,6 +178,8 @@ final class KeyedTarget<K, V> implements Target<K, V> {
     working--;
     if (verdict instanceof Recovery.Retry retry && feed.flowing) {
       job.ticket.state = Ticket.State.WAITING;
+      job.ticket.setback =
+          Setback.after(job.ticket.setback, job.ticket.offset, retry, session.clock.nowMs());
       job.backOff =
           session.clock.schedule(retry.after(), () -> session.whileRunning(() -> retry(job)));
       session.ledger.touch(feed);

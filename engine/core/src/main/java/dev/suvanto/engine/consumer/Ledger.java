@@ -7,7 +7,6 @@ import dev.suvanto.Subscription;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.group.Membership;
-import dev.suvanto.actors.group.PartitionActivity;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.engine.transaction.Staging;
 import dev.suvanto.persistence.batch.Batch;
@@ -35,6 +34,7 @@ final class Ledger<K, V> {
 
   private final Session<K, V> session;
   private final CommitMode mode;
+  private final Activities<K, V> activities;
   private List<Feed<K, V>> touched = new ArrayList<>();
   private final Set<Feed<K, V>> uncommitted = new LinkedHashSet<>();
   private @Nullable Membership membership;
@@ -44,6 +44,7 @@ final class Ledger<K, V> {
 
   Ledger(Session<K, V> session) {
     this.session = session;
+    activities = new Activities<>(session);
     mode = session.plan.commitMode;
   }
 
@@ -150,6 +151,9 @@ final class Ledger<K, V> {
   }
 
   CompletionStage<Void> commit(Feed<K, V> feed, LogPosition position) {
+    if (mode == CommitMode.BY_HAND) {
+      touch(feed);
+    }
     return send(List.of(feed), Map.of(feed.id, position));
   }
 
@@ -227,33 +231,10 @@ final class Ledger<K, V> {
 
   /** Tells the group what is being done with a feed, if that has changed. */
   void report(Feed<K, V> feed) {
-    var activity = activity(feed);
+    var activity = activities.of(feed);
     if (membership != null && !activity.equals(feed.reported)) {
       feed.reported = activity;
       membership.report(feed.id, activity);
     }
-  }
-
-  private PartitionActivity activity(Feed<K, V> feed) {
-    for (var ticket : feed.tickets) {
-      if (ticket.state == Ticket.State.WORKING) {
-        return handling(feed, ticket.offset);
-      }
-    }
-    if (feed.lent != null && !session.target.streams()) {
-      return handling(feed, feed.lent.finished(feed.next).offset());
-    }
-    var failure = feed.failure;
-    if (failure != null) {
-      return new PartitionActivity.Stopped(
-          failure.position().offset(), String.valueOf(failure.getMessage()));
-    }
-    return session.traffic.paused(feed) ? PartitionActivity.PAUSED : PartitionActivity.IDLE;
-  }
-
-  private PartitionActivity handling(Feed<K, V> feed, long offset) {
-    return feed.reported instanceof PartitionActivity.Handling same && same.offset() == offset
-        ? same
-        : new PartitionActivity.Handling(offset, session.clock.nowMs());
   }
 }

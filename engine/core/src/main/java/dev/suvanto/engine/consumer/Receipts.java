@@ -5,7 +5,6 @@ import dev.suvanto.ReadFailedException;
 import dev.suvanto.Receipt;
 import dev.suvanto.Subscription;
 import dev.suvanto.SuvantoException;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -148,7 +147,7 @@ final class Receipts<K, V> {
                   position(), 1, ReadFailedException.Reason.HANDLER, cause, attempt, letter));
       if (verdict instanceof Recovery.Retry retry) {
         var again = new CompletableFuture<Boolean>();
-        session.turns.execute(() -> retryAfter(retry.after(), again));
+        session.turns.execute(() -> retryAfter(retry, again));
         return again.thenApplyAsync(Function.identity(), session.worker);
       }
       if (verdict instanceof Recovery.Stop stop) {
@@ -167,7 +166,7 @@ final class Receipts<K, V> {
     }
 
     /** The source of a bounded run has ended before its last entries arrive, so those go on. */
-    private void retryAfter(Duration pause, CompletableFuture<Boolean> again) {
+    private void retryAfter(Recovery.Retry retry, CompletableFuture<Boolean> again) {
       var feed = ticket.feed;
       finishedCount++;
       if (!session.over()
@@ -175,7 +174,9 @@ final class Receipts<K, V> {
           && ticket.open()
           && feed.hold == Feed.Hold.OWNED
           && (feed.failure == null || feed.failure.position().offset() > ticket.offset)) {
-        session.clock.schedule(pause, () -> again.complete(true));
+        ticket.setback = Setback.after(ticket.setback, ticket.offset, retry, session.clock.nowMs());
+        session.ledger.touch(feed);
+        session.clock.schedule(retry.after(), () -> again.complete(true));
       } else {
         session.dispatcher.close(ticket, false);
         again.complete(false);

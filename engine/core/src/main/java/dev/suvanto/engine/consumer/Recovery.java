@@ -34,7 +34,7 @@ final class Recovery {
   /** What is to become of the entries that failed. */
   sealed interface Verdict {}
 
-  record Retry(Duration after) implements Verdict {}
+  record Retry(Duration after, String why) implements Verdict {}
 
   record Stop(ReadFailedException why) implements Verdict {}
 
@@ -71,14 +71,14 @@ final class Recovery {
 
   /** Not in a turn, since an exception's methods are users' code. It does not throw. */
   Verdict judge(Failure failure) {
-    if (failure.reason() == ReadFailedException.Reason.HANDLER
-        && failure.attempt() <= policy.retryCount()
-        && !plan.atMostOnce()) {
-      return new Retry(backOff(failure.attempt()));
-    }
     var cause = printable(failure.cause());
     String text = abridged(cause.toString());
     String account = account(failure, text);
+    if (failure.reason() == ReadFailedException.Reason.HANDLER
+        && failure.attempt() <= policy.retryCount()
+        && !plan.atMostOnce()) {
+      return new Retry(backOff(failure.attempt()), account);
+    }
     boolean unreadable = failure.reason() == ReadFailedException.Reason.UNREADABLE;
     if (policy.outcome() == OnError.Outcome.SKIP && !unreadable) {
       LOG.warn("{} It is skipped.", account, cause);

@@ -2,6 +2,7 @@ package dev.suvanto.engine.consumer;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.suvanto.actors.group.PartitionActivity;
 import dev.suvanto.actors.partition.LogPosition;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -41,6 +42,11 @@ interface Target<K, V> {
    */
   default boolean streams() {
     return false;
+  }
+
+  /** Who has the entries that are in flight. */
+  default PartitionActivity.Kind kind() {
+    return streams() ? PartitionActivity.Kind.STREAM : PartitionActivity.Kind.HANDLER;
   }
 
   /** The far end of its stream has completed, or has failed. */

@@ -30,6 +30,8 @@ final class Ticket<K, V> {
   /** What a transform has made of its entries, until the {@link Committer} is done with that. */
   @Nullable Yield made;
 
+  @Nullable Setback setback;
+
   Ticket(Feed<K, V> feed, long offset, int entries, LogPosition after) {
     this.feed = feed;
     this.offset = offset;

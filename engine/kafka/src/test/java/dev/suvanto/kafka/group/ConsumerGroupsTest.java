@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.suvanto.TopicSpec;
+import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.kafka.Served;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.GroupListing;
@@ -56,6 +58,33 @@ class ConsumerGroupsTest {
   @AfterAll
   static void close() throws IOException {
     SERVED.close();
+  }
+
+  @Test
+  void aDescriptionTellsWhatCanBeKnownOfAKafkaClient() throws Exception {
+    var name = "described";
+    SERVED.create(name, 1);
+    try (var producer = SERVED.producer()) {
+      producer.send(new ProducerRecord<>(name, "key", "value")).get();
+    }
+    Supplier<GroupDescription.Partition> row =
+        () -> Served.await(SERVED.engine().admin().describeGroup(name)).partitions().get(0);
+    var idler =
+        SERVED.consumer("group.id", name, "client.id", "idler", "enable.auto.commit", "false");
+    idler.subscribe(List.of(name));
+    Poller.until(() -> !idler.poll(Duration.ofMillis(20)).isEmpty());
+    assertThat(row.get().state()).isEqualTo(GroupDescription.State.READING);
+    assertThat(row.get().waitingOn()).contains("Kafka client 'idler'", "offset 0");
+
+    try (var newcomer = new Poller(SERVED, name)) {
+      try (idler) {
+        Poller.until(() -> row.get().state() == GroupDescription.State.HAND_OVER);
+        assertThat(row.get().waitingOn()).contains("wait for 'idler'", "poll()");
+      }
+      Poller.until(() -> newcomer.committedCount == 1);
+      assertThat(row.get().state()).isEqualTo(GroupDescription.State.CAUGHT_UP);
+      assertThat(row.get().lastProgress()).isPresent();
+    }
   }
 
   @ParameterizedTest

@@ -7,7 +7,6 @@ import dev.suvanto.server.api.AdminCall;
 import dev.suvanto.server.endpoint.Endpoint;
 import dev.suvanto.server.output.Reports;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,7 +26,7 @@ import picocli.CommandLine.Parameters;
 final class GroupCommands {
   private GroupCommands() {}
 
-  @Command(name = "list", description = "Lists the groups.")
+  @Command(name = "list", description = "Lists the groups with their lag and their worst wait.")
   static final class ListAll implements Commands.Action {
     @Mixin Where where;
     @Mixin JsonOption json;
@@ -35,19 +34,15 @@ final class GroupCommands {
     @Override
     public void run(Console console) {
       try (Endpoint engine = where.open(console)) {
-        List<String> names =
-            console.await(engine.call(AdminCall.LIST_GROUPS)).groups().stream()
-                .map(GroupSummary::name)
-                .toList();
-        json.print(
-            console,
-            names.stream().map(name -> Map.of("name", name)).toList(),
-            () -> names.forEach(console.results()::line));
+        List<GroupSummary> groups = console.await(engine.call(AdminCall.LIST_GROUPS)).groups();
+        json.print(console, groups, () -> Reports.groups(groups, console.results()));
       }
     }
   }
 
-  @Command(name = "describe", description = "Shows a group's positions, lag and members.")
+  @Command(
+      name = "describe",
+      description = "Shows a group's positions, lag and members, and what each partition waits on.")
   static final class Describe implements Commands.Action {
     @Mixin Where where;
     @Mixin JsonOption json;

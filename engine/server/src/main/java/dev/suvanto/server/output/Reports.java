@@ -1,10 +1,13 @@
 package dev.suvanto.server.output;
 
 import static dev.suvanto.server.output.Messages.count;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
 
 import dev.suvanto.access.Rule;
 import dev.suvanto.admin.GroupDescription;
+import dev.suvanto.admin.GroupSummary;
 import dev.suvanto.admin.NodeDescription;
 import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
@@ -12,8 +15,13 @@ import dev.suvanto.admin.TransactionDescription;
 import dev.suvanto.admin.Verification;
 import dev.suvanto.mirror.MirrorStatus;
 import dev.suvanto.sql.ConnectorStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
@@ -85,6 +93,23 @@ public final class Reports {
     return Stream.concat(place, extent.stream()).toList();
   }
 
+  public static void groups(List<GroupSummary> groups, Results out) {
+    table(
+        out,
+        "GROUP MEMBERS PARTITIONS LAG STUCK LAST-PROGRESS WAITING-ON",
+        groups.stream()
+            .map(
+                group ->
+                    List.of(
+                        group.name(),
+                        group.members(),
+                        group.partitions(),
+                        group.lag(),
+                        group.stuckPartitions(),
+                        age(group.lastProgress(), group.at()),
+                        group.worst().map(worst -> word(worst.state())).orElse(NONE))));
+  }
+
   public static void group(GroupDescription group, Results out) {
     out.line(
         "Group '%s': %s, %s behind."
@@ -95,7 +120,7 @@ public final class Reports {
     out.line("");
     table(
         out,
-        "TOPIC PARTITION COMMITTED END LAG MEMBER STATE",
+        "TOPIC PARTITION COMMITTED END LAG MEMBER LAST-PROGRESS WAITING-ON FOR",
         group.partitions().stream()
             .map(
                 partition ->
@@ -106,7 +131,11 @@ public final class Reports {
                         orNone(partition.endOffset()),
                         orNone(partition.lag()),
                         partition.owner().orElse(NONE),
-                        partition.waitingOn())));
+                        age(partition.lastProgress(), group.at()),
+                        word(partition.state()),
+                        age(partition.since(), group.at()))));
+    out.line("");
+    explain(group, out);
     for (var member : group.members()) {
       out.line(
           "Member %s (%s) holds %s."
@@ -118,6 +147,26 @@ public final class Reports {
               .formatted(
                   eviction.memberId(), eviction.memberName(), eviction.at(), eviction.why()));
     }
+  }
+
+  /** Each sentence once, with the partitions that it is about, and the stuck ones first. */
+  private static void explain(GroupDescription group, Results out) {
+    group.partitions().stream()
+        .filter(partition -> partition.state() != GroupDescription.State.CAUGHT_UP)
+        .sorted(Comparator.comparing(partition -> !partition.stuck()))
+        .collect(
+            groupingBy(
+                partition -> (partition.stuck() ? " STUCK: " : ": ") + partition.waitingOn(),
+                LinkedHashMap::new,
+                mapping(partition -> partition.topic() + "-" + partition.index(), joining(", "))))
+        .forEach((sentence, partitions) -> out.line(partitions + sentence));
+  }
+
+  /** Another node's clock may be a little ahead. */
+  private static String age(Optional<Instant> then, Instant now) {
+    return then.map(at -> Duration.ofSeconds(Math.max(0, Duration.between(at, now).toSeconds())))
+        .map(age -> age.toString().substring("PT".length()).toLowerCase(Locale.ROOT))
+        .orElse(NONE);
   }
 
   public static void transactions(List<TransactionDescription> transactions, Results out) {

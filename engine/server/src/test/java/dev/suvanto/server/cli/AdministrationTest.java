@@ -62,7 +62,7 @@ class AdministrationTest {
     shell.pipe("a\nb\nc\n", "produce t").lines();
     shell.run("consume t --group g --max 2").lines();
 
-    assertThat(shell.run("group list").lines()).containsExactly("g");
+    assertThat(shell.run("group list").out()).containsPattern("g +0 +1 +1 +0 +\\S+ +no-member");
     assertThat(json("group describe g").at("/partitions/0/lag").asLong()).isEqualTo(1);
     assertThat(shell.run("group reset g --to offset:1").out()).containsPattern("t +0 +1 +3 +2 ");
     assertThat(shell.run("consume t --group g").lines()).hasSize(2);

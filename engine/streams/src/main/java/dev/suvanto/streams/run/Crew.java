@@ -225,6 +225,7 @@ final class Crew {
               new Task(
                   setup,
                   section,
+                  setOf(section).topics(),
                   id.index(),
                   membership,
                   why -> turns.execute(() -> onStanding(id, why))));

@@ -140,9 +140,7 @@ final class Survey {
         id.set(),
         id.index(),
         state,
-        activity
-            .filter(PartitionActivity.Stopped.class::isInstance)
-            .map(a -> ((PartitionActivity.Stopped) a).why()),
+        activity.filter(a -> stateOf(a) == State.STOPPED).map(PartitionActivity::trouble),
         place.flatMap(Placement::owner).map(Placement.Host::nodeId),
         place.stream().flatMap(p -> p.standbys().stream()).map(Placement.Host::nodeId).toList(),
         inputs,
@@ -160,10 +158,11 @@ final class Survey {
   }
 
   private static State stateOf(PartitionActivity activity) {
-    if (activity instanceof PartitionActivity.Stopped) {
-      return State.STOPPED;
-    }
-    return activity instanceof PartitionActivity.Paused ? State.RESTORING : State.RUNNING;
+    return switch (activity.kind()) {
+      case STOPPED -> State.STOPPED;
+      case RESTORING -> activity.trouble().isEmpty() ? State.RESTORING : State.STOPPED;
+      default -> State.RUNNING;
+    };
   }
 
   private JobStatus.Input inputOf(

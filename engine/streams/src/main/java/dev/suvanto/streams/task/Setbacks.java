@@ -18,9 +18,15 @@ final class Setbacks {
 
   /**
    * @param notBeforeMs by the monotonic clock
+   * @param sinceMs its first failure, by the wall clock
    */
   record Suspect(
-      Throwable cause, boolean undecodable, boolean hadEffect, int attempts, long notBeforeMs) {}
+      Throwable cause,
+      boolean undecodable,
+      boolean hadEffect,
+      int attempts,
+      long notBeforeMs,
+      long sinceMs) {}
 
   private record LaneKey(String input, int origin) {}
 
@@ -33,7 +39,7 @@ final class Setbacks {
     this.policy = policy;
   }
 
-  void note(RecordFailure failure, long nowMs) {
+  void note(RecordFailure failure, long nowMs, long wallMs) {
     var lane = failure.lane;
     long offset = lane.head().offset();
     var earlier = of(lane).get(offset);
@@ -46,7 +52,8 @@ final class Setbacks {
                 failure.undecodable,
                 failure.hadEffect,
                 attempts,
-                nowMs + waitMs(attempts)));
+                nowMs + waitMs(attempts),
+                earlier == null ? wallMs : earlier.sinceMs()));
     lane.barrier = offset;
     lane.forgetHead();
   }

@@ -6,7 +6,6 @@ import static java.util.concurrent.CompletableFuture.completedStage;
 import dev.suvanto.OnError;
 import dev.suvanto.Table;
 import dev.suvanto.actors.catalog.PartitionId;
-import dev.suvanto.actors.group.PartitionActivity;
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.engine.transaction.TransactionalProducer;
@@ -145,8 +144,8 @@ final class Shift {
     }
     boolean busy = !outbox.hasRoom() || exits.awaitsTopic() || (stateIsFull && committing != null);
     if (!halted) {
-      long offset = merge.lanes().get(0).position().offset();
-      task.report(new PartitionActivity.Handling(offset, clock.nowMs()));
+      var first = merge.lanes().get(0);
+      task.reports.working(first.feed.partition, first.position().offset());
     }
     if (!busy && !halted && finishing == null) {
       busy = process(nowMs);
@@ -159,8 +158,20 @@ final class Shift {
     busy |= probes.isAsking() || feeds.values().stream().anyMatch(Feed::expectsMore);
     alarm.noLaterThan(Math.min(dueMs, considerCommit(nowMs, busy)));
     if (!halted) {
-      task.report(PartitionActivity.IDLE);
+      reportRest();
     }
+  }
+
+  private void reportRest() {
+    for (var lane : merge.lanes()) {
+      if (lane.atBarrier()) {
+        var why = task.setbacks.account(lane, "Its task waits before that record.");
+        task.reports.backingOff(
+            why.position(), task.setbacks.at(lane).sinceMs(), String.valueOf(why.getMessage()));
+        return;
+      }
+    }
+    task.reports.idle();
   }
 
   /** Says whether there may be more. A slice shrinks if steps are slow, to keep commits on time. */
@@ -172,7 +183,7 @@ final class Shift {
       if (!setup.globals().values().stream().allMatch(Table::isReady)) {
         throw new Interruption(failure.reason); // It is being rebuilt, which is no record's fault.
       }
-      task.setbacks.note(failure, nowMs);
+      task.setbacks.note(failure, nowMs, clock.nowMs());
       if (failure.hadEffect) {
         throw new Replay();
       }

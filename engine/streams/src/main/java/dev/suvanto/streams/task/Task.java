@@ -8,9 +8,7 @@ import dev.suvanto.OnError;
 import dev.suvanto.Position;
 import dev.suvanto.ReadFailedException;
 import dev.suvanto.RefusedException;
-import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.group.Membership;
-import dev.suvanto.actors.group.PartitionActivity;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Ref;
 import dev.suvanto.engine.Failures;
@@ -51,13 +49,13 @@ public final class Task {
   private static final int QUIET_INTERRUPTIONS = 3;
 
   final Membership membership;
+  final Reports reports;
   final Setbacks setbacks;
   final Routes routes;
   final Map<Vertex, Long> elsewhere = new HashMap<>();
   private final Setup setup;
   private final Section section;
   private final int partition;
-  private final PartitionId firstInput;
   private final Consumer<Optional<ReadFailedException>> onStanding;
   private final Ref<Runnable> self;
 
@@ -73,10 +71,14 @@ public final class Task {
   private @Nullable TransactionalProducer producer;
   private @Nullable Shift shift;
 
-  /** The consumer is told when the task gives up, and when it tries again. */
+  /**
+   * The topics are those that it reads. The consumer is told when the task gives up, and when it
+   * tries again.
+   */
   public Task(
       Setup setup,
       Section section,
+      List<String> topics,
       int partition,
       Membership membership,
       Consumer<Optional<ReadFailedException>> onStanding) {
@@ -85,7 +87,15 @@ public final class Task {
     this.partition = partition;
     this.membership = membership;
     this.onStanding = onStanding;
-    firstInput = setup.topic(section.name()).partition(partition);
+    reports =
+        new Reports(
+            membership,
+            topics.stream()
+                .map(setup::topic)
+                .filter(topic -> partition < topic.partitions().size())
+                .map(topic -> topic.partition(partition))
+                .toList(),
+            setup.clock());
     setbacks = new Setbacks(setup.plan().name(), setup.options().errorPolicy());
     routes = new Routes(setup.context());
     self = setup.context().stage().spawn("task", HANDLER, ref -> Runnable::run);
@@ -198,7 +208,7 @@ public final class Task {
 
   private void open() {
     if (interruptions < QUIET_INTERRUPTIONS) {
-      report(PartitionActivity.PAUSED);
+      reports.restoring("");
     }
     turns.after(closed, done -> fence());
   }
@@ -248,15 +258,10 @@ public final class Task {
     stepFailures = 0;
   }
 
-  void report(PartitionActivity activity) {
-    membership.report(firstInput, activity);
-  }
-
   void giveUp(ReadFailedException why) {
     LOG.error("{}", why.getMessage(), why.getCause());
     gaveUp = true;
-    report(
-        new PartitionActivity.Stopped(why.position().offset(), String.valueOf(why.getMessage())));
+    reports.stopped(why.position(), String.valueOf(why.getMessage()));
     onStanding.accept(Optional.of(why));
   }
 
@@ -311,7 +316,7 @@ public final class Task {
         "%s starts again from its last commit: %s".formatted(subject(), Setbacks.text(failure));
     LOG.warn("{}", why);
     if (owns && interruptions >= QUIET_INTERRUPTIONS) {
-      report(new PartitionActivity.Stopped(-1, why));
+      reports.restoring(why);
     }
     startOver(Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS << Math.min(interruptions - 1, 10)));
   }
@@ -336,7 +341,7 @@ public final class Task {
   }
 
   private void rollBack(long waitMs) {
-    report(PartitionActivity.PAUSED);
+    reports.restoring("");
     var settled = closeShift();
     turns.after(
         settled,

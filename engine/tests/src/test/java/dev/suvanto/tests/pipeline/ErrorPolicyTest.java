@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.suvanto.OnError;
 import dev.suvanto.ReadFailedException;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.streams.Pipeline;
 import dev.suvanto.testkit.SimulatedEngine;
@@ -70,6 +71,31 @@ class ErrorPolicyTest {
     failuresLeft = 0;
     run.job().resume();
     assertThat(run.latest(COUNTS)).isEqualTo(Map.of("a", 3L));
+  }
+
+  @Test
+  void theGroupsDescriptionSaysWhatATaskWaitsOnForEachOfItsInputs() {
+    var other = text("other", 1);
+    pipeline.from(IN).merge(pipeline.from(other)).forEach((key, value) -> failOn(value));
+    store(kit, IN, List.of(letter("a", "x", 1)));
+    store(kit, other, List.of(letter("a", "y", 2), letter("a", "bad", 3)));
+    var policy = OnError.stopPartition().retries(1).backOff(ofSeconds(30), ofSeconds(30));
+    kit.engine().run(pipeline.options(options -> options.onError(policy)));
+
+    for (var state : List.of(GroupDescription.State.RETRYING, GroupDescription.State.STOPPED)) {
+      kit.advance(ofSeconds(20));
+      var rows = kit.await(kit.engine().admin().describeGroup("pipeline.test")).partitions();
+      assertThat(rows)
+          .hasSize(2)
+          .allSatisfy(
+              row -> {
+                assertThat(row.state()).isEqualTo(state);
+                assertThat(row.stuck()).isTrue();
+                assertThat(row.waitingOn()).contains("other-0 at offset 1", "no good");
+              });
+      assertThat(rows.get(0).atOffset()).isEmpty();
+      assertThat(rows.get(1).atOffset()).hasValue(1);
+    }
   }
 
   @Test
