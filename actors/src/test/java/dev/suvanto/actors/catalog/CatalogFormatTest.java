@@ -5,6 +5,9 @@ import static dev.suvanto.actors.catalog.SimulatedCatalog.MIRROR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.network.Decoder;
+import dev.suvanto.actors.network.Encoder;
+import dev.suvanto.actors.network.NodeAddress;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -12,6 +15,9 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 
@@ -21,6 +27,8 @@ import org.junit.jupiter.api.Test;
 class CatalogFormatTest {
   private static final Path GOLDEN =
       Path.of("src/test/resources/dev/suvanto/actors/catalog/raft-v1.hex");
+
+  private static final NodeAddress LISTENER = new NodeAddress("host", 9092);
 
   private final SimulatedCatalog node = new SimulatedCatalog(1);
 
@@ -66,6 +74,37 @@ class CatalogFormatTest {
     assertThat(node.catalog.state().shapes()).isEqualTo(Map.of(1L, "P", -2L, "Q"));
     assertThat(node.catalog.state().documents().all()).isEqualTo(Map.of("note/a", "x"));
     assertThat(node.await(node.catalog.newProducerId())).isEqualTo(3_000);
+  }
+
+  @Test
+  void changesToListenersAndDocumentsAreStoredAsEver() throws IOException {
+    var texts = Map.of("gone", Optional.<String>empty(), "note", Optional.of("x"));
+    var proposal =
+        new Proposal(
+            new Proposal.Id(new UUID(1, 2), 3, 4),
+            List.of(
+                new NodeChange.Advertise(new NodeSession(1, 1), Optional.of(LISTENER)),
+                new NodeChange.Advertise(new NodeSession(2, 5), Optional.empty()),
+                new Documents.Put(new TreeMap<>(texts))));
+    byte[] stored = read(GOLDEN.resolveSibling("listener-proposal-v1.hex"));
+
+    assertThat(proposal.encode()).isEqualTo(stored);
+    assertThat(Proposal.decode(stored)).isEqualTo(proposal);
+  }
+
+  @Test
+  void aSnapshotKeepsListenersAndDocumentsAsEver() throws IOException {
+    byte[] stored = read(GOLDEN.resolveSibling("listener-state-v1.hex"));
+
+    var state = StateFormat.read(new Decoder(stored));
+
+    assertThat(state.nodes())
+        .extracting(NodeInfo::kafkaAddress)
+        .containsExactly(Optional.of(LISTENER));
+    assertThat(state.documents().all()).isEqualTo(Map.of("note", "x"));
+    var out = new Encoder();
+    StateFormat.write(out, state);
+    assertThat(out.toBytes()).isEqualTo(stored);
   }
 
   @Test

@@ -4,11 +4,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * One instance of a mirror at about one moment.
+ * A mirror, or one instance of it, at about one moment.
  *
  * @param partitions how many it is copying
  * @param lag the source's offsets that it has yet to pass; known while it copies
- * @param records how many this instance has committed
+ * @param records how many the instance on the node that was asked has committed
  * @param problem why it is retrying, or has failed
  */
 public record MirrorStatus(

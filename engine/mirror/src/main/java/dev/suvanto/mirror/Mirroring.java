@@ -18,6 +18,14 @@ public interface Mirroring {
     return SupervisedMirror.on(engine);
   }
 
+  /**
+   * Every mirror that has run in the cluster, by name, from any node. One that copies on another
+   * node is shown as of its last {@code refresh-interval}.
+   */
+  static CompletionStage<List<MirrorStatus>> list(Suvanto engine) {
+    return SupervisedMirror.list(engine);
+  }
+
   /** Completes when it has first reached the source and made its topics, or stands by. */
   CompletionStage<Void> started();
 

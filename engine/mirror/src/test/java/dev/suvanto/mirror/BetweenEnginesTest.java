@@ -7,8 +7,10 @@ import static dev.suvanto.mirror.Clusters.rest;
 import static dev.suvanto.mirror.Clusters.send;
 import static dev.suvanto.mirror.Clusters.text;
 import static dev.suvanto.mirror.Clusters.values;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.suvanto.Entry;
 import dev.suvanto.Header;
@@ -18,6 +20,7 @@ import dev.suvanto.Suvanto;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.codec.KryoJson;
+import dev.suvanto.engine.Engine;
 import dev.suvanto.kafka.Served;
 import dev.suvanto.mirror.MirrorStatus.State;
 import java.io.IOException;
@@ -194,6 +197,33 @@ class BetweenEnginesTest {
     assertThat(values(here, "owned")).isEqualTo(numbers(0, 200));
     await(first.stop());
     await(second.stop());
+  }
+
+  @Test
+  void isListedInTheCatalogAsEver() throws IOException {
+    send(there, "listed", 0, 1);
+    var run = here.run(mirror("listed"));
+    try (var golden = getClass().getResourceAsStream("listing-1.json")) {
+      var text =
+          new String(golden.readAllBytes(), UTF_8).strip().replace("SOURCE", source.address());
+      var catalog = ((Engine) here).context().node().catalog();
+      eventually(() -> catalog.state().documents().get("mirror.listed").orElse("").equals(text));
+    }
+    await(run.stop());
+
+    assertThat(await(Mirroring.list(here)))
+        .filteredOn(each -> each.name().equals("listed"))
+        .extracting(MirrorStatus::state, MirrorStatus::records)
+        .containsExactly(tuple(State.STOPPED, 1L));
+  }
+
+  @Test
+  void copiesRecordsWithNoKeyFromBeforeTheirTopicWasCompacted() {
+    await(there.topic(text("keyless")).send(null, "old"));
+    await(there.admin().alterTopic("keyless", Map.of("cleanup.policy", "compact"), Set.of()));
+
+    once(mirror("keyless"));
+    assertThat(values(here, "keyless")).containsExactly("old");
   }
 
   @Test

@@ -4,15 +4,19 @@ import static dev.suvanto.kafka.Served.await;
 import static dev.suvanto.mirror.Clusters.numbers;
 import static dev.suvanto.mirror.Clusters.send;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.suvanto.Start;
 import dev.suvanto.actors.catalog.NodeInfo;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.kafka.Served;
 import dev.suvanto.kafka.interop.Program;
+import dev.suvanto.mirror.MirrorStatus.State;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Tag;
@@ -50,6 +54,13 @@ class FailoverTest {
                           .flatMap(topic -> topic.partitions().stream())
                           .allMatch(partition -> partition.inSync().size() == 3));
 
+      var onlooker = nodes.get(2).engine();
+      for (var asked : List.of(survivor, onlooker)) {
+        assertThat(await(Mirroring.list(asked)))
+            .extracting(MirrorStatus::state, MirrorStatus::partitions, MirrorStatus::lag)
+            .containsExactly(tuple(State.RUNNING, 1, OptionalLong.of(0)));
+      }
+
       var writing =
           CompletableFuture.runAsync(
               () -> {
@@ -63,6 +74,17 @@ class FailoverTest {
 
       assertThat(Clusters.values(survivor, "orders")).isEqualTo(numbers(0, 5_000));
       assertThat(Clusters.rest(survivor, "orders", "billing")).isEqualTo(numbers(900, 5_000));
+
+      await(standby.stop());
+      Awaitility.await()
+          .atMost(Duration.ofSeconds(30))
+          .until(() -> await(Mirroring.list(onlooker)).get(0).state() == State.STOPPED);
+      survivor.run(Mirror.from(source.address(), "misspelt").once());
+      Awaitility.await()
+          .atMost(Duration.ofSeconds(30))
+          .until(
+              () ->
+                  await(Mirroring.list(onlooker)).get(0).problem().orElse("").contains("no topic"));
     } finally {
       for (var node : nodes) {
         node.close();

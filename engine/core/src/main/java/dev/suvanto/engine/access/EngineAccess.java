@@ -288,7 +288,7 @@ public final class EngineAccess implements Access {
     public String denial(Operation operation, Resource resource) {
       boolean visible = may(Operation.DESCRIBE, resource);
       return visible && isReserved(operation, resource)
-          ? "No client may %s on %s: the name is kept for the engine's pipelines and transactions, so nothing was done. Use another name."
+          ? "No client may %s on %s: the name is kept for the engine's pipelines, connectors and transactions, so nothing was done. Use another name."
               .formatted(operation, resource)
           : "'%s' has no right to %s on %s, so nothing was done. 'suvanto acl' lists and changes the rules."
               .formatted(principal, operation, resource);

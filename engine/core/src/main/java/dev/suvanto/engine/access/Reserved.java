@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
  * The topics, groups and transactional ids that hold the engine's own work. A client that changed
  * one would corrupt or fence that work, so whatever the rules say, it can only look.
  */
-final class Reserved {
+public final class Reserved {
   private static final String PIPELINE = "pipeline.";
   private static final String SQL = "sql.";
   private static final String PROGRESS = ".progress";
@@ -25,11 +25,16 @@ final class Reserved {
     }
     String name = resource.name();
     return switch (resource.kind()) {
-      case TOPIC -> operation != Operation.READ && (isPipelineTopic(name) || isCheckpoint(name));
+      case TOPIC -> operation != Operation.READ && isTopic(name);
       case GROUP -> isConnector(name, state) || isMirror(name, state) || isPipeline(name, state);
       case TRANSACTIONAL_ID -> isTask(name, state) || isCheckpoint(name) || isNumbered(name);
       case CLUSTER -> false;
     };
+  }
+
+  /** Whether the topic holds a pipeline's state or a capture's position. */
+  public static boolean isTopic(String name) {
+    return isPipelineTopic(name) || isCheckpoint(name);
   }
 
   /** Whether or not the pipeline exists, lest it start on what a client has put there. */

@@ -37,6 +37,9 @@ public final class Copier {
 
     /** After each commit, and each look at the source. */
     void progressed(long records, int partitions, long lag);
+
+    /** After each look at the source has been reported. */
+    void refreshed();
   }
 
   private final Order order;
@@ -105,6 +108,7 @@ public final class Copier {
         lanes.refresh();
         groups.carry();
         report(0);
+        owner.refreshed();
         refreshAtMs = clock.monotonicMs() + settings.refreshInterval().toMillis();
         ends.keySet().removeIf(lane -> !lanes.has(lane));
       }

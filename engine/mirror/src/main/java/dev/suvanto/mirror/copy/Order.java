@@ -1,6 +1,7 @@
 package dev.suvanto.mirror.copy;
 
 import dev.suvanto.actors.catalog.InternalTopic;
+import dev.suvanto.engine.access.Reserved;
 import java.util.List;
 import java.util.Map;
 
@@ -22,7 +23,11 @@ public record Order(
 
   /** The group whose members are its instances. */
   public String group() {
-    return "mirror." + name;
+    return groupOf(name);
+  }
+
+  public static String groupOf(String mirror) {
+    return "mirror." + mirror;
   }
 
   /** The topic of its {@link Ledger}. */
@@ -32,14 +37,7 @@ public record Order(
   }
 
   Names chosenTopics() {
-    return new Names(
-        topics,
-        topic ->
-            topic.startsWith("__")
-                || (topic.startsWith(PIPELINE)
-                    && (topic.endsWith(".progress")
-                        || topic.endsWith(".changelog")
-                        || topic.endsWith(".repartition"))));
+    return new Names(topics, topic -> topic.startsWith("__") || Reserved.isTopic(topic));
   }
 
   Names chosenGroups() {

@@ -3,6 +3,7 @@ package dev.suvanto.mirror.run;
 import dev.suvanto.Suvanto;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.EngineContext;
+import dev.suvanto.engine.connector.Members;
 import dev.suvanto.engine.connector.Supervision;
 import dev.suvanto.mirror.MirrorStatus;
 import dev.suvanto.mirror.MirrorStatus.State;
@@ -11,7 +12,10 @@ import dev.suvanto.mirror.copy.MirrorSettings;
 import dev.suvanto.mirror.copy.Order;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -34,6 +38,14 @@ public final class SupervisedMirror implements Mirroring {
     @Override
     public Tenure begin(LongAdder records) {
       return new Tenure(engine, order, records).join();
+    }
+
+    @Override
+    public void note(Supervision.Condition condition) {
+      if (condition.phase() != Supervision.Phase.RUNNING) {
+        new Listings(engine)
+            .halted(order, State.valueOf(condition.phase().name()), condition.problem());
+      }
     }
   }
 
@@ -62,6 +74,48 @@ public final class SupervisedMirror implements Mirroring {
 
   public static List<Mirroring> on(Suvanto engine) {
     return List.copyOf(Started.on(((Engine) engine).context()).byName().values());
+  }
+
+  public static CompletionStage<List<MirrorStatus>> list(Suvanto engine) {
+    var context = ((Engine) engine).context();
+    return context.toUser(
+        context
+            .node()
+            .started()
+            .thenCompose(started -> context.node().upToDate())
+            .thenCompose(current -> statusOfAll(engine, context)));
+  }
+
+  private static CompletionStage<List<MirrorStatus>> statusOfAll(
+      Suvanto engine, EngineContext context) {
+    var names = new TreeSet<>(new Listings(context).names());
+    names.addAll(Started.on(context).byName().keySet());
+    var all =
+        names.stream()
+            .map(
+                name ->
+                    Members.group(engine.admin(), Order.groupOf(name))
+                        .thenApply(group -> status(context, name, Members.count(group) > 0))
+                        .toCompletableFuture())
+            .toList();
+    return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new))
+        .thenApply(known -> all.stream().map(CompletableFuture::join).toList());
+  }
+
+  /** This node's instance knows best, unless the work lies with another. */
+  private static MirrorStatus status(EngineContext engine, String name, boolean hasMembers) {
+    var own = Optional.ofNullable(Started.on(engine).byName().get(name)).map(Mirroring::status);
+    long records = own.map(MirrorStatus::records).orElse(0L);
+    return own.filter(
+            status ->
+                switch (status.state()) {
+                  case RUNNING, RETRYING -> true;
+                  case FAILED -> !hasMembers;
+                  case STARTING, STANDBY, STOPPED -> false;
+                })
+        .or(() -> new Listings(engine).status(name, hasMembers, records))
+        .or(() -> own)
+        .orElseThrow();
   }
 
   @Override

@@ -116,6 +116,11 @@ final class Tenure implements Attempt, Copier.Owner {
     ready.complete(null);
   }
 
+  @Override
+  public void refreshed() {
+    gauge().ifPresent(known -> new Listings(engine).copying(order, known));
+  }
+
   private void onEvent(MemberEvent event) {
     if (event instanceof MemberEvent.Assigned assigned) {
       if (assigned.partitions().isEmpty()) {

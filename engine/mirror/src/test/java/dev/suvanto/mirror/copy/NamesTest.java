@@ -20,6 +20,7 @@ class NamesTest {
     "* !b*, bills, false",
     "* !b*, orders, true",
     "*, __consumer_offsets, false",
+    "*, capture.orders.checkpoint, false",
     "*, pipeline.count.totals.changelog, false",
     "pipeline.count.totals.changelog, pipeline.count.totals.changelog, true"
   })

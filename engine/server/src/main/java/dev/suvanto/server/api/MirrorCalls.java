@@ -14,13 +14,14 @@ import dev.suvanto.mirror.MirrorStatus;
 import dev.suvanto.mirror.Mirroring;
 import dev.suvanto.server.api.Call.Nothing;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that start, show and stop the mirrors of the node that is asked. */
+/** The calls that list the mirrors of a cluster, and start, show and stop those of one node. */
 public final class MirrorCalls {
   private static final String JAAS = "sasl.jaas.config";
 
@@ -41,6 +42,8 @@ public final class MirrorCalls {
           "ssl.keystore.certificate.chain",
           "ssl.keystore.key",
           "ssl.key.password");
+
+  private static final List<String> MECHANISMS = List.of("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512");
 
   /** Kafka's client takes exactly one login module, so the first decides. */
   private static final Pattern PASSWORD_LOGIN =
@@ -77,7 +80,7 @@ public final class MirrorCalls {
     }
   }
 
-  /** See {@link Mirroring#on}. */
+  /** See {@link Mirroring#list}. */
   public record Statuses(List<MirrorStatus> mirrors) {}
 
   private static final String MIRRORS = "/v1/mirrors";
@@ -96,14 +99,20 @@ public final class MirrorCalls {
   public static final EngineCall<Nothing, Statuses> LIST =
       new EngineCall<>(
           bodiless(
-              "GET", MIRRORS, "Lists this node's mirrors.", Statuses.class, Operation.DESCRIBE),
-          (engine, none, nothing) ->
-              completedFuture(
-                  new Statuses(Mirroring.on(engine).stream().map(Mirroring::status).toList())));
+              "GET",
+              MIRRORS,
+              "Lists the mirrors of all nodes.",
+              Statuses.class,
+              Operation.DESCRIBE),
+          (engine, none, nothing) -> Mirroring.list(engine).thenApply(Statuses::new));
   public static final EngineCall<Nothing, MirrorStatus> STATUS =
       new EngineCall<>(
           bodiless(
-              "GET", MIRROR, "Gives a mirror's status.", MirrorStatus.class, Operation.DESCRIBE),
+              "GET",
+              MIRROR,
+              "Gives the status of this node's instance of a mirror.",
+              MirrorStatus.class,
+              Operation.DESCRIBE),
           (engine, name, nothing) -> completedFuture(existing(engine, name).status()));
   public static final EngineCall<Nothing, MirrorStatus> STOP =
       new EngineCall<>(
@@ -133,6 +142,16 @@ public final class MirrorCalls {
                         .formatted(config));
               }
             });
+    var client = definition.client();
+    if (client.getOrDefault("security.protocol", "").toUpperCase(Locale.ROOT).contains("SASL")
+        && !(client.containsKey(JAAS)
+            && MECHANISMS.contains(client.getOrDefault("sasl.mechanism", "")))) {
+      // Kafka's client would show the source the login of the server's own JAAS file.
+      throw new RefusedException(
+          Reason.DENIED,
+          "Through HTTP, SASL needs %s and a sasl.mechanism of %s, so no mirror has started. Give both."
+              .formatted(JAAS, MECHANISMS));
+    }
   }
 
   /** A second instance would hide the first, which nobody could then stop. */

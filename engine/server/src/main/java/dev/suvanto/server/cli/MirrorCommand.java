@@ -70,10 +70,10 @@ final class MirrorCommand implements Commands.Action {
   @Option(names = "--once", description = "Ends when it has caught up.")
   boolean once;
 
-  @Option(names = "--status", description = "Instead, shows a server's mirrors and their lag.")
+  @Option(names = "--status", description = "Instead, shows the mirrors of all nodes, with lag.")
   boolean status;
 
-  @Option(names = "--stop", paramLabel = "NAME", description = "Instead, stops one of those.")
+  @Option(names = "--stop", paramLabel = "NAME", description = "Instead, stops one on the server.")
   @Nullable String stop;
 
   @Override

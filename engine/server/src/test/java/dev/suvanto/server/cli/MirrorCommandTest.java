@@ -79,6 +79,10 @@ class MirrorCommandTest {
         assertThat(shell.run(mirror + " orders --client-config", file).failure())
             .contains("cannot be given through HTTP");
       }
+      var borrowed =
+          shell.file("client.properties", "security.protocol=sasl_plaintext\nsasl.mechanism=PLAIN");
+      assertThat(shell.run(mirror + " orders --client-config", borrowed).failure())
+          .contains("SASL needs sasl.jaas.config");
     }
   }
 }

@@ -11,7 +11,7 @@ import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.EngineContext;
-import dev.suvanto.engine.Failures;
+import dev.suvanto.engine.connector.Members;
 import dev.suvanto.sql.Connector;
 import dev.suvanto.sql.ConnectorStatus;
 import dev.suvanto.sql.ConnectorStatus.State;
@@ -154,7 +154,7 @@ public final class Registry {
     return group(holder)
         .thenCompose(
             group -> {
-              if (members(group) > 0) {
+              if (Members.count(group) > 0) {
                 throw taken(holder);
               }
               return enlist(identity);
@@ -205,8 +205,8 @@ public final class Registry {
         .thenApply(
             group -> {
               var condition = new Condition(listing.state(), listing.problem());
-              if (members(group) > 0 || listing.state() == State.RUNNING) {
-                var state = members(group) > 0 ? State.RUNNING : State.STOPPED;
+              if (Members.count(group) > 0 || listing.state() == State.RUNNING) {
+                var state = Members.count(group) > 0 ? State.RUNNING : State.STOPPED;
                 condition = new Condition(state, Optional.empty());
               }
               return status(listing.identity(), condition, group, OptionalLong.empty(), 0);
@@ -234,26 +234,14 @@ public final class Registry {
         identity.table(),
         identity.database(),
         blockage.isPresent() ? State.BLOCKED : condition.state(),
-        members(group),
+        Members.count(group),
         groupTells ? OptionalLong.of(group.orElseThrow().lag()) : ownLag,
         records,
         blockage.or(condition::problem));
   }
 
-  private static int members(Optional<GroupDescription> group) {
-    return group.map(known -> known.members().size()).orElse(0);
-  }
-
   private CompletionStage<Optional<GroupDescription>> group(Identity identity) {
-    return admin
-        .describeGroup(identity.group())
-        .thenApply(Optional::of)
-        .exceptionallyCompose(
-            failure ->
-                Failures.translate(failure) instanceof RefusedException refused
-                        && refused.reason() == RefusedException.Reason.NOT_FOUND
-                    ? completedFuture(Optional.empty())
-                    : CompletableFuture.failedStage(failure));
+    return Members.group(admin, identity.group());
   }
 
   private CompletionStage<Void> upToDate() {
