@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.engine.Hosting;
+import dev.suvanto.metrics.Metrics;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -88,6 +89,11 @@ public interface Suvanto extends AutoCloseable {
 
   /** Creates, inspects, changes and deletes topics and groups. */
   Admin admin();
+
+  /**
+   * This node's health and figures. {@code metrics().bindTo(registry)} gives them to Micrometer.
+   */
+  Metrics metrics();
 
   /** Completes when the engine has recovered its catalog, or fails with the reason it could not. */
   CompletionStage<Void> ready();

@@ -27,6 +27,12 @@ public interface Catalog {
    */
   CompletionStage<NodeSession> started();
 
+  /**
+   * Whether, as far as this node has heard, it follows a leader and reaches a majority of the
+   * voters. Always true of a lone node.
+   */
+  boolean hasQuorum();
+
   /** Empty until started. */
   CatalogState state();
 

@@ -28,6 +28,7 @@ final class Desk {
   final CompletableFuture<Void> handedOver = new CompletableFuture<>();
   final CompletableFuture<Void> drained = new CompletableFuture<>();
   volatile CatalogState state = CatalogState.EMPTY;
+  volatile boolean inTouch;
 
   private final List<CreateTopic> internalTopics;
   private final List<String> logFolders;

@@ -131,6 +131,8 @@ final class Member {
   /** Call it after every step. */
   void advance(long nowMs) throws IOException {
     uplink.seekIfLost(nowMs);
+    desk.inTouch =
+        uplink.leader().isPresent() && !peers.lacksMajority(view.state(), NodeInfo::voter);
     if (registered == null) {
       proposer.open(this::opening, nowMs);
       warnIfWaiting(nowMs);

@@ -147,6 +147,11 @@ public final class RaftCatalog implements Catalog {
   }
 
   @Override
+  public boolean hasQuorum() {
+    return alone || desk.inTouch;
+  }
+
+  @Override
   public CatalogState state() {
     return desk.state;
   }

@@ -3,6 +3,7 @@ package dev.suvanto.actors.compactor;
 import com.typesafe.config.Config;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.compactor.CompactorActor.Command;
+import dev.suvanto.actors.count.Counts;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Ref;
@@ -20,14 +21,14 @@ public final class Compactor {
     this.actor = actor;
   }
 
-  public static Compactor start(Stage stage, Compactable partitions, Config config) {
+  public static Compactor start(Stage stage, Compactable partitions, Counts counts, Config config) {
     var settings = CompactorSettings.from(config);
     return new Compactor(
         new CompactionPolicy(settings.maxWait()),
         stage.spawn(
             "compactor",
             Lane.ENGINE,
-            self -> new CompactorActor(stage, partitions, settings, self)));
+            self -> new CompactorActor(stage, partitions, counts, settings, self)));
   }
 
   /** The rules by which partitions learn that they are due. */

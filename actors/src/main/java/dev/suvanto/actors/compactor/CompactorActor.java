@@ -1,6 +1,7 @@
 package dev.suvanto.actors.compactor;
 
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.count.Counts;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Actor;
 import dev.suvanto.actors.stage.Cancellable;
@@ -56,6 +57,7 @@ final class CompactorActor implements Actor<CompactorActor.Command> {
   private static final Logger LOG = LoggerFactory.getLogger(CompactorActor.class);
 
   private final Stage stage;
+  private final Counts counts;
   private final CompactorSettings settings;
   private final Ref<Command> self;
   private final JobActor.Setup setup;
@@ -68,7 +70,12 @@ final class CompactorActor implements Actor<CompactorActor.Command> {
   private boolean closed;
 
   CompactorActor(
-      Stage stage, Compactable partitions, CompactorSettings settings, Ref<Command> self) {
+      Stage stage,
+      Compactable partitions,
+      Counts counts,
+      CompactorSettings settings,
+      Ref<Command> self) {
+    this.counts = counts;
     this.stage = stage;
     this.settings = settings;
     this.self = self;
@@ -99,6 +106,7 @@ final class CompactorActor implements Actor<CompactorActor.Command> {
       backingOff.remove(it.partition());
     }
     startJobs();
+    counts.compactionsWaiting = due.size() + forced.size() + running.size();
   }
 
   private void onCompactNow(PartitionId partition, CompletableFuture<Compacted> replyTo) {
@@ -140,6 +148,9 @@ final class CompactorActor implements Actor<CompactorActor.Command> {
     endBackoff(partition);
     var callers = endTurn(partition);
     if (result.isPresent()) {
+      counts.compactions.increment();
+      counts.compactedAwayBytes.add(
+          Math.max(0, result.get().bytesBefore() - result.get().bytesAfter()));
       LOG.debug("Partition {}: {}", partition, result.get());
       callers.forEach(caller -> caller.complete(result.get()));
     }
@@ -148,6 +159,9 @@ final class CompactorActor implements Actor<CompactorActor.Command> {
   private void onFailed(PartitionId partition, Fault fault) {
     boolean wanted = !cancelled.contains(partition);
     var callers = endTurn(partition);
+    if (wanted && isWorthRetrying(fault) && fault.kind() != Fault.Kind.INVALID) {
+      counts.failedCompactions.increment();
+    }
     fail(callers, fault);
     if (wanted && callers.isEmpty() && isWorthRetrying(fault)) {
       var pause = backOff(partition);

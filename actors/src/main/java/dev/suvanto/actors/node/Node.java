@@ -20,7 +20,6 @@ import dev.suvanto.actors.routing.Router;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.actors.transaction.TransactionService;
-import dev.suvanto.actors.transaction.Transactions;
 import dev.suvanto.persistence.storage.Storage;
 import java.io.IOException;
 import java.util.List;
@@ -141,11 +140,16 @@ public final class Node {
     return router;
   }
 
+  /** This node's own replicas, where {@link #partitions} goes to any leader. */
+  public LocalPartitions replicas() {
+    return partitions;
+  }
+
   public Groups groups() {
     return groups;
   }
 
-  public Transactions transactions() {
+  public TransactionService transactions() {
     return transactions;
   }
 

@@ -3,6 +3,7 @@ package dev.suvanto.actors.partition;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.cold.ColdTier;
 import dev.suvanto.actors.compactor.Compactor;
+import dev.suvanto.actors.count.Counts;
 import dev.suvanto.actors.replication.InSyncChanges;
 import dev.suvanto.actors.replication.Link;
 import dev.suvanto.actors.replication.Links;
@@ -29,6 +30,7 @@ record Host(
     Catalog catalog,
     Compactor compactor,
     Optional<ColdTier> cold,
+    Counts counts,
     SegmentCache segments,
     CacheBudget cacheBudget,
     OpenSegments openSegments,

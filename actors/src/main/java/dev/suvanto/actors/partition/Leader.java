@@ -299,6 +299,7 @@ final class Leader implements TransactionGate.Owner {
       append.refuse(StorageFaults.refusal(id, e));
       return;
     }
+    replica.traffic().written().add(append.batch().recordCount(), append.batch().sizeBytes());
     accept(append, append.batch().baseOffset());
   }
 

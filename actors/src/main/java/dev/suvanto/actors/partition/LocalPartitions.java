@@ -4,12 +4,14 @@ import com.typesafe.config.Config;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.RaftCatalog;
+import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.cold.ColdStatus;
 import dev.suvanto.actors.cold.ColdTier;
 import dev.suvanto.actors.compactor.Compactable;
 import dev.suvanto.actors.compactor.Compactor;
 import dev.suvanto.actors.compactor.Job;
 import dev.suvanto.actors.compactor.Outcome;
+import dev.suvanto.actors.count.Counts;
 import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.replication.InSyncChanges;
 import dev.suvanto.actors.replication.Link;
@@ -50,15 +52,17 @@ public final class LocalPartitions implements Partitions, Compactable {
       Optional<Network> network) {
     var replication = ReplicationSettings.from(config);
     var settings = PartitionSettings.from(config);
+    var counts = new Counts();
     host =
         new Host(
             stage,
             storage,
             catalog,
-            Compactor.start(stage, this, config),
+            Compactor.start(stage, this, counts, config),
             storage instanceof TieredStorage tiers
                 ? Optional.of(new ColdTier(stage, tiers, this::nextToMove, config))
                 : Optional.empty(),
+            counts,
             new SegmentCache(settings.indexCacheBytes()),
             new CacheBudget(settings.cacheBytes()),
             new OpenSegments(settings.maxOpenSegments()),
@@ -91,10 +95,23 @@ public final class LocalPartitions implements Partitions, Compactable {
     return host.cold().map(ColdTier::status);
   }
 
+  public Counts counts() {
+    return host.counts();
+  }
+
+  /** Asks each of a topic's logs here, in any role. Those at rest since the start are opened. */
+  public List<CompletionStage<ReplicaFigures>> measure(TopicInfo topic) {
+    return roster.withLogs(topic).stream().map(this::measure).toList();
+  }
+
+  private CompletionStage<ReplicaFigures> measure(PartitionId partition) {
+    return tend(partition, (roles, replyTo) -> replyTo.complete(ReplicaFigures.of(roles)));
+  }
+
   @Override
   public void append(
       PartitionId partition, Batch batch, OptionalInt leaderEpoch, AppendListener listener) {
-    roster.tell(partition, new Command.Append(batch, leaderEpoch, listener));
+    roster.tell(partition, new Command.Append(batch, leaderEpoch, new TimedAppend(listener, host)));
   }
 
   @Override

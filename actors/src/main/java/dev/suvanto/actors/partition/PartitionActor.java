@@ -129,6 +129,7 @@ final class PartitionActor implements Actor<Command> {
       request.refuse(StorageFaults.doubt(id, cause));
     }
     if (cause instanceof DamagedLogException && !assignment.isOnlyCopy()) {
+      host.counts().storageFailures.increment();
       heal(StorageFaults.refusal(id, cause));
     } else {
       recover(cause);
@@ -220,6 +221,7 @@ final class PartitionActor implements Actor<Command> {
   }
 
   private void onOpenFailed(Fault fault) {
+    host.counts().storageFailures.increment();
     diskBusy = false;
     if (fault.kind() == Kind.DAMAGED) {
       healing = new Healing(id, fault, host.catalog(), files, false);
@@ -235,6 +237,9 @@ final class PartitionActor implements Actor<Command> {
   }
 
   private void onUnreadable(Unreadable read) {
+    if (read.fault().kind() == Kind.DAMAGED) {
+      host.counts().storageFailures.increment();
+    }
     boolean curable = read.fault().kind() == Kind.DAMAGED && !assignment.isOnlyCopy();
     if (curable && roles != null && roles.replica() == read.replica()) {
       heal(read.fault());
@@ -262,6 +267,7 @@ final class PartitionActor implements Actor<Command> {
   }
 
   private void recover(Throwable cause) {
+    host.counts().storageFailures.increment();
     LOG.warn("Partition {} failed, and recovers from what is known to be on disk", id, cause);
     resign(StorageFaults.doubt(id, cause));
     files.distrust();

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * that stops asking costs nothing.
  */
 final class Readers {
+  /** A fetch with less credit only looks at what comes next, as a group's description does. */
+  private static final int LEAST_READ_BYTES = 256;
+
   private final Replica replica;
   private final Log log;
   private final Executor disk;
@@ -174,11 +177,24 @@ final class Readers {
         });
   }
 
+  private void count(List<Batch> batches, long fromOffset) {
+    long records = 0;
+    long bytes = 0;
+    for (var batch : batches) {
+      records +=
+          batch.isControl() ? 0 : Math.min(batch.recordCount(), batch.nextOffset() - fromOffset);
+      bytes += batch.sizeBytes();
+    }
+    if (bytes > 0) {
+      replica.traffic().read().add(records, bytes);
+    }
+  }
+
   private AbortedIndex aborted() {
     return log.transactions().aborted();
   }
 
-  private static FetchResult fetched(
+  private FetchResult fetched(
       FetchRequest request,
       Loaded loaded,
       long fromOffset,
@@ -189,6 +205,9 @@ final class Readers {
         request.isolation() == Isolation.COMMITTED
             ? index.overlapping(fromOffset, next.offset())
             : List.of();
+    if (request.creditBytes() >= LEAST_READ_BYTES) {
+      count(loaded.batches(), fromOffset);
+    }
     if (request.raw()) {
       return new FetchResult.Fetched(loaded.batches(), fromOffset, next, status, aborted);
     }

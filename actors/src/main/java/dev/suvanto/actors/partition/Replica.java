@@ -2,6 +2,7 @@ package dev.suvanto.actors.partition;
 
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.TopicSettings;
+import dev.suvanto.actors.count.Traffic;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.replication.Turn;
 import dev.suvanto.actors.stage.Address;
@@ -23,6 +24,7 @@ final class Replica {
   private final Host host;
   private final Address<Command> self;
   private final Upkeep upkeep;
+  private final Traffic traffic;
   private final Alarm flushAlarm;
   private final OpenSegments.Place place;
   private TopicSettings settings;
@@ -52,6 +54,7 @@ final class Replica {
     this.settings = settings;
     this.host = host;
     this.self = self;
+    traffic = host.counts().of(id.topicId()).orElseGet(Traffic::apart);
     upkeep = new Upkeep(id, log, host, self);
     flushAlarm = new Alarm(host.stage().clock(), () -> self.tell(new Command.FlushDue()));
     place = host.openSegments().new Place(() -> later(this::makeRoom));
@@ -68,6 +71,10 @@ final class Replica {
 
   Log log() {
     return log;
+  }
+
+  Traffic traffic() {
+    return traffic;
   }
 
   Upkeep upkeep() {
@@ -247,7 +254,10 @@ final class Replica {
 
   private Command force(Flush flush) {
     try {
+      var clock = host.stage().clock();
+      long begunNs = clock.monotonicNs();
       flush.force();
+      host.counts().forces.add(clock.monotonicNs() - begunNs);
       files.list();
       return new Command.Flushed(flush);
     } catch (IOException | RuntimeException e) {

@@ -124,9 +124,11 @@ final class Roster {
       var old = before.topic(topicId).orElse(null);
       var topic = state.topic(topicId).orElse(null);
       if (topic != null) {
+        host.counts().track(topic);
         followTopic(old, topic);
       } else if (old != null) {
         old.partitionIds().forEach(this::reassign);
+        host.counts().forget(topicId);
       }
     }
     if (!addressesIn(state).equals(addressesIn(before))) {
@@ -137,6 +139,12 @@ final class Roster {
     if (before == CatalogState.EMPTY) {
       deleteOrphans(state);
     }
+  }
+
+  synchronized List<PartitionId> withLogs(TopicInfo topic) {
+    return topic.partitionIds().stream()
+        .filter(id -> members.containsKey(id) || dormant.contains(id.folder()))
+        .toList();
   }
 
   synchronized CompletionStage<Void> deletionsDone() {

@@ -10,6 +10,11 @@ public interface Clock {
   /** Milliseconds from an arbitrary start, for deadlines. It never goes back. */
   long monotonicMs();
 
+  /** Nanoseconds from an arbitrary start, to measure with and never to decide by. */
+  default long monotonicNs() {
+    return monotonicMs() * 1_000_000;
+  }
+
   /** Runs a short task that does not block, once, on any thread, no sooner than the delay. */
   Cancellable schedule(Duration delay, Runnable task);
 }

@@ -177,6 +177,11 @@ public final class PekkoStage implements Stage {
     }
 
     @Override
+    public long monotonicNs() {
+      return time.monotonicNs();
+    }
+
+    @Override
     public Cancellable schedule(Duration delay, Runnable task) {
       return time.schedule(delay, guarded(task));
     }

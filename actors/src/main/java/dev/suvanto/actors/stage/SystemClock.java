@@ -37,6 +37,11 @@ final class SystemClock implements Clock, AutoCloseable {
   }
 
   @Override
+  public long monotonicNs() {
+    return System.nanoTime();
+  }
+
+  @Override
   public Cancellable schedule(Duration delay, Runnable task) {
     var timer = timers.schedule(task, delay.toMillis(), TimeUnit.MILLISECONDS);
     return () -> timer.cancel(false);

@@ -7,6 +7,8 @@ import com.typesafe.config.Config;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.InternalTopic;
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.catalog.TopicInfo;
+import dev.suvanto.actors.count.Endings;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.group.Groups;
 import dev.suvanto.actors.group.OpenTransactions;
@@ -17,6 +19,7 @@ import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.partition.Partitions;
 import dev.suvanto.actors.partition.TransactionAuthority;
 import dev.suvanto.actors.routing.Barrier;
+import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.persistence.batch.Marker;
@@ -48,6 +51,8 @@ public final class TransactionService
   private static final int MAX_GROUP_NAME_LENGTH = 1_024;
 
   private final Catalog catalog;
+  private final Clock clock;
+  private final Endings endings = new Endings();
   private final Supplier<Desks> newDesks;
   private volatile @Nullable Desks desks;
   private boolean closed;
@@ -64,6 +69,7 @@ public final class TransactionService
       Optional<Network> network,
       Config config) {
     this.catalog = catalog;
+    clock = stage.clock();
     newDesks =
         () ->
             new Desks(
@@ -119,14 +125,17 @@ public final class TransactionService
 
   @Override
   public CompletionStage<Void> end(String id, ProducerEpoch producer, boolean commit) {
-    return done(change(new Petition.End(id, producer, commit, Optional.empty())));
+    long askedNs = clock.monotonicNs();
+    return counted(
+        commit, askedNs, change(new Petition.End(id, producer, commit, Optional.empty())));
   }
 
   @Override
   public CompletionStage<Void> end(
       String id, ProducerEpoch producer, boolean commit, Work work, boolean insists) {
     var end = new Petition.End(id, producer, commit, Optional.of(work));
-    return done(desks().errands.ask(Addresses.indexOf(id), end, insists));
+    long askedNs = clock.monotonicNs();
+    return counted(commit, askedNs, desks().errands.ask(Addresses.indexOf(id), end, insists));
   }
 
   @Override
@@ -145,12 +154,15 @@ public final class TransactionService
     return catalog
         .started()
         .thenCompose(started -> known.parts.barrier().pass())
-        .thenCompose(
-            passed ->
-                Results.all(
-                    catalog.state().topic(INTERNAL_TOPIC.name()).stream()
-                        .flatMap(journals -> journals.partitionIds().stream())
-                        .map(each -> known.errands.ask(each.index(), new Petition.ListOpen()))))
+        .thenApply(passed -> catalog.state().topic(INTERNAL_TOPIC.name()))
+        .thenCompose(journals -> listIn(journals.map(TopicInfo::partitionIds).orElse(List.of())));
+  }
+
+  /** The unfinished transactions of some coordinators, by id. */
+  public CompletionStage<List<TransactionStatus>> listIn(List<PartitionId> journals) {
+    return Results.all(
+            journals.stream()
+                .map(each -> desks().errands.ask(each.index(), new Petition.ListOpen())))
         .thenApply(
             words ->
                 words.stream()
@@ -187,6 +199,10 @@ public final class TransactionService
     return ask(new Petition.Await(producer, group)).thenApply(Word.Pending.class::isInstance);
   }
 
+  public Endings endings() {
+    return endings;
+  }
+
   /** Stops this node's coordinators after their writes in flight, and refuses all else. */
   public synchronized CompletionStage<Void> close() {
     closed = true;
@@ -202,6 +218,20 @@ public final class TransactionService
 
   private CompletionStage<Word> ask(Petition.Question question) {
     return desks().errands.ask(Addresses.indexOf(question.producer()), question);
+  }
+
+  private CompletionStage<Void> counted(boolean commit, long askedNs, CompletionStage<Word> end) {
+    return done(end)
+        .whenComplete(
+            (done, failure) -> {
+              if (commit && failure == null) {
+                endings.commits.add(clock.monotonicNs() - askedNs);
+              } else if (commit) {
+                endings.failedCommits.increment();
+              } else if (failure == null) {
+                endings.aborts.increment();
+              }
+            });
   }
 
   private static CompletionStage<Void> done(CompletionStage<Word> answer) {

@@ -16,7 +16,9 @@ import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.engine.admin.EngineAdmin;
+import dev.suvanto.engine.metrics.EngineMetrics;
 import dev.suvanto.engine.table.Tables;
+import dev.suvanto.metrics.Metrics;
 import dev.suvanto.persistence.storage.Storage;
 import java.time.Duration;
 import java.util.Optional;
@@ -116,6 +118,16 @@ public final class Engine implements Suvanto {
   @Override
   public Admin admin() {
     return new EngineAdmin(context);
+  }
+
+  @Override
+  public Metrics metrics() {
+    return EngineMetrics.of(this);
+  }
+
+  /** Whether its cluster has thrown it out. */
+  public boolean isDowned() {
+    return stoppedBy != null;
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.network.PekkoNetwork;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.actors.stage.PekkoStage;
+import dev.suvanto.engine.metrics.Jmx;
 import dev.suvanto.persistence.storage.MemoryStorage;
 import dev.suvanto.persistence.storage.Storage;
 import java.nio.file.Path;
@@ -169,6 +170,9 @@ public final class Hosting {
 
   private static void attach(Engine engine, Config config) {
     try {
+      if (config.getBoolean("suvanto.metrics.jmx")) {
+        Jmx.show(engine.metrics());
+      }
       for (var attachment : ServiceLoader.load(Attachment.class, Hosting.class.getClassLoader())) {
         attachment.attach(engine, config);
       }

@@ -43,6 +43,6 @@ final class Calls {
     rows.addAll(new GroupCalls(node, brokers).rows());
     rows.addAll(new SaslCalls(context.access(), settings.security(), brokers).rows());
     rows.addAll(new AclCalls(context.access()).rows());
-    return new CallTable(rows);
+    return new CallTable(rows, node.stage().clock());
   }
 }

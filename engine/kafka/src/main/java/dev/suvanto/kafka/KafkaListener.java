@@ -8,10 +8,12 @@ import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.engine.Failures;
+import dev.suvanto.engine.metrics.EngineMetrics;
 import dev.suvanto.kafka.cluster.Brokers;
 import dev.suvanto.kafka.connection.Acceptor;
 import dev.suvanto.kafka.connection.Budget;
 import dev.suvanto.kafka.connection.Gate;
+import dev.suvanto.metrics.Metric;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -120,7 +122,16 @@ public final class KafkaListener {
     var brokers = new Brokers(context.node(), nodeId, advertised);
     var replies = new Budget(settings.limits().replyMemoryBytes());
     var gate = new Gate(settings.security(), context.access());
-    acceptor.serve(Calls.of(context, settings, brokers, replies), gate, replies);
+    var calls = Calls.of(context, settings, brokers, replies);
+    var measured =
+        EngineMetrics.of(engine)
+            .add(
+                sheet -> {
+                  sheet.live(Metric.KAFKA_CONNECTIONS, acceptor::connections);
+                  calls.counts().report(sheet);
+                });
+    closed.thenRun(measured::cancel);
+    acceptor.serve(calls, gate, replies);
     advertise();
   }
 

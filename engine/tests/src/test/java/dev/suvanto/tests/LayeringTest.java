@@ -34,7 +34,11 @@ class LayeringTest {
   private static final String SQL = "dev.suvanto.sql";
   private static final String TESTKIT = "dev.suvanto.testkit..";
   private static final String[] API = {
-    "dev.suvanto", "dev.suvanto.codec", "dev.suvanto.admin", "dev.suvanto.access"
+    "dev.suvanto",
+    "dev.suvanto.codec",
+    "dev.suvanto.admin",
+    "dev.suvanto.access",
+    "dev.suvanto.metrics"
   };
   private static final String STREAMS = "dev.suvanto.streams..";
   private static final String[] PIPELINES = {

@@ -195,7 +195,8 @@ public final class EngineAdmin implements Admin {
         .thenApply(all -> new TopicDescription(Descriptions.summary(topic), all));
   }
 
-  private CompletionStage<GroupDescription> describe(String group) {
+  /** Like {@link #describeGroup}, but it completes on one of the engine's threads. */
+  public CompletionStage<GroupDescription> describe(String group) {
     return node.groups()
         .describe(group)
         .thenCompose(status -> new GroupSurvey(engine).describe(List.of(status)))

@@ -75,6 +75,14 @@ public final class SendBuffer {
   }
 
   /** Each waiter gets a task of its own, since it may keep the thread to go on sending. */
+  public long usedBytes() {
+    return usedBytes.get();
+  }
+
+  public long limitBytes() {
+    return limitBytes;
+  }
+
   private void wakeIfWritable() {
     while (!waiting.isEmpty() && isWritable()) {
       var woken = waiting.poll();

@@ -1,5 +1,6 @@
 package dev.suvanto.kafka.call;
 
+import dev.suvanto.actors.stage.Clock;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -19,7 +20,9 @@ import org.apache.kafka.common.requests.ApiVersionsRequest;
 public final class CallTable {
   private final Map<ApiKeys, Call<?>> rows = new EnumMap<>(ApiKeys.class);
 
-  public CallTable(List<Call<?>> calls) {
+  private final RequestCounts counts;
+
+  public CallTable(List<Call<?>> calls, Clock clock) {
     add(
         Call.of(
             ApiKeys.API_VERSIONS,
@@ -29,6 +32,11 @@ public final class CallTable {
             this::apiVersions,
             Need.nothing()));
     calls.forEach(this::add);
+    counts = new RequestCounts(rows.keySet(), clock);
+  }
+
+  public RequestCounts counts() {
+    return counts;
   }
 
   private void add(Call<?> call) {

@@ -65,6 +65,10 @@ public final class Acceptor {
     return socket.socket().getLocalPort();
   }
 
+  public int connections() {
+    return connections.get();
+  }
+
   public synchronized void serve(CallTable table, Gate gate, Budget replies) {
     if (threads.isShuttingDown()) {
       return;

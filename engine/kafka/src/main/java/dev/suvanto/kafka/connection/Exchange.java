@@ -5,6 +5,7 @@ import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.CallTable;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
+import dev.suvanto.kafka.call.RequestCounts;
 import dev.suvanto.kafka.call.Session;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -48,7 +49,12 @@ record Exchange(
       var token = new SaslAuthenticateRequestData().setAuthBytes(ByteBufUtil.getBytes(frame));
       var call = table.find(ApiKeys.SASL_AUTHENTICATE.id).orElseThrow();
       return serve(
-          call, OptionalInt.empty(), "", new SaslAuthenticateRequest(token, (short) 0), session);
+          call,
+          OptionalInt.empty(),
+          "",
+          new SaslAuthenticateRequest(token, (short) 0),
+          session,
+          table.counts());
     }
     int at = frame.readerIndex();
     short key = frame.getShort(at);
@@ -82,7 +88,12 @@ record Exchange(
           "a request is not version %s of %s, as it claims".formatted(version, call.key().name));
     }
     return serve(
-        call, correlationId, Objects.requireNonNullElse(header.clientId(), ""), parsed, session);
+        call,
+        correlationId,
+        Objects.requireNonNullElse(header.clientId(), ""),
+        parsed,
+        session,
+        table.counts());
   }
 
   private static <Q extends ApiMessage> Exchange serve(
@@ -90,13 +101,18 @@ record Exchange(
       OptionalInt correlationId,
       String clientId,
       AbstractRequest parsed,
-      Session session) {
+      Session session,
+      RequestCounts counts) {
+    long begunNs = counts.nowNs();
     var request =
         new Request<>(call.body().cast(parsed.data()), parsed.version(), clientId, session);
     CompletionStage<ApiMessage> reply =
         call.answer(request)
             .handle(
-                (answer, failure) -> failure == null ? answer : refuse(request, parsed, failure));
+                (answer, failure) -> {
+                  counts.answered(call.key(), begunNs, failure != null);
+                  return failure == null ? answer : refuse(request, parsed, failure);
+                });
     return new Exchange(correlationId, request, reply.toCompletableFuture());
   }
 

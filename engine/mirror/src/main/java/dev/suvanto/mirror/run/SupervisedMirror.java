@@ -5,6 +5,9 @@ import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.engine.connector.Members;
 import dev.suvanto.engine.connector.Supervision;
+import dev.suvanto.engine.metrics.EngineMetrics;
+import dev.suvanto.engine.metrics.Sheet;
+import dev.suvanto.metrics.Metric;
 import dev.suvanto.mirror.MirrorStatus;
 import dev.suvanto.mirror.MirrorStatus.State;
 import dev.suvanto.mirror.Mirroring;
@@ -24,8 +27,21 @@ import java.util.concurrent.atomic.LongAdder;
 public final class SupervisedMirror implements Mirroring {
   /** The instance that was last started on an engine under each name. */
   private record Started(Map<String, Mirroring> byName) {
-    static Started on(EngineContext engine) {
-      return engine.part(Started.class, first -> new Started(new ConcurrentSkipListMap<>()));
+    static Started on(Suvanto engine) {
+      return ((Engine) engine).context().part(Started.class, first -> measured(engine));
+    }
+
+    private static Started measured(Suvanto engine) {
+      var started = new Started(new ConcurrentSkipListMap<>());
+      EngineMetrics.of(engine)
+          .add(sheet -> started.byName.values().forEach(each -> report(each.status(), sheet)));
+      return started;
+    }
+
+    private static void report(MirrorStatus status, Sheet sheet) {
+      sheet.state(Metric.MIRROR_STATE, status.state(), status.name());
+      sheet.put(Metric.MIRROR_RECORDS, (double) status.records(), status.name());
+      status.lag().ifPresent(lag -> sheet.put(Metric.MIRROR_LAG, (double) lag, status.name()));
     }
   }
 
@@ -67,13 +83,13 @@ public final class SupervisedMirror implements Mirroring {
   public static Mirroring start(Suvanto engine, Order order) {
     var context = ((Engine) engine).context();
     var mirror = new SupervisedMirror(context, order);
-    Started.on(context).byName().put(order.name(), mirror);
+    Started.on(engine).byName().put(order.name(), mirror);
     mirror.supervision.start();
     return mirror;
   }
 
   public static List<Mirroring> on(Suvanto engine) {
-    return List.copyOf(Started.on(((Engine) engine).context()).byName().values());
+    return List.copyOf(Started.on(engine).byName().values());
   }
 
   public static CompletionStage<List<MirrorStatus>> list(Suvanto engine) {

@@ -10,6 +10,7 @@ import dev.suvanto.server.api.ContentCall;
 import dev.suvanto.server.api.CursorCalls;
 import dev.suvanto.server.api.EngineCall;
 import dev.suvanto.server.api.Json;
+import dev.suvanto.server.api.MetricsCalls;
 import dev.suvanto.server.api.MirrorCalls;
 import dev.suvanto.server.api.ProducerCalls;
 import dev.suvanto.server.console.ConsoleCalls;
@@ -55,6 +56,8 @@ final class Routes {
     ConnectorCalls.ALL.forEach(this::addEngineCall);
     MirrorCalls.ALL.forEach(this::addEngineCall);
     ConsoleCalls.ALL.forEach(this::addContent);
+    MetricsCalls.ALL.forEach(this::addContent);
+    add(MetricsCalls.TOTALS, visit -> MetricsCalls.totals(engine.get(), visit.caller()));
     addProducers();
     addCursors();
   }

@@ -73,6 +73,10 @@ class HttpAccessTest {
     row("DELETE /v1/groups/{group}", "", onGroup(Operation.DELETE));
     row("GET /v1/transactions", "", SEE_CLUSTER);
     row("POST /v1/transactions/{id}/abort", "", ALTER_CLUSTER);
+    row("GET /metrics", "", SEE_CLUSTER);
+    row("GET /v1/metrics", "", SEE_CLUSTER);
+    row("GET /health/live", "");
+    row("GET /health/ready", "");
     row("GET /v1/nodes", "", SEE_CLUSTER);
     row("POST /v1/nodes/{id}/drain", "", ALTER_CLUSTER);
     row("POST /v1/nodes/{id}/resume", "", ALTER_CLUSTER);

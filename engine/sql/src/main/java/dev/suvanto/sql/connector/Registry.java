@@ -12,6 +12,11 @@ import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.engine.connector.Members;
+import dev.suvanto.engine.Failures;
+import dev.suvanto.engine.metrics.EngineMetrics;
+import dev.suvanto.engine.metrics.Sheet;
+import dev.suvanto.engine.metrics.Source;
+import dev.suvanto.metrics.Metric;
 import dev.suvanto.sql.Connector;
 import dev.suvanto.sql.ConnectorStatus;
 import dev.suvanto.sql.ConnectorStatus.State;
@@ -57,9 +62,33 @@ public final class Registry {
   }
 
   public static Registry of(Suvanto engine) {
-    return ((Engine) engine)
-        .context()
-        .part(Registry.class, context -> new Registry(context, engine.admin()));
+    return ((Engine) engine).context().part(Registry.class, context -> measured(engine, context));
+  }
+
+  private static Registry measured(Suvanto engine, EngineContext context) {
+    var registry = new Registry(context, engine.admin());
+    EngineMetrics.of(engine).add(registry::report);
+    return registry;
+  }
+
+  /** One that has ended may have been forgotten through another node. */
+  private void report(Sheet sheet) {
+    local.keySet().stream()
+        .sorted()
+        .flatMap(name -> own(name).stream())
+        .filter(own -> !own.hasEnded() || find(own.name()).isPresent())
+        .forEach(
+            own -> {
+              sheet.live(Metric.CONNECTOR_RECORDS, own::records, own.name());
+              sheet.survey(own, () -> status(own).thenApply(Registry::figuresOf));
+            });
+  }
+
+  private static Source figuresOf(ConnectorStatus status) {
+    return sheet -> {
+      sheet.state(Metric.CONNECTOR_STATE, status.state(), status.name());
+      status.lag().ifPresent(lag -> sheet.put(Metric.CONNECTOR_LAG, (double) lag, status.name()));
+    };
   }
 
   public Optional<Connector> local(String name) {

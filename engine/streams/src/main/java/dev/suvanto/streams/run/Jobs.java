@@ -5,10 +5,14 @@ import dev.suvanto.RefusedException.Reason;
 import dev.suvanto.Suvanto;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.EngineContext;
+import dev.suvanto.engine.metrics.EngineMetrics;
+import dev.suvanto.engine.metrics.Sheet;
 import dev.suvanto.streams.job.Job;
 import dev.suvanto.streams.job.JobOptions;
 import dev.suvanto.streams.job.JobStatus;
 import dev.suvanto.streams.plan.Names;
+import dev.suvanto.streams.state.serving.Owners;
+import dev.suvanto.streams.task.Throughput;
 import dev.suvanto.streams.topology.Step;
 import dev.suvanto.streams.topology.Topology;
 import java.util.List;
@@ -23,11 +27,14 @@ public final class Jobs {
 
   private final Suvanto engine;
   private final EngineContext context;
+  private final Throughput throughput;
   private final Set<String> running = ConcurrentHashMap.newKeySet();
 
   private Jobs(Suvanto engine, EngineContext context) {
     this.engine = engine;
     this.context = context;
+    throughput = Throughput.of(context);
+    EngineMetrics.of(engine).add(this::report);
   }
 
   public static Jobs of(Suvanto engine) {
@@ -59,7 +66,21 @@ public final class Jobs {
           "Pipeline '%s' already runs on this engine, so it was not started again. Stop that job first, and wait until it has."
               .formatted(name));
     }
-    return RunningJob.start(engine, topology, options, () -> running.remove(name));
+    throughput.begin(name);
+    return RunningJob.start(engine, topology, options, () -> ended(name));
+  }
+
+  private void ended(String name) {
+    throughput.end(name);
+    running.remove(name);
+  }
+
+  private void report(Sheet sheet) {
+    throughput.report(sheet);
+    running.stream().sorted().forEach(name -> new JobFigures(engine, name).report(sheet));
+    if (!running.isEmpty()) {
+      Owners.of(context).report(sheet);
+    }
   }
 
   public CompletionStage<List<String>> list() {

@@ -3,6 +3,7 @@ package dev.suvanto.streams.state;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,9 @@ public interface ByteStore extends Closeable {
   @SuppressWarnings("ArrayRecordComponent") // Rows are passed on, and never compared.
   record Row(byte[] key, byte @Nullable [] value) {}
 
+  /** How much a store holds. Estimates will do. */
+  record Extent(long rows, long bytes) {}
+
   byte @Nullable [] get(byte[] key) throws IOException;
 
   /**
@@ -33,4 +37,9 @@ public interface ByteStore extends Closeable {
 
   /** Applies the rows in order. */
   void write(List<Row> rows) throws IOException;
+
+  /** For metrics, so it should be quick. A store that does not tell has no such meters. */
+  default Optional<Extent> extent() throws IOException {
+    return Optional.empty();
+  }
 }

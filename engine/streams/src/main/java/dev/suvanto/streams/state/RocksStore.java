@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
@@ -126,6 +127,19 @@ final class RocksStore implements ByteStore {
   }
 
   /** Closing flushes what is only in memory. */
+  @Override
+  public Optional<Extent> extent() throws IOException {
+    try {
+      return Optional.of(
+          new Extent(
+              db.getLongProperty("rocksdb.estimate-num-keys"),
+              db.getLongProperty("rocksdb.live-sst-files-size")
+                  + db.getLongProperty("rocksdb.cur-size-all-mem-tables")));
+    } catch (RocksDBException e) {
+      throw failure(e);
+    }
+  }
+
   @Override
   public void close() throws IOException {
     try (options;

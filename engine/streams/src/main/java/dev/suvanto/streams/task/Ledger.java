@@ -37,6 +37,8 @@ final class Ledger {
   private final Map<PartitionId, LogPosition> unpurged = new LinkedHashMap<>();
   private final List<Checkpoint.Lane> storedLanes;
   private final Optional<Checkpoint> beforeEdit;
+  private final Throughput throughput;
+  private Checkpoint.Counts counted;
   private long passedBytes;
   private long purgedBytes;
   private long purgedAtMs;
@@ -49,6 +51,8 @@ final class Ledger {
     this.membership = membership;
     var stored = progress.of(at.section().name(), at.partition());
     var counts = stored.map(Checkpoint::counts).orElse(Checkpoint.Counts.NONE);
+    counted = counts;
+    throughput = Throughput.of(at.setup().context());
     read = counts.read();
     writtenBefore = counts.written();
     late = counts.late();
@@ -111,6 +115,12 @@ final class Ledger {
         .filter(section -> !section.equals(at.section()))
         .flatMap(section -> section.entries().stream())
         .anyMatch(entry -> plan.topicOf(entry).equals(Names.topicOf(input)));
+  }
+
+  /** Adds what a checkpoint has gained, once it is committed, to this node's metrics. */
+  void count(Checkpoint committed) {
+    throughput.add(at.setup().plan().name(), counted, committed.counts());
+    counted = committed.counts();
   }
 
   /** The bytes are all that the task has fetched from repartitions so far. */

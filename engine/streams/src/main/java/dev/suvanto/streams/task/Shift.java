@@ -336,7 +336,11 @@ final class Shift {
                     transaction
                         .commit()
                         .thenRunAsync(
-                            () -> task.committed(state, transaction, lanes), task::inTurn));
+                            () -> {
+                              ledger.count(checkpoint);
+                              task.committed(state, transaction, lanes);
+                            },
+                            task::inTurn));
     at.turns()
         .after(
             committing,

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,6 +116,11 @@ public final class HeapStore implements ByteStore {
 
   private static byte[] valueOf(PackedEntry entry) {
     return Layout.rowValue(entry.stamp(), entry.array(), entry.valueStart(), entry.valueLength());
+  }
+
+  @Override
+  public Optional<Extent> extent() {
+    return Optional.of(new Extent(size(), heldBytes()));
   }
 
   @Override

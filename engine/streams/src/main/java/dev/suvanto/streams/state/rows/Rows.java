@@ -65,6 +65,13 @@ public final class Rows {
     return scan(Layout.after(CHECKPOINT), Layout.endOfIndex(), true, 1).isEmpty();
   }
 
+  /** Its rows are the values, without their index and the checkpoint. */
+  public Optional<ByteStore.Extent> extent() {
+    int rowsPerValue = layout.isIndexed() ? 2 : 1;
+    return guarded(bytes::extent)
+        .map(all -> new ByteStore.Extent(Math.max(0, all.rows() - 1) / rowsPerValue, all.bytes()));
+  }
+
   /** Runs a look at the backend with no other call beside it. */
   public synchronized <T> T whileStill(Supplier<T> look) {
     return look.get();

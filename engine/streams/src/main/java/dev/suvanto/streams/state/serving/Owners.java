@@ -9,6 +9,7 @@ import dev.suvanto.actors.node.Node;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.engine.EngineContext;
+import dev.suvanto.engine.metrics.Sheet;
 import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.state.rows.Rows;
 import dev.suvanto.streams.state.rows.StorePart;
@@ -51,6 +52,14 @@ public final class Owners {
     owned.put(part, served);
     retryAll();
     return () -> owned.remove(part, served);
+  }
+
+  /** Tells the size of each partition that this node owns, found as a query would find a row. */
+  public void report(Sheet sheet) {
+    var handlers = node.stage().executor(Lane.HANDLER);
+    owned.forEach(
+        (part, served) ->
+            sheet.survey(part, () -> CompletableFuture.supplyAsync(served::measure, handlers)));
   }
 
   /** Tries until there is an answer, the question proves wrong, or {@code answer} is cancelled. */

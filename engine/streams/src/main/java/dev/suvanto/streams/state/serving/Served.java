@@ -1,6 +1,8 @@
 package dev.suvanto.streams.state.serving;
 
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.engine.metrics.Source;
+import dev.suvanto.metrics.Metric;
 import dev.suvanto.streams.state.Format;
 import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.state.StoreSpec.Kind;
@@ -137,5 +139,15 @@ final class Served {
         layout.isTimed() ? Layout.endOf(rowKey) : timestampMs,
         Layout.valueOf(row),
         timestampMs);
+  }
+
+  Source measure() {
+    var extent = rows.extent();
+    return sheet ->
+        extent.ifPresent(
+            held -> {
+              sheet.put(Metric.STORE_ROWS, (double) held.rows(), part.pipeline(), part.store());
+              sheet.put(Metric.STORE_SIZE, (double) held.bytes(), part.pipeline(), part.store());
+            });
   }
 }

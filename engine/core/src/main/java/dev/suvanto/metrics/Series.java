@@ -1,0 +1,28 @@
+package dev.suvanto.metrics;
+
+import dev.suvanto.engine.metrics.Meters;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One figure at one moment.
+ *
+ * @param labels a value for each of the metric's {@linkplain Metric#labels labels}, in their order
+ */
+public record Series(Metric metric, List<String> labels, double value) {
+  public Series {
+    labels = List.copyOf(labels);
+  }
+
+  /** Empty if the metric has no label of this name. */
+  public Optional<String> label(String name) {
+    int index = metric.labels().indexOf(name);
+    return index < 0 ? Optional.empty() : Optional.of(labels.get(index));
+  }
+
+  /** Adds a meter that keeps this value, to a registry that is made for one export. */
+  public void copyTo(MeterRegistry registry) {
+    Meters.register(registry, metric, labels, List.of(), () -> value);
+  }
+}
