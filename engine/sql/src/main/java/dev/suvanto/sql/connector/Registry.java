@@ -12,7 +12,6 @@ import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.engine.connector.Members;
-import dev.suvanto.engine.Failures;
 import dev.suvanto.engine.metrics.EngineMetrics;
 import dev.suvanto.engine.metrics.Sheet;
 import dev.suvanto.engine.metrics.Source;
