@@ -105,13 +105,13 @@ public final class SupervisedMirror implements Mirroring {
   private static CompletionStage<List<MirrorStatus>> statusOfAll(
       Suvanto engine, EngineContext context) {
     var names = new TreeSet<>(new Listings(context).names());
-    names.addAll(Started.on(context).byName().keySet());
+    names.addAll(Started.on(engine).byName().keySet());
     var all =
         names.stream()
             .map(
                 name ->
                     Members.group(engine.admin(), Order.groupOf(name))
-                        .thenApply(group -> status(context, name, Members.count(group) > 0))
+                        .thenApply(group -> status(engine, name, Members.count(group) > 0))
                         .toCompletableFuture())
             .toList();
     return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new))
@@ -119,7 +119,7 @@ public final class SupervisedMirror implements Mirroring {
   }
 
   /** This node's instance knows best, unless the work lies with another. */
-  private static MirrorStatus status(EngineContext engine, String name, boolean hasMembers) {
+  private static MirrorStatus status(Suvanto engine, String name, boolean hasMembers) {
     var own = Optional.ofNullable(Started.on(engine).byName().get(name)).map(Mirroring::status);
     long records = own.map(MirrorStatus::records).orElse(0L);
     return own.filter(
@@ -129,7 +129,7 @@ public final class SupervisedMirror implements Mirroring {
                   case FAILED -> !hasMembers;
                   case STARTING, STANDBY, STOPPED -> false;
                 })
-        .or(() -> new Listings(engine).status(name, hasMembers, records))
+        .or(() -> new Listings(((Engine) engine).context()).status(name, hasMembers, records))
         .or(() -> own)
         .orElseThrow();
   }
