@@ -5,6 +5,7 @@ import dev.suvanto.bench.harness.Method;
 import dev.suvanto.bench.harness.Method.Effort;
 import dev.suvanto.bench.harness.Workload;
 import dev.suvanto.bench.pipeline.Operations;
+import dev.suvanto.bench.survey.Survey;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -74,10 +75,14 @@ public final class Bench implements Callable<Integer> {
         if (!Operations.ALL.contains(workload)) {
           Operations.stopBroker();
         }
+        if (!Survey.ALL.contains(workload)) {
+          Survey.stopBroker();
+        }
         run(workload, method);
       }
     } finally {
       Operations.stopBroker();
+      Survey.stopBroker();
       Utils.delete(scratch.toFile());
     }
     return 0;
@@ -111,7 +116,7 @@ public final class Bench implements Callable<Integer> {
 
   private String asText(Workload workload, double suvanto, double peer) {
     var unit = workload.unit();
-    var ours = "%-19s %,15.2f %-11s".formatted(workload.name(), suvanto, unit.label());
+    var ours = "%-21s %,15.2f %-11s".formatted(workload.name(), suvanto, unit.label());
     if (noPeer) {
       return ours;
     }

@@ -12,6 +12,7 @@ import dev.suvanto.bench.limit.ManyEntities;
 import dev.suvanto.bench.limit.ManyPartitions;
 import dev.suvanto.bench.limit.SmallHeap;
 import dev.suvanto.bench.pipeline.Operations;
+import dev.suvanto.bench.survey.Survey;
 import dev.suvanto.bench.workload.Compact;
 import dev.suvanto.bench.workload.Consume;
 import dev.suvanto.bench.workload.Failover;
@@ -82,7 +83,7 @@ final class Workloads {
           new Limit("growth-partitions", Unit.TIMES, Growth::partitions, Growth.BOUND));
 
   static final List<Workload> ALL =
-      Stream.concat(ENGINE.stream(), Operations.ALL.stream()).toList();
+      Stream.of(ENGINE, Operations.ALL, Survey.ALL).flatMap(List::stream).toList();
 
   private Workloads() {}
 }

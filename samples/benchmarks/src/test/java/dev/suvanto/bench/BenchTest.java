@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.suvanto.bench.harness.Workload;
 import dev.suvanto.bench.pipeline.Operations;
+import dev.suvanto.bench.survey.Survey;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -23,10 +24,11 @@ class BenchTest {
   private final StringWriter out = new StringWriter();
   private final StringWriter err = new StringWriter();
 
-  /** Of the pipelines, which have a test of their own, only the first. */
+  /** Of the pipelines, only the first. They and the survey have tests of their own. */
   static Stream<String> workloads() {
     return Workloads.ALL.stream()
         .filter(workload -> Operations.ALL.indexOf(workload) <= 0)
+        .filter(workload -> !Survey.ALL.contains(workload))
         .map(Workload::name);
   }
 

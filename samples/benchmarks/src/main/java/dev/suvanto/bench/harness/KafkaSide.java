@@ -2,6 +2,7 @@ package dev.suvanto.bench.harness;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.suvanto.Durability;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -66,6 +67,11 @@ public final class KafkaSide implements AutoCloseable {
     return new KafkaSide(address, SuvantoCluster.launch(method.newDirectory(), settings));
   }
 
+  /** The settings of a topic under which Kafka's acknowledgement means the same. */
+  public static Map<String, String> settingsFor(Durability durability) {
+    return durability == Durability.DISK ? Map.of("flush.messages", "1") : Map.of();
+  }
+
   public Broker broker(int index) {
     return brokers.get(index);
   }
@@ -92,9 +98,14 @@ public final class KafkaSide implements AutoCloseable {
    */
   public String createTopic(Map<String, String> settings)
       throws ExecutionException, InterruptedException {
-    var name = requestTopic(settings);
+    return createTopic(SuvantoSide.PARTITIONS, settings);
+  }
+
+  public String createTopic(int partitions, Map<String, String> settings)
+      throws ExecutionException, InterruptedException {
+    var name = requestTopic(partitions, settings);
     var ends =
-        partitionsOf(name).stream()
+        partitionsOf(name, partitions).stream()
             .collect(toMap(partition -> partition, partition -> OffsetSpec.latest()));
     while (true) {
       try {
@@ -110,7 +121,7 @@ public final class KafkaSide implements AutoCloseable {
   }
 
   /** Gives the name of a new topic as soon as the controller has it. */
-  public String requestTopic(Map<String, String> settings)
+  public String requestTopic(int partitions, Map<String, String> settings)
       throws ExecutionException, InterruptedException {
     var name = "topic" + ++topics;
     var configs = new HashMap<>(settings);
@@ -119,9 +130,7 @@ public final class KafkaSide implements AutoCloseable {
     }
     admin
         .createTopics(
-            List.of(
-                new NewTopic(name, SuvantoSide.PARTITIONS, (short) addresses.size())
-                    .configs(configs)))
+            List.of(new NewTopic(name, partitions, (short) addresses.size()).configs(configs)))
         .all()
         .get();
     return name;
@@ -205,9 +214,11 @@ public final class KafkaSide implements AutoCloseable {
   }
 
   public static List<TopicPartition> partitionsOf(String topic) {
-    return IntStream.range(0, SuvantoSide.PARTITIONS)
-        .mapToObj(index -> new TopicPartition(topic, index))
-        .toList();
+    return partitionsOf(topic, SuvantoSide.PARTITIONS);
+  }
+
+  public static List<TopicPartition> partitionsOf(String topic, int count) {
+    return IntStream.range(0, count).mapToObj(index -> new TopicPartition(topic, index)).toList();
   }
 
   /** Reads from the start, with no group, until it has {@code count} records. */

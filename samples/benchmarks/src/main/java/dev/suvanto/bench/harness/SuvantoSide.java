@@ -61,7 +61,7 @@ public final class SuvantoSide implements AutoCloseable {
         .durability(durability);
   }
 
-  public Topic<Long, byte[]> create(TopicSpec<Long, byte[]> spec) {
+  public <V> Topic<Long, V> create(TopicSpec<Long, V> spec) {
     var topic = engine.topic(spec);
     await(topic.ready());
     return topic;

@@ -51,7 +51,7 @@ public record Latency(String name, double floor, Durability durability) implemen
   public double through(KafkaSide side, Method method) throws Exception {
     try (var producer = side.producer(0);
         var consumer = side.consumer(Map.of("group.id", "latency"))) {
-      var topic = side.createTopic(Produce.kafkaSettings(durability));
+      var topic = side.createTopic(KafkaSide.settingsFor(durability));
       var pacer = new Pacer();
       consumer.subscribe(List.of(topic));
       var polling =

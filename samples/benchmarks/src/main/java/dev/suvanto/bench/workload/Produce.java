@@ -24,11 +24,6 @@ public record Produce(
   private static final int MAX_WARM_UPS = 6;
   private static final int WARM_UPS_PER_OTHER_NODE = 3;
 
-  /** The settings under which Kafka's acknowledgement means the same. */
-  static Map<String, String> kafkaSettings(Durability durability) {
-    return durability == Durability.DISK ? Map.of("flush.messages", "1") : Map.of();
-  }
-
   @Override
   public Unit unit() {
     return Unit.RECORDS_PER_SECOND;
@@ -69,7 +64,7 @@ public record Produce(
     return method.median(
         warmUps(),
         () -> {
-          var topic = side.createTopic(kafkaSettings(durability));
+          var topic = side.createTopic(KafkaSide.settingsFor(durability));
           Sample sample;
           try (var producer = side.producer(KafkaSide.THROUGHPUT_LINGER_MS);
               var consumer = side.consumer(Map.of())) {

@@ -54,7 +54,7 @@ public record Start(String name, double floor) implements Workload {
           long start = System.nanoTime();
           try (var side = new KafkaSide(method);
               var producer = side.producer(0)) {
-            var topic = side.requestTopic(Map.of());
+            var topic = side.requestTopic(SuvantoSide.PARTITIONS, Map.of());
             var record = new ProducerRecord<>(topic, 1L, new byte[Records.VALUE_BYTES]);
             long offset = producer.send(record).get().offset();
             var sample = Sample.millisSince(start);
