@@ -10,6 +10,7 @@
   <description>An actor-based, in-memory streaming engine with durable snapshots.</description>
 
   <modules>
+    <module>engine/bom</module>
     <module>persistence</module>
     <module>actors</module>
     <module>engine/core</module>
@@ -448,6 +449,62 @@
               <execution>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Adds the source and Javadoc jars, and the server's archive. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <!-- The API, and the two modules that have none. -->
+              <sourceFileIncludes>
+                <include>dev/suvanto/*.java</include>
+                <include>dev/suvanto/codec/*.java</include>
+                <include>dev/suvanto/admin/*.java</include>
+                <include>dev/suvanto/access/*.java</include>
+                <include>dev/suvanto/streams/*.java</include>
+                <include>dev/suvanto/streams/diagram/*.java</include>
+                <include>dev/suvanto/streams/job/*.java</include>
+                <include>dev/suvanto/streams/processor/*.java</include>
+                <include>dev/suvanto/streams/query/*.java</include>
+                <include>dev/suvanto/streams/state/*.java</include>
+                <include>dev/suvanto/streams/window/*.java</include>
+                <include>dev/suvanto/kafka/*.java</include>
+                <include>dev/suvanto/sql/*.java</include>
+                <include>dev/suvanto/mirror/*.java</include>
+                <include>dev/suvanto/server/*.java</include>
+                <include>dev/suvanto/testkit/**/*.java</include>
+                <include>dev/suvanto/actors/**/*.java</include>
+                <include>dev/suvanto/persistence/**/*.java</include>
+              </sourceFileIncludes>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

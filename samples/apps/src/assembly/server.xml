@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>server</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <files>
+    <file>
+      <source>../../bin/suvanto</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>../..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>*.md</include>
+        <include>docs/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+  <!-- The samples bring settings of their own, which must stay off the server's class path. -->
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <excludes>
+        <exclude>dev.suvanto:suvanto-apps</exclude>
+        <exclude>org.apache.pekko:pekko-cluster-sharding*</exclude>
+        <exclude>org.apache.pekko:pekko-serialization-jackson*</exclude>
+      </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/samples</outputDirectory>
+      <includes>
+        <include>dev.suvanto:suvanto-apps</include>
+        <include>org.apache.pekko:pekko-cluster-sharding*</include>
+        <include>org.apache.pekko:pekko-serialization-jackson*</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>
