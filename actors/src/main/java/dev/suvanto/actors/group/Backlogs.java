@@ -29,9 +29,9 @@ final class Backlogs {
   private record Place(PartitionId partition, int leaderEpoch, long offset) {}
 
   /** The lag is none unless there may be a record. */
-  private record Next(boolean mayExist, OptionalLong timestampMs) {
-    static final Next NONE = new Next(false, OptionalLong.empty());
-    static final Next UNSEEN = new Next(true, OptionalLong.empty());
+  private record Next(boolean mayExist, OptionalLong timestampMs, Optional<Fault> fault) {
+    static final Next NONE = new Next(false, OptionalLong.empty(), Optional.empty());
+    static final Next UNSEEN = new Next(true, OptionalLong.empty(), Optional.empty());
   }
 
   private final Partitions partitions;
@@ -90,23 +90,23 @@ final class Backlogs {
     long lag = Math.max(0, log.stableOffset() - offset);
     return (inFlight
             ? completedStage(Next.UNSEEN)
-            : next(new Place(partition, log.leaderEpoch(), offset), log.stableOffset()))
+            : next(new Place(partition, log.leaderEpoch(), offset), log))
         .thenApply(
             next ->
                 new Backlog(
                     position,
                     Optional.of(log),
-                    Optional.empty(),
+                    next.fault,
                     OptionalLong.of(next.mayExist ? lag : 0),
                     next.timestampMs));
   }
 
-  private CompletionStage<Next> next(Place place, long toOffset) {
+  private CompletionStage<Next> next(Place place, PartitionStatus log) {
     var known = found.get(place);
-    if (known != null) {
+    if (known != null && !log.coldMissing()) {
       return completedStage(known);
     }
-    return search(place.partition, place.offset, toOffset, 1)
+    return search(place.partition, place.offset, log.stableOffset(), 1)
         .thenApply(
             next -> {
               if (next.timestampMs.isPresent()) {
@@ -130,13 +130,20 @@ final class Backlogs {
     return fetch(partition, request)
         .thenCompose(
             result -> {
+              if (result instanceof FetchResult.Failed failed) {
+                return completedStage(
+                    new Next(true, OptionalLong.empty(), Optional.of(failed.fault())));
+              }
               if (!(result instanceof FetchResult.Fetched fetched)) {
                 return completedStage(Next.UNSEEN);
               }
               return fetched.batches().isEmpty()
                   ? search(partition, fetched.next().offset(), toOffset, 4 * creditBytes)
                   : completedStage(
-                      new Next(true, OptionalLong.of(fetched.batches().get(0).maxTimestampMs())));
+                      new Next(
+                          true,
+                          OptionalLong.of(fetched.batches().get(0).maxTimestampMs()),
+                          Optional.empty()));
             });
   }
 

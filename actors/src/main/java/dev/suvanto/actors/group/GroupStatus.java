@@ -64,7 +64,8 @@ public record GroupStatus(
   /**
    * What lies beyond a group's position.
    *
-   * @param log absent exactly when there is a {@code fault}
+   * @param log absent, like the lag, if the partition cannot be reached
+   * @param fault why not, or why the next record cannot be read
    * @param lag offsets between the committed position, or else the oldest record, and the stable
    *     one; 0 if only markers and aborted records lie there
    * @param nextTimestampMs the latest in the first unread batch, if that was looked at

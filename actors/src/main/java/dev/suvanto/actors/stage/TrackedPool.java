@@ -70,6 +70,11 @@ public final class TrackedPool extends ExecutorServiceConfigurator {
     return List.copyOf(activityOf(system).threads);
   }
 
+  /** Completes when none of one system's counted tasks is queued or running. */
+  public static CompletionStage<Void> idle(ActorSystem.Settings system) {
+    return activityOf(system).idle();
+  }
+
   /** Blocks until the stage completes. On a pool's thread, the task is not counted meanwhile. */
   public static void waitUncounted(CompletionStage<?> stage) throws InterruptedException {
     var activity = Thread.currentThread() instanceof Worker own ? own.activity : new Activity();

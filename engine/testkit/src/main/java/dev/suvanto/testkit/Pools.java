@@ -57,9 +57,14 @@ record Pools(ActorSystem system, Duration patience) {
     }
   }
 
-  /** Gives the system, and then each thread, a round's time to end. */
+  /** Gives the system, its tasks, and then each thread, a round's time to end. */
   private boolean hasEnded() {
     if (!completes(system.getWhenTerminated(), ROUND_MS)) {
+      return false;
+    }
+    // A task that outlives the system may still hand work on, which a closed pool would refuse.
+    if (!completes(TrackedPool.idle(system.settings()), ROUND_MS)
+        || threads().stream().anyMatch(thread -> isAtWork(thread.getStackTrace()))) {
       return false;
     }
     threads().forEach(thread -> thread.getPool().shutdown());

@@ -176,6 +176,30 @@ class RealEngineTest {
     assertThat(hasty.directory()).doesNotExist();
   }
 
+  @Test
+  void aHandlerThatOutlivesItsSystemCanStillHandOnItsLastWork() throws Exception {
+    var entered = new CompletableFuture<Thread>();
+    var handedOn = new CompletableFuture<Void>();
+    try (var kit = RealEngine.start()) {
+      var system = kit.actors().system();
+      var notes = kit.engine().topic(NOTES);
+      notes
+          .reader()
+          .forEach(
+              entry -> {
+                entered.complete(Thread.currentThread());
+                system.getWhenTerminated().toCompletableFuture().join();
+                for (int round = 0; round < 2; round++) {
+                  assertThatThrownBy(() -> hang(entered)).isInstanceOf(InterruptedException.class);
+                }
+                system.executionContext().execute(() -> handedOn.complete(null));
+              });
+      notes.send("k", "v");
+      entered.get();
+    }
+    assertThat(handedOn).isCompleted();
+  }
+
   static void hang(CompletableFuture<Thread> entered) throws InterruptedException {
     entered.complete(Thread.currentThread());
     new CountDownLatch(1).await();

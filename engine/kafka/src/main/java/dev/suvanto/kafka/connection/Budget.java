@@ -38,7 +38,7 @@ public final class Budget {
   }
 
   /** Says true and charges, or joins the queue; {@code granted} then runs once it is charged. */
-  synchronized boolean claim(long bytes, Runnable granted) {
+  public synchronized boolean claim(long bytes, Runnable granted) {
     if (free > 0 && waiting.isEmpty()) {
       free -= bytes;
       return true;
@@ -48,7 +48,7 @@ public final class Budget {
   }
 
   /** Leaves the queue, and says false if the claim has been granted already. */
-  synchronized boolean withdraw(Runnable granted) {
+  public synchronized boolean withdraw(Runnable granted) {
     return waiting.remove(granted) != null;
   }
 

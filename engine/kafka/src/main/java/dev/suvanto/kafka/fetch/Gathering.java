@@ -11,6 +11,7 @@ import dev.suvanto.kafka.connection.Budget;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * request's order, since clients rotate that order to share the reply fairly, and only a few are
  * asked ahead, so little is read that will not fit. If the sweep brings less than the client's
  * minimum, it leaves a watch with each partition, until there is enough or the time is up.
+ *
+ * <p>A read is charged to the listener's memory from when it is asked for: its credit at first, and
+ * its size once it has come. Reading ahead takes only memory that can be spared.
  */
 final class Gathering {
   /** How long a sweep waits for a partition, which may be between leaders. */
@@ -53,6 +57,10 @@ final class Gathering {
   /** The sweep's answers that wait for earlier ones, as the steps that take them. */
   private final Map<Portion, Runnable> arrived = new HashMap<>();
 
+  /** What is charged for each of the sweep's reads until it is taken. */
+  private final Map<Portion, Long> heldBytes = new HashMap<>();
+
+  private final Runnable onMemoryFree;
   private final CompletableFuture<Void> done = new CompletableFuture<>();
   private @Nullable Future<?> timer;
   private int begun;
@@ -60,6 +68,9 @@ final class Gathering {
   private int ahead = FIRST_AHEAD;
   private int bytes;
   private boolean ending;
+
+  /** Whether a partition was passed over for want of memory. */
+  private boolean starved;
 
   Gathering(
       Partitions partitions,
@@ -74,6 +85,7 @@ final class Gathering {
     this.watches = watches;
     this.terms = terms;
     this.portions = portions;
+    onMemoryFree = () -> thread.execute(this::finish);
   }
 
   /** Completes on the connection's thread, when every portion is in the reply. */
@@ -95,7 +107,7 @@ final class Gathering {
       if (take != null) {
         take.run();
         swept++;
-      } else if (begun < portions.size() && (begun - swept < ahead || roomBytes() == 0)) {
+      } else if (begun < portions.size() && mayBegin(portions.get(begun))) {
         begin(portions.get(begun++));
       } else {
         return;
@@ -104,8 +116,16 @@ final class Gathering {
     waitForMore();
   }
 
+  private boolean mayBegin(Portion next) {
+    if (heldBytes.isEmpty() || bytes >= terms.maxBytes()) {
+      return begun - swept < ahead || roomBytes() == 0;
+    }
+    return begun - swept < ahead && memory.spares(Math.min(next.roomBytes(), terms.maxBytes()));
+  }
+
   private void begin(Portion portion) {
     if (roomBytes() == 0) {
+      starved |= bytes < terms.maxBytes();
       glance(portion);
       return;
     }
@@ -113,6 +133,7 @@ final class Gathering {
     // A watch's answer may be on its way, which only a client that would wait can afford to miss.
     var watch = terms.waits() ? watches.find(portion.id(), request) : null;
     if (watch == null) {
+      hold(portion, request.creditBytes());
       asked.put(
           portion,
           partitions.fetch(
@@ -126,8 +147,19 @@ final class Gathering {
   }
 
   private void onFetched(Portion portion, FetchResult result) {
-    asked.remove(portion);
-    onSwept(portion, () -> takeSwept(portion, result));
+    if (!done.isDone()) {
+      asked.remove(portion);
+      hold(portion, Portion.sizeOf(result));
+      onSwept(portion, () -> takeSwept(portion, result));
+    }
+  }
+
+  private void hold(Portion portion, long sizeBytes) {
+    memory.charge(sizeBytes);
+    var before = heldBytes.put(portion, sizeBytes);
+    if (before != null) {
+      memory.release(before);
+    }
   }
 
   /** A partition for which there is no room must still be told of. */
@@ -168,7 +200,12 @@ final class Gathering {
     }
     cancelTimer();
     timer = thread.schedule(this::finish, leftNanos, TimeUnit.NANOSECONDS);
-    portions.forEach(this::await);
+    starved |= memory.freeBytes() == 0;
+    if (!starved) {
+      portions.forEach(this::await);
+    } else if (memory.claim(0, onMemoryFree)) {
+      finish(); // The client asks again as soon as that can bring records.
+    }
   }
 
   private void await(Portion portion) {
@@ -206,10 +243,12 @@ final class Gathering {
   }
 
   private int take(Portion portion, FetchResult result) {
-    int room = roomBytes();
+    long held = Objects.requireNonNullElse(heldBytes.remove(portion), 0L);
+    int room = (int) Math.min(Math.max(terms.maxBytes() - bytes, 0), memory.freeBytes() + held);
     int taken = portion.take(result, room, bytes == 0 && room > 0);
     bytes += taken;
     memory.charge(taken);
+    memory.release(held);
     return taken;
   }
 
@@ -226,7 +265,10 @@ final class Gathering {
       cancelTimer();
       portions.forEach(Portion::close);
       asked.values().forEach(Cancellable::cancel);
-      memory.release(bytes);
+      if (starved) {
+        memory.withdraw(onMemoryFree);
+      }
+      memory.release(bytes + heldBytes.values().stream().mapToLong(Long::longValue).sum());
       portions.forEach(this::watchIfAtEnd);
       done.complete(null);
     }

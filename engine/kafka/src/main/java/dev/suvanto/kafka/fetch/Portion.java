@@ -40,6 +40,16 @@ final class Portion {
     nextOffset = offset;
   }
 
+  static long sizeOf(FetchResult result) {
+    long bytes = 0;
+    if (result instanceof FetchResult.Fetched fetched) {
+      for (var batch : fetched.batches()) {
+        bytes += batch.sizeBytes();
+      }
+    }
+    return bytes;
+  }
+
   PartitionId id() {
     return id;
   }

@@ -9,7 +9,6 @@ import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.kafka.connection.Budget;
-import dev.suvanto.persistence.batch.Batch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,12 +69,7 @@ final class Watches {
         return;
       }
       result = answer;
-      long bytes = 0;
-      if (answer instanceof FetchResult.Fetched fetched) {
-        for (Batch batch : fetched.batches()) {
-          bytes += batch.sizeBytes();
-        }
-      }
+      long bytes = Portion.sizeOf(answer);
       if (listener != null) {
         deliver();
       } else if (memory.spares(bytes)) {
