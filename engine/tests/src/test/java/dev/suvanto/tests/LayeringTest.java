@@ -30,6 +30,7 @@ class LayeringTest {
   private static final String ENGINE = "dev.suvanto.engine..";
   private static final String KAFKA = "dev.suvanto.kafka..";
   private static final String LISTENER = "dev.suvanto.kafka";
+  private static final String EMBEDDING = "dev.suvanto.server.embedded";
   private static final String PROTOCOL = "dev.suvanto.kafka.*..";
   private static final String SQL = "dev.suvanto.sql";
   private static final String TESTKIT = "dev.suvanto.testkit..";
@@ -76,6 +77,8 @@ class LayeringTest {
         .definedBy(API)
         .layer("listener")
         .definedBy(LISTENER)
+        .layer("embedding")
+        .definedBy(EMBEDDING + "..")
         .layer("protocol")
         .definedBy(PROTOCOL)
         .layer("pipelines")
@@ -85,7 +88,7 @@ class LayeringTest {
         .layer("testkit")
         .definedBy(TESTKIT)
         .layer("users")
-        .definedBy(ABOVE_CORE)
+        .definedBy(resideInAnyPackage(ABOVE_CORE).and(not(resideInAPackage(EMBEDDING + ".."))))
         .whereLayer("persistence")
         .mayNotAccessAnyLayer()
         .whereLayer("actors")
@@ -104,8 +107,10 @@ class LayeringTest {
         .mayOnlyAccessLayers("pipelines", "api", "engine", "actors", "persistence")
         .whereLayer("testkit")
         .mayOnlyAccessLayers("api", "listener", "pipelines", "engine", "actors", "persistence")
+        .whereLayer("embedding")
+        .mayOnlyAccessLayers("users", "api", "engine", "actors")
         .whereLayer("users")
-        .mayOnlyAccessLayers("api", "listener", "pipelines")
+        .mayOnlyAccessLayers("api", "embedding", "listener", "pipelines")
         .check(CODE);
   }
 
@@ -183,7 +188,7 @@ class LayeringTest {
         CODE
             .that(
                 resideInAnyPackage(API)
-                    .or(resideInAnyPackage(LISTENER, TESTKIT))
+                    .or(resideInAnyPackage(LISTENER, EMBEDDING, TESTKIT))
                     .or(resideInAnyPackage(PIPELINES)))
             .stream()
             .filter(LayeringTest::isVisible)

@@ -33,6 +33,11 @@ public record Call<Q, A>(
     return method.equals("GET");
   }
 
+  /** Whether its answer, or each of its events, is the JSON of {@link #answer}. */
+  public boolean answersInJson() {
+    return answer != Content.class && answer != CursorCalls.Page.class;
+  }
+
   /** The names in braces, in order. */
   public List<String> variables() {
     return Arrays.stream(path.split("/", -1))

@@ -25,6 +25,7 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.suvanto.RefusedException;
 import dev.suvanto.RefusedException.Reason;
 import dev.suvanto.Start;
+import dev.suvanto.server.output.Printable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -44,7 +45,7 @@ public final class Json {
 
   public static final String MEDIA_TYPE = "application/json";
 
-  private static final int MAX_DEPTH = 16;
+  private static final int MAX_DEPTH = 64;
   private static final int MAX_TOKENS = 10 * ProducerCalls.MAX_BATCH_RECORDS;
 
   private static final JsonMapper MAPPER = mapper();
@@ -62,6 +63,15 @@ public final class Json {
   public static byte[] write(Object value) {
     try {
       return MAPPER.writeValueAsBytes(value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** One line, in which nothing can steer the terminal of whoever prints it. */
+  public static String text(Object value) {
+    try {
+      return Printable.of(MAPPER.writeValueAsString(value));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -132,6 +142,8 @@ public final class Json {
         JsonMapper.builder()
             .addModules(new JavaTimeModule(), new Jdk8Module(), places)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+            .disable(DeserializationFeature.READ_DATE_TIMESTAMPS_AS_NANOSECONDS)
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS);
     for (Class<?> container : List.of(List.class, Set.class, Map.class)) {

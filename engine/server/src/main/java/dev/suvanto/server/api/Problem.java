@@ -1,6 +1,8 @@
 package dev.suvanto.server.api;
 
+import dev.suvanto.HistoryGoneException;
 import dev.suvanto.OutcomeUnknownException;
+import dev.suvanto.ReadFailedException;
 import dev.suvanto.RefusedException;
 import dev.suvanto.SuvantoException;
 import java.util.concurrent.CompletionException;
@@ -13,7 +15,7 @@ import org.slf4j.LoggerFactory;
  *     {@code OUTCOME_UNKNOWN} or {@code FAILED}
  */
 public record Problem(String reason, String message) {
-  /** The server does not have that producer or cursor, or not any more. */
+  /** The server does not have that producer, cursor or part of a log, or not any more. */
   public static final String GONE = "GONE";
 
   private static final String OUTCOME_UNKNOWN = "OUTCOME_UNKNOWN";
@@ -40,7 +42,10 @@ public record Problem(String reason, String message) {
     if (failure instanceof RefusedException refused) {
       return new Problem(refused.reason().name(), message);
     }
-    if (failure instanceof GoneException) {
+    if (failure instanceof GoneException
+        || failure instanceof HistoryGoneException
+        || (failure instanceof ReadFailedException read
+            && read.reason() == ReadFailedException.Reason.OUT_OF_RANGE)) {
       return new Problem(GONE, message);
     }
     return new Problem(

@@ -1,6 +1,7 @@
 package dev.suvanto.server.cli;
 
 import dev.suvanto.server.output.Messages;
+import dev.suvanto.server.output.PrintableLog;
 import dev.suvanto.server.output.Results;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -22,6 +23,7 @@ public final class Main {
 
   public static void main(String[] args) {
     boolean server = args.length > 0 && args[0].equals("server");
+    System.setErr(new PrintableLog(new FileOutputStream(FileDescriptor.err)));
     configureLog(server);
     var console =
         new Console(

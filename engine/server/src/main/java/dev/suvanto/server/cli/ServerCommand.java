@@ -4,7 +4,10 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigValueFactory;
+import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
+import dev.suvanto.server.http.HostAndPort;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,10 +16,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "server",
@@ -28,7 +33,19 @@ final class ServerCommand implements Commands.Action {
   /** Fewer and larger pages make reading over HTTP quicker. */
   private static final String DEFAULTS = "suvanto.consumer.max-batch-entries = 10000";
 
+  private static final String LISTEN = "suvanto.http.listen";
   private static final String CLUSTER = "suvanto.cluster";
+
+  static final class Address implements ITypeConverter<HostAndPort> {
+    @Override
+    public HostAndPort convert(String text) {
+      try {
+        return HostAndPort.parse(text);
+      } catch (RefusedException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
+  }
 
   @Spec CommandSpec command;
 
@@ -48,21 +65,21 @@ final class ServerCommand implements Commands.Action {
   @Option(
       names = "--http",
       paramLabel = "HOST:PORT",
-      converter = HostAndPort.Converter.class,
+      converter = Address.class,
       description = "Serves the HTTP API. Off loopback it needs TLS and authentication.")
   @Nullable HostAndPort http;
 
   @Option(
       names = "--kafka",
       paramLabel = "HOST:PORT",
-      converter = HostAndPort.Converter.class,
+      converter = Address.class,
       description = "Serves Kafka's protocol. Port 0 takes any that is free.")
   @Nullable HostAndPort kafka;
 
   @Option(
       names = "--cluster",
       paramLabel = "HOST:PORT",
-      converter = HostAndPort.Converter.class,
+      converter = Address.class,
       description = "Where other nodes reach this one. Off loopback it needs TLS.")
   @Nullable HostAndPort cluster;
 
@@ -70,7 +87,7 @@ final class ServerCommand implements Commands.Action {
       names = "--seed",
       paramLabel = "HOST:PORT",
       arity = "1..*",
-      converter = HostAndPort.Converter.class,
+      converter = Address.class,
       description = "Nodes of the cluster, each spelled as its own --cluster is.")
   List<HostAndPort> seeds = new ArrayList<>();
 
@@ -96,7 +113,12 @@ final class ServerCommand implements Commands.Action {
     try {
       Config config = config();
       requireCluster(config.getConfig(CLUSTER));
-      new Serving(console, settings -> Suvanto.open(directory, settings)).run(http, config);
+      String listen = http == null ? config.getString(LISTEN) : http.toString();
+      // The server's own API outlives each engine, so no engine is to start one.
+      new Serving(console, settings -> Suvanto.open(directory, settings))
+          .run(
+              listen.isEmpty() ? null : HostAndPort.parse(listen),
+              config.withValue(LISTEN, ConfigValueFactory.fromAnyRef("")));
     } catch (ConfigException e) {
       throw new CommandFailure("The settings cannot be used: " + e.getMessage());
     }

@@ -5,6 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
 import dev.suvanto.kafka.KafkaListener;
+import dev.suvanto.server.http.HostAndPort;
 import dev.suvanto.server.http.HttpApi;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;

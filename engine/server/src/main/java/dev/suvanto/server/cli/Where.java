@@ -11,6 +11,7 @@ import dev.suvanto.server.api.Problem;
 import dev.suvanto.server.client.RemoteEndpoint;
 import dev.suvanto.server.endpoint.Endpoint;
 import dev.suvanto.server.endpoint.LocalEndpoint;
+import dev.suvanto.server.http.HostAndPort;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

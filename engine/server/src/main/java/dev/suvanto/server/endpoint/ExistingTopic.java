@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A topic that was found in an engine, which would otherwise create it on first use. */
 public final class ExistingTopic {
@@ -81,32 +82,43 @@ public final class ExistingTopic {
   public TableRows table(TableQuery query) {
     Table<byte[], Shown> table = engine.table(shown());
     Instant asOf = query.asOf();
-    if (query.key() == null) {
+    String wanted = query.key();
+    if (wanted == null) {
       return new TableRows(
           table,
           asOf == null
               ? table.ready().thenApply(TableView::scan)
               : table.asOf(asOf).thenApply(TableView::scan));
     }
-    byte[] key = query.key().getBytes(UTF_8);
+    byte[] key = wanted.getBytes(UTF_8);
     CompletionStage<Optional<Shown>> value =
         asOf == null ? table.ready().thenApply(ready -> ready.get(key)) : table.getAsOf(key, asOf);
     return new TableRows(
         table,
         value.thenApply(
-            found -> Stream.of(new KeyValue<>(key, found.orElseThrow(() -> noValue(query))))));
+            found ->
+                Stream.of(
+                    new KeyValue<>(key, found.orElseThrow(() -> noValue(name, wanted, asOf))))));
   }
 
-  private RefusedException noValue(TableQuery query) {
+  public static RefusedException noValue(String topic, String key, @Nullable Instant asOf) {
     return new RefusedException(
         RefusedException.Reason.NOT_FOUND,
         "Key '%s' has no value in topic '%s'%s."
-            .formatted(query.key(), name, query.asOf() == null ? "" : " as of " + query.asOf()));
+            .formatted(key, topic, asOf == null ? "" : " as of " + asOf));
+  }
+
+  /** Reads values as their writer's codec or serializer made them. */
+  public static TopicSpec<byte[], byte[]> stored(String name) {
+    return specOf(name, Codec.bytes());
   }
 
   private TopicSpec<byte[], Shown> shown() {
-    var viewer = new ValueViewer();
+    return specOf(name, new ValueViewer());
+  }
+
+  private static <V> TopicSpec<byte[], V> specOf(String name, Codec<V> values) {
     return TopicSpec.of(
-        name, Codec.bytes(), name.startsWith("__journal.") ? Journal.serialized(viewer) : viewer);
+        name, Codec.bytes(), name.startsWith("__journal.") ? Journal.serialized(values) : values);
   }
 }

@@ -10,6 +10,7 @@ import dev.suvanto.server.api.Problem;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.http.javadsl.ConnectionContext;
@@ -18,7 +19,7 @@ import org.apache.pekko.http.javadsl.ServerBinding;
 
 /**
  * The HTTP API on a port. See {@code docs/http.md}. It has an ActorSystem of its own, so it
- * outlives an engine that is restarted. Starting and closing block.
+ * outlives an engine that is restarted. Starting and {@link #close} block.
  */
 public final class HttpApi implements AutoCloseable {
   /** How long closing waits for answers that are under way. */
@@ -93,9 +94,14 @@ public final class HttpApi implements AutoCloseable {
 
   @Override
   public void close() {
+    closeAsync().toCompletableFuture().join();
+  }
+
+  /** Completes when the port and every thread are free. */
+  public CompletionStage<?> closeAsync() {
     closeCursors();
-    binding.terminate(LAST_ANSWERS).toCompletableFuture().join();
-    terminate(system);
+    binding.terminate(LAST_ANSWERS).whenComplete((done, failure) -> system.terminate());
+    return system.getWhenTerminated();
   }
 
   private static void terminate(ActorSystem system) {

@@ -3,6 +3,7 @@ package dev.suvanto.server.http;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.server.api.Json;
+import dev.suvanto.server.browse.BrowseSettings;
 import java.time.Duration;
 import java.util.List;
 
@@ -16,7 +17,8 @@ record HttpSettings(
     int maxProducers,
     Duration producerLease,
     int maxCursors,
-    Duration cursorLease) {
+    Duration cursorLease,
+    BrowseSettings browse) {
 
   static HttpSettings of(Config config) {
     Config http = config.getConfig("suvanto.http");
@@ -29,7 +31,8 @@ record HttpSettings(
         http.getInt("max-producers"),
         http.getDuration("producer-lease"),
         http.getInt("max-cursors"),
-        http.getDuration("cursor-lease"));
+        http.getDuration("cursor-lease"),
+        BrowseSettings.of(http));
   }
 
   /** For the API's own ActorSystem. Paths and headers reach the router as they were sent. */
@@ -56,9 +59,9 @@ record HttpSettings(
                 socket-options.tcp-no-delay = true
                 parsing {
                   max-content-length = %d
-                  max-uri-length = 8k
+                  max-uri-length = 16k
                   max-header-count = 64
-                  max-header-value-length = 8k
+                  max-header-value-length = 16k
                   modeled-header-parsing = off
                   ssl-session-attribute = on
                   error-logging-verbosity = off

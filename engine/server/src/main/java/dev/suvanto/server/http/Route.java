@@ -17,10 +17,12 @@ import org.apache.pekko.http.javadsl.model.HttpRequest;
  * @param mediaType of its answer
  */
 record Route<Q, A>(
-    Call<Q, A> call, String mediaType, Function<Visit<Q>, CompletionStage<A>> handler) {
+    Call<Q, A> call, String mediaType, Function<Visit<Q>, ? extends CompletionStage<?>> handler) {
+  static final String EVENTS = "text/event-stream";
+  static final String JSON_LINES = "application/jsonl";
 
   /** {@code variables} are those of the path, the subject first. */
-  CompletionStage<A> serve(
+  CompletionStage<?> serve(
       Caller caller, HttpRequest request, Map<String, String> variables, byte[] body) {
     String subject = variables.values().stream().findFirst().orElse("");
     var visit = new Visit<>(caller, subject, read(request, variables, body), call.need());
@@ -38,15 +40,15 @@ record Route<Q, A>(
       }
       return Json.readBody(body, call.body());
     }
-    if (body.length > 0 && call.body() != Call.Nothing.class) {
-      throw invalid("A GET takes no body. Put these fields in the query.");
-    }
     var fields = new HashMap<String, String>();
     variables.entrySet().stream().skip(1).forEach(it -> fields.put(it.getKey(), it.getValue()));
     for (var field : request.getUri().query().toList()) {
       if (fields.put(field.first(), field.second()) != null) {
         throw invalid("The query was refused: '" + field.first() + "' is given twice.");
       }
+    }
+    if (mediaType.equals(EVENTS)) {
+      Guard.header(request, "last-event-id").ifPresent(id -> fields.put("cursor", id));
     }
     return Json.readQuery(fields, call.body());
   }

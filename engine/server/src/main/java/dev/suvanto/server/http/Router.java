@@ -8,6 +8,7 @@ import dev.suvanto.server.api.Content;
 import dev.suvanto.server.api.CursorCalls;
 import dev.suvanto.server.api.Json;
 import dev.suvanto.server.api.Problem;
+import dev.suvanto.server.browse.Browsing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.concurrent.Semaphore;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.http.javadsl.model.ContentType;
 import org.apache.pekko.http.javadsl.model.ContentTypes;
+import org.apache.pekko.http.javadsl.model.HttpEntities;
 import org.apache.pekko.http.javadsl.model.HttpHeader;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
@@ -31,8 +33,7 @@ final class Router {
   /** Smaller bodies are always let in, so that writers cannot keep out everyone else. */
   private static final int SMALL_BODY_BYTES = 64 << 10;
 
-  private static final ContentType JSON_LINES =
-      ContentTypes.create(MediaTypes.applicationBinary("jsonl", true));
+  private static final ContentType JSON_LINES = ContentTypes.parse(Route.JSON_LINES);
 
   /** Records are users' text, which no browser may run, keep or lend to another site. */
   private static final List<HttpHeader> HEADERS =
@@ -126,6 +127,9 @@ final class Router {
       return refuse(
           request, 413, "TOO_LARGE", "A body may have " + (Json.MAX_BODY_BYTES >> 20) + " MiB.");
     }
+    if (route.call().takesQuery() && length.getAsLong() > 0) {
+      return refuse(request, 400, "INVALID", "A GET takes no body. Put its fields in the query.");
+    }
     int charge = length.getAsLong() <= SMALL_BODY_BYTES ? 0 : (int) length.getAsLong();
     if (!bodyBytes.tryAcquire(charge)) {
       // A client that is still sending would miss the answer.
@@ -164,12 +168,19 @@ final class Router {
                   .<HttpHeader>map(it -> RawHeader.create(it.getKey(), it.getValue()))
                   .toList());
     }
+    if (answer instanceof Browsing.Events events) {
+      return HttpResponse.create()
+          .withEntity(
+              HttpEntities.createChunked(
+                  MediaTypes.TEXT_EVENT_STREAM.toContentType(),
+                  events.text().map(ByteString::fromString)));
+    }
     if (answer instanceof CursorCalls.Page page) {
       return HttpResponse.create()
           .withEntity(JSON_LINES, ByteString.fromArrayUnsafe(page.lines()))
           .addHeader(RawHeader.create(CursorCalls.END_HEADER, String.valueOf(page.end())));
     }
-    return HttpResponse.create().withEntity(ContentTypes.APPLICATION_JSON, Json.write(answer));
+    return HttpResponse.create().withEntity(ContentTypes.APPLICATION_JSON, Json.text(answer));
   }
 
   private CompletionStage<HttpResponse> refuse(

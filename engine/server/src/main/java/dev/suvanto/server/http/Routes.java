@@ -1,21 +1,30 @@
 package dev.suvanto.server.http;
 
 import dev.suvanto.Suvanto;
+import dev.suvanto.Topic;
 import dev.suvanto.server.api.AccessCalls;
 import dev.suvanto.server.api.AdminCall;
 import dev.suvanto.server.api.Call;
 import dev.suvanto.server.api.Call.Nothing;
 import dev.suvanto.server.api.ConnectorCalls;
+import dev.suvanto.server.api.Content;
 import dev.suvanto.server.api.ContentCall;
 import dev.suvanto.server.api.CursorCalls;
 import dev.suvanto.server.api.EngineCall;
 import dev.suvanto.server.api.Json;
 import dev.suvanto.server.api.MetricsCalls;
 import dev.suvanto.server.api.MirrorCalls;
+import dev.suvanto.server.api.Need;
+import dev.suvanto.server.api.PipelineCalls;
 import dev.suvanto.server.api.ProducerCalls;
+import dev.suvanto.server.api.RecordCalls;
+import dev.suvanto.server.api.SendCalls;
+import dev.suvanto.server.api.TableCalls;
+import dev.suvanto.server.browse.Browsing;
 import dev.suvanto.server.console.ConsoleCalls;
 import dev.suvanto.server.endpoint.Daemons;
 import dev.suvanto.server.endpoint.ExistingTopic;
+import dev.suvanto.server.openapi.OpenApi;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +35,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.ActorSystem;
+import org.jspecify.annotations.Nullable;
 
 /** What each call of the API does. */
 final class Routes {
@@ -36,6 +46,8 @@ final class Routes {
   private final ActorSystem system;
   private final Leases<Producer> producers;
   private final Leases<Cursor> cursors;
+  private final Browsing browsing;
+  private byte @Nullable [] document;
 
   /** Takes one task at a time from each producer and cursor, so their limits are its own. */
   private final ExecutorService workers =
@@ -50,6 +62,7 @@ final class Routes {
     cursors =
         new Leases<>(
             system, "cursor", settings.maxCursors(), settings.cursorLease(), Cursor::abort);
+    browsing = new Browsing(system, workers, settings.browse());
     system.getWhenTerminated().thenRun(workers::shutdown);
     AdminCall.ALL.forEach(this::addAdmin);
     AccessCalls.ALL.forEach(this::addAdmin);
@@ -58,6 +71,17 @@ final class Routes {
     ConsoleCalls.ALL.forEach(this::addContent);
     MetricsCalls.ALL.forEach(this::addContent);
     add(MetricsCalls.TOTALS, visit -> MetricsCalls.totals(engine.get(), visit.caller()));
+    PipelineCalls.ALL.forEach(this::addEngineCall);
+    addSends();
+    addReads();
+    addContent(
+        ContentCall.get(
+            "/v1/openapi.json",
+            "Gives this document.",
+            Json.MEDIA_TYPE,
+            Need.noLogin(),
+            (unused, caller, none) ->
+                CompletableFuture.supplyAsync(this::document, system.dispatcher())));
     addProducers();
     addCursors();
   }
@@ -68,6 +92,16 @@ final class Routes {
 
   void closeCursors() {
     cursors.revokeAll();
+    browsing.release();
+  }
+
+  private synchronized Content document() {
+    if (document == null) {
+      var openApi = new OpenApi();
+      all.forEach(route -> openApi.add(route.call(), route.mediaType()));
+      document = openApi.finish();
+    }
+    return Content.of(Json.MEDIA_TYPE, document);
   }
 
   private <Q, A> void addEngineCall(EngineCall<Q, A> call) {
@@ -97,12 +131,50 @@ final class Routes {
                 .thenApply(answer -> admin.visible().apply(visit.caller(), answer)));
   }
 
+  private void addSends() {
+    add(
+        SendCalls.SEND,
+        visit -> {
+          var record = visit.body().toOutgoing();
+          return forWriting(visit).thenCompose(topic -> topic.send(record));
+        });
+    add(
+        SendCalls.SEND_ALL,
+        visit -> {
+          var records =
+              visit.body().records().stream().map(SendCalls.NewRecord::toOutgoing).toList();
+          return forWriting(visit)
+              .thenCompose(topic -> topic.sendAll(records))
+              .thenApply(SendCalls.Positions::new);
+        });
+  }
+
+  private void addReads() {
+    addEngineCall(new EngineCall<>(RecordCalls.PAGE, browsing::records));
+    addEngineCall(new EngineCall<>(TableCalls.ROW, browsing::row));
+    addEngineCall(new EngineCall<>(TableCalls.ROWS, browsing::rows));
+    addEngineCall(new EngineCall<>(PipelineCalls.STORE, browsing::store));
+    all.add(
+        new Route<>(
+            RecordCalls.TAIL,
+            Route.EVENTS,
+            visit ->
+                browsing.tail(
+                    engine.get(),
+                    visit.subject(),
+                    visit.body(),
+                    () -> visit.check(visit.caller()))));
+  }
+
+  private CompletionStage<Topic<byte[], byte[]>> forWriting(Visit<?> visit) {
+    return find(visit.subject()).thenCompose(ExistingTopic::forWriting);
+  }
+
   private void addProducers() {
     add(
         ProducerCalls.OPEN,
         visit ->
-            find(visit.subject())
-                .thenCompose(ExistingTopic::forWriting)
+            forWriting(visit)
                 .thenApply(
                     topic ->
                         new ProducerCalls.Opened(
@@ -119,7 +191,11 @@ final class Routes {
     add(
         CursorCalls.OPEN_TABLE,
         visit -> open(visit, topic -> TablePages.open(topic.table(visit.body()), workers)));
-    add(CursorCalls.NEXT, visit -> cursors.renew(visit).next(visit.body().pagesDone()));
+    all.add(
+        new Route<>(
+            CursorCalls.NEXT,
+            Route.JSON_LINES,
+            visit -> cursors.renew(visit).next(visit.body().pagesDone())));
     addQuick(CursorCalls.RENEW, cursors::renew);
     add(
         CursorCalls.CLOSE,

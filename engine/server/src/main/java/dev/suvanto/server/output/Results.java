@@ -46,6 +46,7 @@ public final class Results {
   /** Writes whole lines of UTF-8. */
   public void lines(byte[] text) {
     for (byte b : text) {
+      // A byte past ASCII is negative, and may be part of a control character too.
       if ((b < ' ' && b != '\n') || b == 0x7f) {
         for (String line : new String(text, UTF_8).split("\n", 0)) {
           line(line);

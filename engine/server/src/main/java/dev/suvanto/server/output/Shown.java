@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.codec.CodecException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ public record Shown(String json, boolean base64) {
       JsonFactory.builder().disable(JsonFactory.Feature.CHARSET_DETECTION).build();
 
   /** Always a string. */
-  static Shown asText(byte[] data) {
+  public static Shown asText(byte[] data) {
     String text = decode(data);
     return text == null ? binary(data) : quoted(text);
   }
@@ -41,14 +42,33 @@ public record Shown(String json, boolean base64) {
     return quoted(text);
   }
 
-  static Shown quoted(String text) {
+  public static Shown quoted(String text) {
     var json = new StringBuilder(text.length() + 2).append('"');
     JsonStringEncoder.getInstance().quoteAsString(text, json);
     return new Shown(json.append('"').toString(), false);
   }
 
-  static Shown binary(byte[] data) {
+  public static Shown binary(byte[] data) {
     return new Shown('"' + Base64.getEncoder().encodeToString(data) + '"', true);
+  }
+
+  /** A string of its first characters, or null if it has no more. Base64 stays decodable. */
+  public @Nullable Shown cutAt(int length) {
+    String text = json.length() > length && json.charAt(0) == '"' ? unquoted() : json;
+    if (text.length() <= length) {
+      return null;
+    }
+    int end = base64 ? length - length % 4 : length;
+    end -= Character.isLowSurrogate(text.charAt(end)) && end > 0 ? 1 : 0;
+    return new Shown(quoted(text.substring(0, end)).json, base64);
+  }
+
+  private String unquoted() {
+    try (JsonParser parser = JSON.createParser(json)) {
+      return parser.nextTextValue();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Null unless the bytes are UTF-8 with no NUL, which binary numbers mostly hold. */

@@ -9,6 +9,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
 import dev.suvanto.server.endpoint.Daemons;
+import dev.suvanto.server.http.HostAndPort;
 import dev.suvanto.server.output.Messages;
 import dev.suvanto.server.output.Results;
 import java.io.ByteArrayOutputStream;

@@ -17,6 +17,8 @@ import dev.suvanto.access.Rule;
 import dev.suvanto.actors.cluster.Authority;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.server.api.Call;
+import dev.suvanto.streams.Pipeline;
+import java.io.InputStream;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -40,7 +42,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Every call, over TLS, as a stranger, as a user who lacks a right, and as one who has them all.
  */
 class HttpAccessTest {
-  /** A call's body, and the rights that it needs. */
+  /** A call's body or query, and the rights that it needs. */
   private record Row(String body, List<Rule> rights) {}
 
   private static final Rule READ = onTopic(Operation.READ);
@@ -48,8 +50,12 @@ class HttpAccessTest {
   private static final Rule SEE_CLUSTER = Rule.allow("ada", Operation.DESCRIBE, Resource.CLUSTER);
   private static final Rule ALTER_CLUSTER = Rule.allow("ada", Operation.ALTER, Resource.CLUSTER);
 
+  private static final Rule SEE_PIPELINE =
+      Rule.allow("ada", Operation.DESCRIBE, Resource.group("pipeline.mine"));
+
   /** Lists are not refused: they leave out what is hidden. */
-  private static final Set<String> LISTS = Set.of("GET /v1/topics", "GET /v1/groups");
+  private static final Set<String> LISTS =
+      Set.of("GET /v1/topics", "GET /v1/groups", "GET /v1/pipelines");
 
   private static final Map<String, Row> TABLE = new HashMap<>();
 
@@ -98,6 +104,19 @@ class HttpAccessTest {
     row("GET /v1/rules", "", SEE_CLUSTER);
     row("POST /v1/rules/add", "", ALTER_CLUSTER);
     row("POST /v1/rules/remove", "", ALTER_CLUSTER);
+    row("GET /v1/openapi.json", "");
+    row("POST /v1/topics/{topic}/records", "{\"key\":\"k\",\"value\":1}", WRITE);
+    row("POST /v1/topics/{topic}/batches", "{\"records\":[{\"key\":1,\"value\":1}]}", WRITE);
+    row("GET /v1/topics/{topic}/records", "", READ);
+    row("GET /v1/topics/{topic}/tail", "?partition=9", READ);
+    row("GET /v1/tables/{topic}/row", "?key=k", READ);
+    row("GET /v1/tables/{topic}/rows", "", READ);
+    row("GET /v1/pipelines", "", SEE_PIPELINE);
+    row("GET /v1/pipelines/{pipeline}", "", SEE_PIPELINE);
+    row(
+        "GET /v1/pipelines/{pipeline}/stores/{store}",
+        "",
+        Rule.allow("ada", Operation.READ, Resource.topic("pipeline.mine.n.changelog")));
     row("POST /v1/topics/{topic}/producers", "", WRITE);
     row("POST /v1/producers/{id}/check", "{\"keyBytes\":1,\"valueBytes\":1}", WRITE);
     row("POST /v1/producers/{id}/records", "{\"sequence\":0}", WRITE);
@@ -119,6 +138,7 @@ class HttpAccessTest {
   private static Access access;
   private static HttpApi api;
   private static HttpClient client;
+  private static Contract contract;
 
   private static Rule onTopic(Operation operation) {
     return Rule.allow("ada", operation, Resource.topic("mine"));
@@ -147,6 +167,14 @@ class HttpAccessTest {
     join(access.putUser("bob", "bob's"));
     api = HttpApi.start("127.0.0.1", 0, () -> engine, config);
     client = client(Map.of("tls.ca", files.get("tls.ca")));
+    contract = new Contract(send(client, "GET", "/v1/openapi.json", "", null).body());
+    var clicks = TopicSpec.of("clicks", Codec.utf8(), Codec.utf8());
+    var counts = TopicSpec.of("counts", Codec.utf8(), Codec.int64());
+    join(engine.topic(clicks).send("a", "b"));
+    join(
+        engine
+            .run(Pipeline.named("mine").from(clicks).groupByKey().count("n").to(counts))
+            .started());
   }
 
   @AfterAll
@@ -171,7 +199,7 @@ class HttpAccessTest {
     String name = call.method() + " " + call.path();
     assertThat(TABLE).as("the rights of each call").containsKey(name);
     var row = TABLE.get(name);
-    String path = call.pathFor(subjectFor(call.path()));
+    String path = call.pathFor(subjectFor(call.path())).replace("{store}", "n");
 
     grant(row.rights());
     if (!call.need().needsLogin()) {
@@ -195,6 +223,7 @@ class HttpAccessTest {
     grant(row.rights());
     var allowed = send(client, call.method(), path, row.body(), "ada:ada's");
     assertThat(allowed.statusCode()).as(allowed.body()).isIn(200, 400, 404, 409);
+    contract.check(call.method(), path, row.body(), allowed);
     assertThat(!LISTS.contains(name) || allowed.body().contains("mine")).isTrue();
   }
 
@@ -205,6 +234,47 @@ class HttpAccessTest {
 
     assertThat(send(client, "POST", path, "", "bob:bob's").statusCode()).isEqualTo(410);
     assertThat(send(client, "POST", path, "", "ada:ada's").statusCode()).isEqualTo(200);
+  }
+
+  @Test
+  void aTailEndsWhenItsRightIsTakenAway() throws Exception {
+    grant(List.of(READ));
+    var request =
+        HttpRequest.newBuilder(api.url().resolve("/v1/topics/mine/tail"))
+            .header("Authorization", basic("ada:ada's"));
+    try (var tail = new EventReader(client, request)) {
+      tail.next();
+      grant(List.of());
+      var topic = engine.topic(TopicSpec.of("mine", Codec.utf8(), Codec.utf8()));
+      join(topic.send("k", "secret"));
+
+      assertThat(tail.next().data()).contains("DENIED").doesNotContain("secret");
+      assertThat(tail.ended()).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("calls")
+  void noCallServesAnotherSiteOrTakesABodyOfUnknownLength(Call<?, ?> call) throws Exception {
+    var uri = api.url().resolve(call.pathFor("mine").replace("{store}", "n"));
+    var request =
+        HttpRequest.newBuilder(uri)
+            .header("Content-Type", "application/json")
+            .header("Authorization", basic("ada:ada's"));
+    var endless = HttpRequest.BodyPublishers.ofInputStream(InputStream::nullInputStream);
+    var ignored = HttpResponse.BodyHandlers.discarding();
+
+    assertThat(
+            client
+                .send(request.copy().method(call.method(), endless).build(), ignored)
+                .statusCode())
+        .isEqualTo(411);
+    request.method(call.method(), HttpRequest.BodyPublishers.noBody());
+    assertThat(
+            client
+                .send(request.header("Origin", "https://other.example").build(), ignored)
+                .statusCode())
+        .isEqualTo(403);
   }
 
   @Test
@@ -259,14 +329,17 @@ class HttpAccessTest {
   private static HttpResponse<String> send(
       HttpClient from, String method, String path, String body, String login) throws Exception {
     var request =
-        HttpRequest.newBuilder(api.url().resolve(path))
+        HttpRequest.newBuilder(api.url().resolve(method.equals("GET") ? path + body : path))
             .header("Content-Type", "application/json")
-            .method(method, HttpRequest.BodyPublishers.ofString(body));
+            .method(method, HttpRequest.BodyPublishers.ofString(method.equals("GET") ? "" : body));
     if (login != null) {
-      request.header(
-          "Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
+      request.header("Authorization", basic(login));
     }
     return from.send(request.build(), HttpResponse.BodyHandlers.ofString());
+  }
+
+  private static String basic(String login) {
+    return "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
   }
 
   private static <T> T join(CompletionStage<T> stage) {

@@ -176,7 +176,7 @@ class HttpApiTest {
     assertThat(exchange(put + "Transfer-Encoding: chunked\r\n\r\n0\r\n\r\n").status())
         .isEqualTo(411);
     assertThat(call("PUT /v1/topics/big", "{\"a\":" + "[".repeat(100_000)).body())
-        .contains("nest 16 deep");
+        .contains("nest 64 deep");
     assertThat(
             call("POST /v1/producers/p/records", "{\"records\":[" + "{},".repeat(200_000) + "{}]}")
                 .status())

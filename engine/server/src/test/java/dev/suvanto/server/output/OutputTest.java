@@ -60,9 +60,24 @@ class OutputTest {
 
     results.lines("plain\n".getBytes(UTF_8));
     results.lines("é\033[2J\n\u009b\n".getBytes(UTF_8));
+    results.lines("\u009b2J\u200f😀\n".getBytes(UTF_8));
     results.flush();
 
-    assertThat(printed.toString(UTF_8)).isEqualTo("plain\né\\u001b[2J\n\\u009b\n");
+    assertThat(printed.toString(UTF_8))
+        .isEqualTo("plain\né\\u001b[2J\n\\u009b\n\\u009b2J\\u200f😀\n");
+  }
+
+  @Test
+  void norCanANameInTheLog() {
+    var printed = new ByteArrayOutputStream();
+    var log = new PrintableLog(printed);
+
+    log.println("Group 'a\033[2J\nINFO forged' has lost");
+    new IllegalStateException("\033]0;title\007").printStackTrace(log);
+
+    assertThat(printed.toString(UTF_8))
+        .startsWith("Group 'a\\u001b[2J\\u000aINFO forged' has lost\n")
+        .contains("\\u001b]0;title\\u0007\n\tat ");
   }
 
   @Test
