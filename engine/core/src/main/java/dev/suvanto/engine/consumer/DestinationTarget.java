@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class DestinationTarget<K, V> implements Target<K, V> {
   private static final int MAX_PORTION_ENTRIES = 10_000;
   private static final int MAX_PORTION_BYTES = 4 << 20;
+  private static final int LEAST_FETCH_BYTES = 1 << 20;
   private static final int PORTIONS_PER_WRITER = 2;
 
   /** An entry that has failed alone. The time tells it from another after a cut. */
@@ -84,6 +85,12 @@ final class DestinationTarget<K, V> implements Target<K, V> {
         },
         found::completeExceptionally);
     return found;
+  }
+
+  /** No portion spans runs, and each costs its destination a transaction. */
+  @Override
+  public long fetchBytes(long usual) {
+    return Math.max(usual, LEAST_FETCH_BYTES);
   }
 
   /** A dead letter on its way holds the partition up, or the position could pass it. */

@@ -95,7 +95,8 @@ final class Fetcher<K, V> {
   }
 
   private int creditBytes() {
-    return (int) Math.min(session.settings.fetchBytes(), session.consumers.budgetBytes());
+    long wanted = session.target.fetchBytes(session.settings.fetchBytes());
+    return (int) Math.min(wanted, session.consumers.budgetBytes());
   }
 
   private boolean fits(long bytes) {

@@ -20,6 +20,11 @@ interface Target<K, V> {
     return completedFuture(Optional.empty());
   }
 
+  /** How much it wants of a partition at a time. */
+  default long fetchBytes(long usual) {
+    return usual;
+  }
+
   /** The lent run has been halted, and is wanted back. */
   default void recall() {}
 

@@ -18,7 +18,7 @@ import java.util.List;
  * @param text a string's content, Base64 for bytes, or else the value's JSON
  */
 record Field(String name, Kind kind, String text) {
-  private static final JsonFactory JSON =
+  static final JsonFactory JSON =
       JsonFactory.builder().disable(JsonFactory.Feature.CHARSET_DETECTION).build();
 
   enum Kind {
@@ -36,33 +36,46 @@ record Field(String name, Kind kind, String text) {
 
   /** The one value that the bytes hold. */
   static Field parse(String name, byte[] json) {
-    return parsing(json, parser -> read(name, parser, json));
+    return parsing(json, parser -> read(name, parser, json, 0));
   }
 
   static Field ofBytes(String name, byte[] bytes) {
     return new Field(name, Kind.BYTES, Base64.getEncoder().encodeToString(bytes));
   }
 
-  /** An object's fields, or an array's elements. */
-  static List<Field> children(byte[] json) {
-    return parsing(
-        json,
-        parser -> {
-          var children = new ArrayList<Field>();
-          while (!parser.nextToken().isStructEnd()) {
-            String name = "";
-            if (parser.currentToken() == JsonToken.FIELD_NAME) {
-              name = parser.currentName();
-              parser.nextToken();
-            }
-            children.add(read(name, parser, json));
-          }
-          return children;
-        });
+  /**
+   * The fields of the object, or the elements of the array, that the parser has just entered.
+   *
+   * @param origin where {@code json}, which holds it, begins in the parser's input
+   */
+  static List<Field> children(JsonParser parser, byte[] json, long origin) throws IOException {
+    var children = new ArrayList<Field>();
+    while (!parser.nextToken().isStructEnd()) {
+      String name = "";
+      if (parser.currentToken() == JsonToken.FIELD_NAME) {
+        name = parser.currentName();
+        parser.nextToken();
+      }
+      children.add(read(name, parser, json, origin));
+    }
+    return children;
   }
 
   List<Field> children() {
-    return children(text.getBytes(UTF_8));
+    byte[] json = text.getBytes(UTF_8);
+    return parsing(json, parser -> children(parser, json, 0));
+  }
+
+  static Destination.Unfit notOneValue() {
+    return new Destination.Unfit("The record does not hold exactly one JSON value.");
+  }
+
+  static Destination.Unfit unsound(IOException failure) {
+    String why =
+        failure instanceof JsonProcessingException known
+            ? known.getOriginalMessage()
+            : failure.getMessage();
+    return new Destination.Unfit("The record is not sound JSON: " + why);
   }
 
   Field named(String other) {
@@ -93,22 +106,22 @@ record Field(String name, Kind kind, String text) {
           return result;
         }
       }
-      throw new Destination.Unfit("The record does not hold exactly one JSON value.");
+      throw notOneValue();
     } catch (IOException e) {
-      String why =
-          e instanceof JsonProcessingException unsound
-              ? unsound.getOriginalMessage()
-              : e.getMessage();
-      throw new Destination.Unfit("The record is not sound JSON: " + why);
+      throw unsound(e);
     }
   }
 
-  private static Field read(String name, JsonParser parser, byte[] json) throws IOException {
+  private static Field read(String name, JsonParser parser, byte[] json, long origin)
+      throws IOException {
     var token = parser.currentToken();
     if (token.isStructStart()) {
-      int start = (int) parser.currentTokenLocation().getByteOffset();
+      int start = (int) (parser.currentTokenLocation().getByteOffset() - origin);
       parser.skipChildren();
-      int end = (int) parser.currentTokenLocation().getByteOffset() + 1;
+      int end = (int) (parser.currentTokenLocation().getByteOffset() + 1 - origin);
+      if (end > json.length) {
+        throw notOneValue();
+      }
       var kind = token == JsonToken.START_ARRAY ? Kind.ARRAY : Kind.OBJECT;
       return new Field(name, kind, new String(json, start, end - start, UTF_8));
     }

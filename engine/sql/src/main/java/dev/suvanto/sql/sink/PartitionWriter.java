@@ -8,6 +8,7 @@ import dev.suvanto.engine.consumer.Destination;
 import dev.suvanto.sql.connection.Pool;
 import dev.suvanto.sql.connection.SqlFailures;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
@@ -60,14 +61,13 @@ final class PartitionWriter implements Destination.Outlet<byte[], byte[]> {
 
   @Override
   public Destination.Write prepare(List<Entry<byte[], byte[]>> entries, PartitionStatus log) {
-    var changes = entries.stream().map(fields::read).toList();
     var layout = layouts.current();
     try {
-      var rows = layout == null ? null : Rows.of(plan, layout, changes);
-      return after -> store(changes, rows, moved(after, log));
+      var rows = layout == null ? null : Rows.of(plan, layout, fields, entries);
+      return after -> store(entries, rows, moved(after, log));
     } catch (Destination.Unfit maybe) {
       // The table may have changed, or may have to.
-      return after -> store(changes, null, moved(after, log));
+      return after -> store(entries, null, moved(after, log));
     }
   }
 
@@ -89,17 +89,20 @@ final class PartitionWriter implements Destination.Outlet<byte[], byte[]> {
     return claim.movedTo(after, claim.tombstoneHorizon());
   }
 
-  private void store(List<Change> changes, @Nullable Rows prepared, Offsets.Claim next) {
+  private void store(
+      List<Entry<byte[], byte[]>> entries, @Nullable Rows prepared, Offsets.Claim next) {
     if (next.equals(claim)) {
       return;
     }
     try {
       if (prepared == null || !writeUnlessAltered(prepared, next)) {
+        var changes = new ArrayList<Change>();
+        fields.read(entries, changes::add);
         var layout = layouts.fit(changes);
         if (layout == null) {
           return; // Only deletions, from a table that is still to be created.
         }
-        write(Rows.of(plan, layout, changes), next);
+        write(Rows.of(plan, layout, fields, entries), next);
       }
     } catch (SQLException e) {
       throw SqlFailures.isOfARow(e)
@@ -108,7 +111,7 @@ final class PartitionWriter implements Destination.Outlet<byte[], byte[]> {
           : SqlFailures.explain(plan.database, e);
     }
     claim = next;
-    records.add(changes.size());
+    records.add(entries.size());
   }
 
   /** False if the rows were made for columns that the table no longer has. */

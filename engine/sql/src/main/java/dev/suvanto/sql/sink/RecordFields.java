@@ -7,16 +7,16 @@ import dev.suvanto.codec.Codec;
 import dev.suvanto.codec.KryoJson;
 import dev.suvanto.codec.Shapes;
 import dev.suvanto.engine.consumer.Destination;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Parses records into named values, knowing nothing of the table. Thread-safe. */
 final class RecordFields {
-  /** The field that a value makes which is a bare number or the like. */
-  private static final String BARE_VALUE = "value";
-
   private static final Codec<Object> JSON = Codec.json(Object.class);
 
   private final List<String> keyColumns;
@@ -36,13 +36,33 @@ final class RecordFields {
             || JSON.getClass().isInstance(values);
   }
 
-  Change read(Entry<byte[], byte[]> entry) {
-    byte[] key = entry.key();
-    byte[] value = entry.value();
+  /** Hands on each record as it is parsed, while its parts are still in the processor's cache. */
+  void read(List<Entry<byte[], byte[]>> entries, Consumer<Change> taker) {
+    var texts = new ArrayList<byte[]>(entries.size());
+    for (var entry : entries) {
+      byte[] value = entry.value();
+      if (value != null) {
+        texts.add(decoding(() -> asObject(value)));
+      }
+    }
+    try (var objects = new JsonObjects(texts)) {
+      for (var entry : entries) {
+        byte[] key = entry.key();
+        taker.accept(
+            new Change(
+                key == null || keyColumns.isEmpty()
+                    ? List.of()
+                    : decoding(() -> key(keys.decode(key, 0, key.length))),
+                entry.value() == null ? null : objects.next()));
+      }
+    } catch (IOException e) {
+      throw Field.unsound(e);
+    }
+  }
+
+  private static <T> T decoding(Supplier<T> decode) {
     try {
-      return new Change(
-          key == null || keyColumns.isEmpty() ? List.of() : key(keys.decode(key, 0, key.length)),
-          value == null ? null : value(value));
+      return decode.get();
     } catch (Destination.Unfit e) {
       throw e;
     } catch (RuntimeException e) {
@@ -50,30 +70,18 @@ final class RecordFields {
     }
   }
 
-  private List<Field> value(byte[] value) {
+  private byte[] asObject(byte[] value) {
     if (kryo.recognizes(value)) {
-      return fieldsOf(kryo.toJson(value).getBytes(UTF_8));
+      return named(kryo.toJson(value).getBytes(UTF_8));
     }
-    if (!valuesAreJson) {
-      return fieldsOf(JSON.encode(values.decode(value, 0, value.length)));
-    }
-    if (!isObject(value)) {
-      throw new Destination.Unfit("The value is neither a JSON object nor a Kryo record.");
-    }
-    return Field.children(value);
+    return valuesAreJson ? value : named(JSON.encode(values.decode(value, 0, value.length)));
   }
 
-  private static List<Field> fieldsOf(byte[] json) {
-    return isObject(json) ? Field.children(json) : List.of(Field.parse(BARE_VALUE, json));
-  }
-
-  private static boolean isObject(byte[] json) {
-    for (byte next : json) {
-      if (!Character.isWhitespace(next)) {
-        return next == '{';
-      }
-    }
-    return false;
+  /** A bare number or the like becomes the field {@code value}. */
+  private static byte[] named(byte[] json) {
+    return JsonObjects.isObject(json)
+        ? json
+        : ("{\"value\":" + new String(json, UTF_8) + "}").getBytes(UTF_8);
   }
 
   private List<Field> key(Object key) {

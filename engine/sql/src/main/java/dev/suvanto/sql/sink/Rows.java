@@ -3,6 +3,7 @@ package dev.suvanto.sql.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.suvanto.Entry;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.consumer.Destination;
 import java.util.ArrayList;
@@ -43,27 +44,30 @@ record Rows(Layout layout, List<Row> deletions, List<Row> insertions, int record
     }
   }
 
-  static Rows of(SinkPlan plan, Layout layout, List<Change> changes) {
+  static Rows of(
+      SinkPlan plan, Layout layout, RecordFields fields, List<Entry<byte[], byte[]>> entries) {
     var nullable = new BitSet();
     for (int i = 0; i < layout.columns().size(); i++) {
       nullable.set(i, layout.columns().get(i).origin() == Column.Origin.NULL);
     }
-    var latest = new LinkedHashMap<Object, Row>(2 * changes.size());
-    var insertions = new ArrayList<Row>(changes.size());
+    var latest = new LinkedHashMap<Object, Row>(2 * entries.size());
+    var insertions = new ArrayList<Row>(entries.size());
     var deletions = new ArrayList<Row>();
     var named = new BitSet();
-    for (var change : changes) {
-      var row = row(plan, layout, change);
-      named.or(row.given);
-      if (plan.upserts()) {
-        var earlier = latest.put(keyOf(layout, row), row);
-        if (earlier != null && !row.deleted && !layout.kept().isEmpty()) {
-          row.follow(earlier, layout.kept());
-        }
-      } else if (!row.deleted) {
-        insertions.add(row);
-      }
-    }
+    fields.read(
+        entries,
+        change -> {
+          var row = row(plan, layout, change);
+          named.or(row.given);
+          if (plan.upserts()) {
+            var earlier = latest.put(keyOf(layout, row), row);
+            if (earlier != null && !row.deleted && !layout.kept().isEmpty()) {
+              row.follow(earlier, layout.kept());
+            }
+          } else if (!row.deleted) {
+            insertions.add(row);
+          }
+        });
     for (var row : latest.values()) {
       if (row.deleted || row.afresh) {
         deletions.add(row);
@@ -75,7 +79,7 @@ record Rows(Layout layout, List<Row> deletions, List<Row> insertions, int record
     // Where no default stands behind a missing field, null lets rows share a statement.
     nullable.and(named);
     insertions.forEach(row -> row.given.or(nullable));
-    return new Rows(layout, deletions, insertions, changes.size());
+    return new Rows(layout, deletions, insertions, entries.size());
   }
 
   /** Whether it has at least so many rows, and no sign that keys come again. */

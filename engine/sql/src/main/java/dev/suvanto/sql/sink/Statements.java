@@ -64,8 +64,10 @@ record Statements(Connection connection, Layout layout) {
    * not.
    */
   private Collection<List<Row>> alike(List<Row> rows) {
-    if (!layout.keys().isEmpty()
-        && !rows.stream().allMatch(row -> row.given.equals(rows.get(0).given))) {
+    if (!rows.isEmpty() && rows.stream().allMatch(row -> row.given.equals(rows.get(0).given))) {
+      return List.of(rows);
+    }
+    if (!layout.keys().isEmpty()) {
       return rows.stream()
           .collect(Collectors.groupingBy(row -> row.given, LinkedHashMap::new, Collectors.toList()))
           .values();

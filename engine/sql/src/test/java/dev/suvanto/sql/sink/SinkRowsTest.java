@@ -220,6 +220,32 @@ class SinkRowsTest extends SinkFixture {
   }
 
   @Test
+  void recordsThatAreSoundOnlyTogetherFail() {
+    sql("CREATE TABLE t (n int, j jsonb)");
+    var halves =
+        List.of(
+            "{'j':",
+            "{'n':7}}",
+            "{'j':'",
+            "{'}",
+            "{'j':[",
+            "{}]}",
+            "{'n':8}{'n':9}",
+            "",
+            " ",
+            "{'j':{'a':",
+            "{},'b':[]},'j':[1]}");
+    send("k", " {'n':0,'j':[0]}\n");
+    halves.forEach(half -> send("k", half));
+    String large = "x".repeat(20_000);
+    send("k", "{'j':['" + large + "'],'n':1}");
+    send("k", "\t{'n':2,'j':{'ä':[2]}}");
+    runOnce(sink().onError(OnError.skip().retries(0)));
+    assertThat(sql("SELECT * FROM t"))
+        .containsExactly("0|[0]", "1|[\"" + large + "\"]", "2|{\"ä\": [2]}");
+  }
+
+  @Test
   void aFieldWithASystemColumnsNameFailsAlone() {
     send("k", "{'n':0}");
     send("k", "{'n':5,'xmin':1}");
