@@ -11,6 +11,7 @@ import dev.suvanto.actors.stage.Throttle;
 import dev.suvanto.persistence.cold.Move;
 import dev.suvanto.persistence.cold.TieredStorage;
 import dev.suvanto.persistence.log.HotSegment;
+import dev.suvanto.persistence.storage.ColdUnavailableException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -35,6 +36,8 @@ final class Mover implements Actor<Mover.Command> {
     record Loose() implements Command {}
 
     record Step() implements Command {}
+
+    record Retry() implements Command {}
 
     record Look() implements Command {}
 
@@ -61,6 +64,9 @@ final class Mover implements Actor<Mover.Command> {
 
   /** Whether neither a step nor an offer is on its way. */
   private boolean idle;
+
+  /** Whether it pauses after a failure. */
+  private boolean backingOff;
 
   private boolean stocked;
   private Optional<String> toldOutage = Optional.empty();
@@ -97,6 +103,8 @@ final class Mover implements Actor<Mover.Command> {
       stepAfter(Duration.ZERO);
     } else if (command instanceof Command.Step) {
       onStep();
+    } else if (command instanceof Command.Retry) {
+      retry();
     } else if (command instanceof Command.Look) {
       look();
     } else {
@@ -115,6 +123,14 @@ final class Mover implements Actor<Mover.Command> {
   private void wake() {
     if (idle) {
       idle = false;
+      stepAfter(Duration.ZERO);
+    }
+  }
+
+  private void retry() {
+    if (backingOff) {
+      backingOff = false;
+      pause.cancel();
       stepAfter(Duration.ZERO);
     }
   }
@@ -190,16 +206,18 @@ final class Mover implements Actor<Mover.Command> {
     }
     look();
     var trouble =
-        "%s: %s. Nothing is lost, writes go on, and it is tried again."
+        "%s. Nothing is lost, writes go on, and it is tried again. The cause: %s"
             .formatted(
                 failed == null
                     ? "Deleted segments could not be removed from cold storage"
                     : "A segment of " + failed.partition() + " could not move to cold storage",
-                cause);
+                cause instanceof ColdUnavailableException ? cause.getMessage() : cause);
     if (tally.failed(trouble) && toldOutage.isEmpty()) {
       LOG.warn(trouble);
     }
-    stepAfter(Duration.ofMillis(backoff.nextMs()));
+    backingOff = true;
+    pause =
+        clock.schedule(Duration.ofMillis(backoff.nextMs()), () -> self.tell(new Command.Retry()));
   }
 
   /** Tells the log of each outage once, and of its end. */
@@ -211,9 +229,14 @@ final class Mover implements Actor<Mover.Command> {
       outage = Optional.of(String.valueOf(e.getMessage()));
     }
     if (!outage.equals(toldOutage)) {
-      outage.ifPresentOrElse(LOG::error, () -> LOG.warn("The cold directory is back."));
+      toldOutage = outage;
+      outage.ifPresentOrElse(LOG::error, this::onBack);
     }
-    toldOutage = outage;
+  }
+
+  private void onBack() {
+    LOG.warn("The cold directory is back.");
+    retry();
   }
 
   private void stepAfter(Duration delay) {

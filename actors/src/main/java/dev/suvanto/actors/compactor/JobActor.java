@@ -210,7 +210,7 @@ final class JobActor implements Actor<JobActor.Command> {
       return fault(Fault.Kind.DAMAGED, cause.getMessage(), cause);
     }
     if (cause instanceof ColdUnavailableException) {
-      return fault(Fault.Kind.UNAVAILABLE, cause.getMessage(), cause);
+      return fault(Fault.Kind.COLD_MISSING, cause.getMessage(), cause);
     }
     var kind = cause instanceof CorruptBatchException ? Fault.Kind.DAMAGED : Fault.Kind.UNAVAILABLE;
     return fault(kind, cause + ". No record is lost.", cause);

@@ -37,7 +37,12 @@ public final class Fault extends RuntimeException {
     NOT_LEADER,
     CLOSED,
     /** The request may or may not have taken effect. */
-    OUTCOME_UNKNOWN
+    OUTCOME_UNKNOWN,
+    /**
+     * The records lie in a cold directory that is out of reach. The request may succeed later, but
+     * no failover brings that about, so its sender is told at once.
+     */
+    COLD_MISSING
   }
 
   private final Kind kind;

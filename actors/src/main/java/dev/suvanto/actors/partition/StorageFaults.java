@@ -19,7 +19,7 @@ final class StorageFaults {
     }
     if (cause instanceof ColdUnavailableException) {
       return new Fault(
-          Kind.UNAVAILABLE,
+          Kind.COLD_MISSING,
           "Partition " + partition + " needs its cold segments. " + cause.getMessage(),
           cause);
     }

@@ -37,13 +37,17 @@ public record TopicDescription(TopicSummary topic, List<Partition> partitions) {
    * @param stableOffset committed readers get no further, because a transaction is open here
    * @param endOffset everything before this is acknowledged
    * @param snapshotEndOffset everything before this has been compacted
+   * @param coldBytes how much of the size lies in the leader's cold directory
+   * @param coldMissing whether those bytes are out of reach, so that their readers wait or fail
    */
   public record Log(
       long startOffset,
       long stableOffset,
       long endOffset,
       long sizeBytes,
-      long snapshotEndOffset) {}
+      long snapshotEndOffset,
+      long coldBytes,
+      boolean coldMissing) {}
 
   /** The size of all the partitions that answered. */
   public long sizeBytes() {

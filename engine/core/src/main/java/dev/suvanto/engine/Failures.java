@@ -24,7 +24,7 @@ public final class Failures {
       case DISK_FULL -> refused(Reason.DISK_FULL, fault);
       case DAMAGED -> refused(Reason.DAMAGED, fault);
       case FENCED -> refused(Reason.FENCED, fault);
-      case UNAVAILABLE, NOT_LEADER -> refused(Reason.UNAVAILABLE, fault);
+      case UNAVAILABLE, NOT_LEADER, COLD_MISSING -> refused(Reason.UNAVAILABLE, fault);
       case CLOSED -> refused(Reason.CLOSED, fault);
       case OUTCOME_UNKNOWN ->
           new OutcomeUnknownException(String.valueOf(fault.getMessage()), fault.getCause());

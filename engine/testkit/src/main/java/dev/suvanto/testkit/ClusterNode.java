@@ -186,7 +186,8 @@ public final class ClusterNode extends SimulatedLives {
             .atPath("suvanto.cluster")
             .withFallback(shared.config());
     var network = alone ? Optional.<Network>empty() : Optional.of(connect(stage, config));
-    var life = Engine.start(stage, machine.storage(), config, Coordinators.direct(stage), network);
+    var life =
+        Engine.start(stage, machine.storage(config), config, Coordinators.direct(stage), network);
     session = null;
     startFailure = null;
     var catalog = life.context().node().catalog();

@@ -38,6 +38,6 @@ public final class SimulatedEngine extends SimulatedLives {
   @Override
   Engine launch(Stage stage) {
     return Engine.start(
-        stage, machine.storage(), config, Coordinators.direct(stage), Optional.empty());
+        stage, machine.storage(config), config, Coordinators.direct(stage), Optional.empty());
   }
 }

@@ -31,6 +31,21 @@ public interface SimulatedFaults extends Faults {
    */
   CompletionStage<Void> dieAfter(int storageSteps, Death death);
 
+  /**
+   * Sets the state of the cold directory, which a simulated machine has if {@code
+   * suvanto.cold.directory} is set to anything.
+   */
+  void coldDisk(ColdDisk state);
+
+  /** What can be wrong with a cold directory. */
+  enum ColdDisk {
+    SOUND,
+    UNMOUNTED,
+    FULL,
+    /** Every force fails, and what it should have stored goes with the power. */
+    FAILING
+  }
+
   /** How a doomed machine dies. */
   enum Death {
     CRASH,

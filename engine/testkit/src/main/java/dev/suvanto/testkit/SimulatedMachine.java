@@ -1,5 +1,6 @@
 package dev.suvanto.testkit;
 
+import com.typesafe.config.Config;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
@@ -7,15 +8,18 @@ import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.stage.SeededScheduler;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.engine.Engine;
+import dev.suvanto.persistence.cold.TieredStorage;
 import dev.suvanto.persistence.storage.MemoryFolder;
 import dev.suvanto.persistence.storage.MemoryStorage;
 import dev.suvanto.persistence.storage.SegmentFile;
+import dev.suvanto.persistence.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -39,6 +43,7 @@ final class SimulatedMachine implements SimulatedFaults {
   private final Executor outside;
   private final Gate gate;
   private MemoryStorage storage;
+  private @Nullable SimulatedMount mount;
   private @Nullable Engine engine;
 
   /** Where each topic lies, as the last life that got far enough knows it. */
@@ -65,8 +70,17 @@ final class SimulatedMachine implements SimulatedFaults {
     return Objects.requireNonNull(engine);
   }
 
-  MemoryStorage storage() {
-    return storage;
+  /** What a life with these settings runs on. */
+  Storage storage(Config config) {
+    if (mount == null && !config.getString("suvanto.cold.directory").isBlank()) {
+      mount = SimulatedMount.empty(random);
+    }
+    return storage();
+  }
+
+  /** The disks as a new life would find them. */
+  Storage storage() {
+    return mount == null ? storage : new TieredStorage(storage, mount.store());
   }
 
   Gate gate() {
@@ -148,13 +162,22 @@ final class SimulatedMachine implements SimulatedFaults {
                 () -> new IllegalStateException("This engine knows no topic '" + topic + "'"))
             .partition(partition);
     try {
-      if (!flipBitIn(storage.folder(id.folder()))) {
+      if (!flipBitIn(storage.folder(id.folder()))
+          && (mount == null || !flipBitIn(mount.store().folder(id.folder())))) {
         throw new IllegalStateException(id + " has stored no record that could be damaged");
       }
       onDamage.accept(id);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  @Override
+  public void coldDisk(ColdDisk state) {
+    if (mount == null) {
+      throw new IllegalStateException("This engine has no suvanto.cold.directory");
+    }
+    mount.become(state);
   }
 
   @Override
@@ -219,21 +242,22 @@ final class SimulatedMachine implements SimulatedFaults {
     doom = null;
     engine().crash();
     gate.open();
-    if (death == Death.POWER_CUT) {
-      storage.powerCut();
-    } else {
-      storage.crash();
-    }
+    var disks = mount == null ? List.of(storage) : List.of(storage, mount.disk());
+    disks.forEach(death == Death.POWER_CUT ? MemoryStorage::powerCut : MemoryStorage::crash);
   }
 
   /** Puts in an empty disk, which has none of the old one's faults. The engine must be down. */
   void wipe() {
+    mount = mount == null ? null : SimulatedMount.empty(random);
     storage = new MemoryStorage(random);
   }
 
   void endFaults() {
     freeDisk();
     failForces(0);
+    if (mount != null) {
+      mount.become(ColdDisk.SOUND);
+    }
     slowDisk(Duration.ZERO);
     stallingDisk(Duration.ZERO);
     busyProcessor(Duration.ZERO);

@@ -9,6 +9,7 @@ import dev.suvanto.persistence.log.LogSettings;
 import dev.suvanto.persistence.log.SegmentCache;
 import dev.suvanto.persistence.storage.MemoryStorage;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.NavigableMap;
@@ -49,7 +50,12 @@ record StoredReplica(
       var original = node.machine.storage().folder(id.folder());
       var copy = new MemoryStorage(new SplittableRandom(0)).folder(id.folder());
       for (String file : original.list()) {
-        copy.replace(file, original.read(file).orElseThrow());
+        // On a simulated disk any file opens as a segment, and so a cold one is found too.
+        try (var bytes = original.openSegment(file)) {
+          copy.replace(file, bytes.read(0, Math.toIntExact(bytes.sizeBytes())));
+        } catch (NoSuchFileException swept) {
+          // Opening the copy finds it missing, if the log needs it.
+        }
       }
       var log = Log.open(copy, SETTINGS, new SegmentCache(0), node.now().toEpochMilli());
       long cleaned = Math.max(log.startOffset(), log.snapshot().endOffset());

@@ -36,7 +36,9 @@ final class Descriptions {
             status.stableOffset(),
             status.highWatermark(),
             status.sizeBytes(),
-            status.snapshotEndOffset());
+            status.snapshotEndOffset(),
+            status.coldBytes(),
+            status.coldMissing());
     return partition(topic, index, Optional.of(log), Optional.empty());
   }
 

@@ -37,7 +37,7 @@ public final class Refusal extends RuntimeException {
       case TOO_LARGE -> Errors.MESSAGE_TOO_LARGE;
       case NOT_FOUND -> Errors.UNKNOWN_TOPIC_OR_PARTITION;
       case ALREADY_EXISTS -> Errors.TOPIC_ALREADY_EXISTS;
-      case DISK_FULL, DAMAGED -> Errors.KAFKA_STORAGE_ERROR;
+      case DISK_FULL, DAMAGED, COLD_MISSING -> Errors.KAFKA_STORAGE_ERROR;
       case FENCED -> Errors.INVALID_PRODUCER_EPOCH;
       case OUT_OF_SEQUENCE -> Errors.OUT_OF_ORDER_SEQUENCE_NUMBER;
       case UNKNOWN_PRODUCER -> Errors.UNKNOWN_PRODUCER_ID;

@@ -30,7 +30,9 @@ record ClusterScenario(int nodes, boolean client, Scenario scenario) {
             });
     var troubled = ClusterTroubles.addTo(workload, nodes, dice);
     return new ClusterScenario(
-        nodes, nodes > 1 && dice.oneIn(4), new Scenario(dice.seed(), settings, troubled));
+        nodes,
+        nodes > 1 && dice.oneIn(4),
+        ColdTroubles.addTo(new Scenario(dice.seed(), settings, troubled), true));
   }
 
   @Override

@@ -31,7 +31,8 @@ record Scenario(long engineSeed, Map<String, String> settings, Workload workload
   static Scenario draw(long seed) {
     var dice = new Dice(~seed);
     var workload = traffic(seed, dice.between(2000, 7000), dice, spec -> spec);
-    return new Scenario(dice.seed(), settings(dice), Troubles.addTo(workload, dice));
+    var plain = new Scenario(dice.seed(), settings(dice), Troubles.addTo(workload, dice));
+    return ColdTroubles.addTo(plain, false);
   }
 
   /** Topics and clients, with no incident. */

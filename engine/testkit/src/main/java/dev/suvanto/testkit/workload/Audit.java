@@ -132,6 +132,9 @@ final class Audit {
       if (each.log().filter(log -> log.snapshotEndOffset() > log.startOffset()).isPresent()) {
         scene.meter.count(Occurrence.PARTITION_COMPACTED);
       }
+      if (each.log().filter(log -> log.coldBytes() > 0).isPresent()) {
+        scene.meter.count(Occurrence.PARTITION_COLD);
+      }
       if (each.log().filter(log -> log.startOffset() > 0).isPresent()) {
         scene.meter.count(Occurrence.PARTITION_TRIMMED);
       }

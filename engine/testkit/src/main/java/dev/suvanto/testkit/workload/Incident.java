@@ -133,6 +133,17 @@ public final class Incident {
         });
   }
 
+  /** For a simulated engine with a cold directory: see {@link SimulatedFaults#coldDisk}. */
+  public static Incident coldDisk(SimulatedFaults.ColdDisk state, Duration length) {
+    return new Incident(
+        state + " cold disk",
+        length,
+        host -> {
+          host.simulated().coldDisk(state);
+          return () -> host.simulated().coldDisk(SimulatedFaults.ColdDisk.SOUND);
+        });
+  }
+
   /** For a simulated engine only: see {@link SimulatedFaults#busyProcessor}. */
   public static Incident busyProcessor(Duration longest, Duration length) {
     return new Incident(

@@ -28,6 +28,8 @@ public enum Occurrence {
   PARTITION_COMPACTED,
   /** Partitions that had lost records to retention at the end. */
   PARTITION_TRIMMED,
+  /** Partitions that had segments in cold storage at the end. */
+  PARTITION_COLD,
   /** Keys whose last acknowledged record was a tombstone, and of which nothing was left. */
   TOMBSTONE_PURGED,
   /** Damaged partitions that refused to be read at the end. */
