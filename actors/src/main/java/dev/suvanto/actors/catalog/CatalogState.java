@@ -171,9 +171,14 @@ public final class CatalogState {
     return Optional.ofNullable(content.nodes.get(id));
   }
 
-  /** Whether this run of a node is known to have ended, since the node has started again. */
+  /**
+   * Whether this run of a node is known to have ended, since the node has started again or is gone
+   * for good.
+   */
   public boolean hasOutlived(NodeSession run) {
-    return node(run.nodeId()).filter(node -> node.incarnation() > run.incarnation()).isPresent();
+    return node(run.nodeId())
+        .map(node -> node.incarnation() > run.incarnation())
+        .orElse(run.nodeId() > 0 && run.nodeId() <= content.lastNodeId);
   }
 
   public NodeLoad load(int node) {

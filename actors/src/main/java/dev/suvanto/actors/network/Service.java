@@ -8,5 +8,6 @@ public enum Service {
   GROUPS,
   TRANSACTIONS,
   INQUIRIES,
-  ENTITIES
+  ENTITIES,
+  BACKUP
 }

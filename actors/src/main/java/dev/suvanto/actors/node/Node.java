@@ -3,6 +3,7 @@ package dev.suvanto.actors.node;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.typesafe.config.Config;
+import dev.suvanto.actors.backup.BackupService;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.RaftCatalog;
 import dev.suvanto.actors.cold.ColdStatus;
@@ -49,6 +50,8 @@ public final class Node {
 
   private final Supplier<Entities> newEntities;
   private volatile @Nullable Entities entities;
+  private final Supplier<BackupService> newBackups;
+  private volatile @Nullable BackupService backups;
   private boolean released;
 
   private Node(
@@ -75,6 +78,8 @@ public final class Node {
             stage, catalog, barrier, partitions, router, groups, coordinators, network, config);
     partitions.consult(transactions);
     groups.consult(transactions);
+    newBackups =
+        () -> new BackupService(stage, catalog, barrier, partitions, router, network, config);
   }
 
   /** Starts the catalog, then the partitions, then the coordinators, waiting for none of them. */
@@ -96,6 +101,7 @@ public final class Node {
     var partitions = new LocalPartitions(stage, storage, catalog, config, logFolders, network);
     var node = new Node(stage, storage, catalog, partitions, config, coordinators, network);
     network.ifPresent(links -> node.entities());
+    network.ifPresent(links -> node.backups());
     // Last, so that every channel is open before the first message arrives.
     network.ifPresent(Network::start);
     return node;
@@ -174,6 +180,17 @@ public final class Node {
     return partitions.cold();
   }
 
+  /** A lone node starts this on first use. */
+  public synchronized BackupService backups() {
+    if (backups == null) {
+      backups = newBackups.get();
+    }
+    if (released) {
+      backups.release();
+    }
+    return backups;
+  }
+
   public Compactor compactor() {
     return partitions.compactor();
   }
@@ -186,6 +203,9 @@ public final class Node {
   /** Makes everything durable, in the reverse order of the start. The stage is the caller's. */
   public CompletionStage<Void> close() {
     router.close();
+    if (backups != null) {
+      backups.close();
+    }
     return Results.all(Stream.of(transactions.close(), groups.close()))
         .thenCompose(done -> entities == null ? completedFuture(null) : entities.close())
         .thenCompose(done -> partitions.close())
@@ -197,6 +217,9 @@ public final class Node {
     partitions.release();
     synchronized (this) {
       released = true;
+    }
+    if (backups != null) {
+      backups.release();
     }
     if (entities != null) {
       entities.release();

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A replica that leads, for one epoch: what is appended, and when it counts. The high watermark is
@@ -51,6 +52,7 @@ final class Leader implements TransactionGate.Owner {
   /** Reads are held until the watermark is here. */
   private long readableOffset;
 
+  private @Nullable Cuts cuts;
   private boolean readable;
   private boolean resigned;
 
@@ -76,6 +78,13 @@ final class Leader implements TransactionGate.Owner {
 
   Readers readers() {
     return readers;
+  }
+
+  Cuts cuts() {
+    if (cuts == null) {
+      cuts = new Cuts(replica, epoch, this::advance);
+    }
+    return cuts;
   }
 
   Followers followers() {
@@ -256,6 +265,9 @@ final class Leader implements TransactionGate.Owner {
     resigned = true;
     patience.clear();
     followers.dismiss();
+    if (cuts != null) {
+      cuts.dismiss();
+    }
     unacknowledged.forEach(waiting -> waiting.append().refuse(why));
     unacknowledged.clear();
     promises.failAll(why);
@@ -268,7 +280,8 @@ final class Leader implements TransactionGate.Owner {
   /** Moves the watermark as far as it may go, and answers whoever waited for that. */
   void advance() {
     replica.keepForcing();
-    if (replica.raiseWatermark(followers.watermark())) {
+    boolean paused = cuts != null && cuts.isPausing();
+    if (!paused && replica.raiseWatermark(followers.watermark())) {
       readers.advanced(this::status, replica.highWatermark());
     }
     while (!unacknowledged.isEmpty()

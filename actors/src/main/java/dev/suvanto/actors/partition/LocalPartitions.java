@@ -5,6 +5,7 @@ import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.catalog.RaftCatalog;
 import dev.suvanto.actors.catalog.TopicInfo;
+import dev.suvanto.actors.catalog.TopicSettings;
 import dev.suvanto.actors.cold.ColdStatus;
 import dev.suvanto.actors.cold.ColdTier;
 import dev.suvanto.actors.compactor.Compactable;
@@ -26,6 +27,7 @@ import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.Marker;
 import dev.suvanto.persistence.cold.TieredStorage;
 import dev.suvanto.persistence.log.HotSegment;
+import dev.suvanto.persistence.log.LogSettings;
 import dev.suvanto.persistence.log.SegmentCache;
 import dev.suvanto.persistence.storage.Storage;
 import java.util.List;
@@ -84,6 +86,16 @@ public final class LocalPartitions implements Partitions, Compactable {
   /** Names who is asked about transactions. Until then the questions wait. */
   public void consult(TransactionAuthority authority) {
     host.authority().complete(authority);
+  }
+
+  /** How a node with these settings keeps a topic's logs. */
+  public static LogSettings logSettings(Config config, TopicSettings topic) {
+    return PartitionSettings.from(config).logSettings(topic);
+  }
+
+  /** Takes a backup's step on a partition that this node leads, once that can be read. */
+  public <T> CompletionStage<T> withCuts(PartitionId partition, Cuts.Step<T> step) {
+    return ask(partition, (leader, replyTo) -> step.take(leader.cuts(), replyTo));
   }
 
   public Compactor compactor() {

@@ -4,6 +4,7 @@ import dev.suvanto.RefusedException;
 import dev.suvanto.Start;
 import dev.suvanto.access.Access;
 import dev.suvanto.codec.Shapes;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -77,6 +78,18 @@ public interface Admin {
    * producer can begin another. Refused with {@code NOT_FOUND} if the id has none open.
    */
   CompletionStage<Void> abortTransaction(String id);
+
+  /**
+   * Adds a backup of the whole cluster to a directory of this machine, which is made if it is
+   * missing. The backup shows one moment after this call, as if every node had crashed then, so it
+   * holds all that was acknowledged before. Acknowledgements wait for about one round trip to every
+   * leader. Only what the directory's last backup lacks is copied. {@link Backups} restores it.
+   *
+   * <p>The stage completes when the backup is durable. A failure leaves earlier backups whole. It
+   * is refused with {@code CONFLICT} if the directory is in use or another cluster's, and with
+   * {@code UNAVAILABLE} if a partition stays out of reach.
+   */
+  CompletionStage<Backup> backup(Path directory);
 
   /** Every registered node, by id, as far as this node has heard. */
   CompletionStage<List<NodeDescription>> listNodes();

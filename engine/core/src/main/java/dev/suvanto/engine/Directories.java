@@ -40,10 +40,7 @@ public final class Directories {
   public static Storage open(Path path, Config config, Function<DataDirectory, Storage> layer) {
     var named = config.getString("suvanto.cold.directory");
     Optional<Path> cold = named.isBlank() ? Optional.empty() : Optional.of(Path.of(named));
-    var settings =
-        new DirectorySettings(
-            config.getBytes("suvanto.storage.reserve"),
-            config.getBoolean("suvanto.storage.open-jdk-packages"));
+    var settings = settings(config);
     try {
       var hot = layer.apply(DataDirectory.open(path, settings));
       try {
@@ -53,13 +50,23 @@ public final class Directories {
         throw e;
       }
     } catch (DirectoryRefusedException e) {
-      throw new RefusedException(reasonOf(e), String.valueOf(e.getMessage()), e);
+      throw refusal(e);
     } catch (IOException e) {
       throw new RefusedException(
           e instanceof DiskFullException ? Reason.DISK_FULL : Reason.UNAVAILABLE,
           "The data directory " + path.toAbsolutePath() + " cannot be opened: " + e,
           e);
     }
+  }
+
+  public static DirectorySettings settings(Config config) {
+    return new DirectorySettings(
+        config.getBytes("suvanto.storage.reserve"),
+        config.getBoolean("suvanto.storage.open-jdk-packages"));
+  }
+
+  public static RefusedException refusal(DirectoryRefusedException e) {
+    return new RefusedException(reasonOf(e), String.valueOf(e.getMessage()), e);
   }
 
   static void close(Storage storage) {
@@ -73,6 +80,7 @@ public final class Directories {
 
   private static Reason reasonOf(DirectoryRefusedException refusal) {
     return switch (refusal.reason()) {
+      case MISSING -> Reason.NOT_FOUND;
       case LOCKED -> Reason.CONFLICT;
       case DAMAGED -> Reason.DAMAGED;
       case FOREIGN, COLD_DIRECTORY, NEWER_FORMAT, JVM_FLAGS -> Reason.INVALID;

@@ -11,6 +11,7 @@ import dev.suvanto.actors.network.NodeAddress;
 import dev.suvanto.actors.replication.Message;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.engine.Engine;
+import dev.suvanto.persistence.storage.Storage;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +47,7 @@ public final class ClusterNode extends SimulatedLives {
     CLIENT
   }
 
-  ClusterNode(int index, Part part, SimulatedCluster.Shared shared) {
+  ClusterNode(int index, Part part, SimulatedCluster.Shared shared, Consumer<Storage> fill) {
     super(shared.scheduler());
     this.shared = shared;
     name = "node" + index;
@@ -53,6 +55,7 @@ public final class ClusterNode extends SimulatedLives {
     stores = part != Part.CLIENT;
     alone = part == Part.ALONE;
     founds = alone || part == Part.FOUNDER;
+    fill.accept(machine.storage());
     machine.start();
   }
 

@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Suvanto;
 import dev.suvanto.actors.stage.TrackedPool;
+import dev.suvanto.admin.Backup;
 import dev.suvanto.engine.SettingNames;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -94,6 +95,11 @@ public final class RealEngine implements TestEngine {
   /** The data directory, which {@link #close} deletes. */
   public Path directory() {
     return directory;
+  }
+
+  /** Kills the engine, puts the newest backup in place of its directory, and starts it on that. */
+  public Backup restore(Path backups) {
+    return machine.restore(backups);
   }
 
   /**

@@ -1,6 +1,8 @@
 package dev.suvanto.testkit;
 
 import dev.suvanto.actors.stage.ManualClock;
+import dev.suvanto.admin.Backup;
+import dev.suvanto.admin.Backups;
 import dev.suvanto.engine.Directories;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.Hosting;
@@ -39,6 +41,15 @@ final class RealMachine implements Faults {
     disk = new FaultyDisk(directory, system.settings().config().getLong("suvanto.testkit.seed"));
     engine = begin();
     informed = engine;
+  }
+
+  Backup restore(Path backups) {
+    crash();
+    FaultyDisk.deleteTree(directory);
+    disk.deleted(directory);
+    var backup = Backups.restore(backups, directory);
+    restart();
+    return backup;
   }
 
   private Engine begin() {

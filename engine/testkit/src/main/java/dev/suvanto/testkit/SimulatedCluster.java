@@ -7,16 +7,22 @@ import dev.suvanto.actors.catalog.PartitionInfo;
 import dev.suvanto.actors.network.NodeAddress;
 import dev.suvanto.actors.network.SimulatedNetwork;
 import dev.suvanto.actors.stage.SeededScheduler;
+import dev.suvanto.admin.Backups;
+import dev.suvanto.engine.backup.BackupFiles;
+import dev.suvanto.persistence.storage.Storage;
 import dev.suvanto.testkit.ClusterNode.Part;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +73,28 @@ public final class SimulatedCluster implements AutoCloseable {
       cluster.addNode();
     }
     cluster.awaitSettled();
+    return cluster;
+  }
+
+  /**
+   * One node that runs alone on what {@link dev.suvanto.admin.Backups#restore} makes of a backup,
+   * and is ready. {@link #addNode} makes it found a cluster.
+   */
+  public static SimulatedCluster restore(Path backups, int number, long seed, Config settings) {
+    var cluster = new SimulatedCluster(seed, settings);
+    // A clock that began at the original's start would lie behind every stored time.
+    Backups.list(backups).stream()
+        .filter(backup -> backup.number() == number)
+        .mapToLong(backup -> backup.taken().toEpochMilli())
+        .map(takenMs -> takenMs - cluster.shared.scheduler().clock().nowMs())
+        .filter(aheadMs -> aheadMs > 0)
+        .forEach(aheadMs -> cluster.shared.scheduler().advance(Duration.ofMillis(aheadMs)));
+    var random = new SplittableRandom(~seed);
+    var first =
+        cluster.add(
+            Part.ALONE,
+            disk -> BackupFiles.restore(backups, number, disk, cluster.shared.config(), random));
+    first.await(first.engine().ready());
     return cluster;
   }
 
@@ -247,7 +275,11 @@ public final class SimulatedCluster implements AutoCloseable {
   }
 
   private ClusterNode add(Part part) {
-    var node = new ClusterNode(nodes.size(), part, shared);
+    return add(part, empty -> {});
+  }
+
+  private ClusterNode add(Part part, Consumer<Storage> fill) {
+    var node = new ClusterNode(nodes.size(), part, shared, fill);
     nodes.add(node);
     shared.addresses().add(node.address());
     return node;

@@ -69,7 +69,47 @@ public final class DataDirectory implements Storage {
     }
   }
 
-  private static void createDurably(Path path) throws IOException {
+  /**
+   * Opens a missing or empty directory for a restore. Nobody can {@link #open} it, after a crash
+   * either, before {@link #finishRestore}.
+   *
+   * @throws DirectoryRefusedException with the directory's contents unchanged
+   */
+  public static DataDirectory beginRestore(Path directory, DirectorySettings settings)
+      throws IOException {
+    Path path = directory.toAbsolutePath();
+    requireJdkPackages(path, settings);
+    requireEmpty(path);
+    PrivateDirectory.create(path, why -> restoreRefusal(path, why));
+    var opened = new DataDirectory(path, DirectoryLock.acquire(path), settings);
+    try {
+      requireEmpty(path);
+      opened.root().replace(Format.FILE, Format.restoring());
+      return opened;
+    } catch (IOException | RuntimeException e) {
+      opened.close();
+      throw e;
+    }
+  }
+
+  /** All else must be durable. */
+  public void finishRestore() throws IOException {
+    root().replace(Format.FILE, Format.content());
+  }
+
+  private static void requireEmpty(Path path) throws IOException {
+    if (Files.isRegularFile(path) || !Disk.list(path).stream().allMatch(Format::isHarmless)) {
+      throw restoreRefusal(
+          path, "it is not an empty directory. Nothing was changed. Use an empty or a new one.");
+    }
+  }
+
+  private static DirectoryRefusedException restoreRefusal(Path path, String why) {
+    return new DirectoryRefusedException(
+        Reason.FOREIGN, "Nothing can be restored to " + path + ": " + why);
+  }
+
+  static void createDurably(Path path) throws IOException {
     Path parent = path.getParent();
     if (parent != null && !Files.isDirectory(path)) {
       createDurably(parent);

@@ -14,6 +14,8 @@ public final class DirectoryRefusedException extends IOException {
     LOCKED,
     /** It is a file, or holds files that are not Suvanto's. */
     FOREIGN,
+    /** It must exist, and does not. */
+    MISSING,
     /** A later version of Suvanto wrote it. */
     NEWER_FORMAT,
     /** Its format file cannot be understood. */
@@ -27,7 +29,11 @@ public final class DirectoryRefusedException extends IOException {
   private final Reason reason;
 
   DirectoryRefusedException(Reason reason, Path directory, String why) {
-    super("The data directory " + directory + " cannot be opened: " + why);
+    this(reason, "The data directory " + directory + " cannot be opened: " + why);
+  }
+
+  DirectoryRefusedException(Reason reason, String message) {
+    super(message);
     this.reason = reason;
   }
 

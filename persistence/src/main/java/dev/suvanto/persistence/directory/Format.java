@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 final class Format {
   static final String FILE = "format";
   private static final int VERSION = 1;
+  private static final String RESTORING = "suvanto restoring\n";
   private static final int MAX_BYTES = 4096;
   private static final Pattern LINE = Pattern.compile("suvanto ([1-9]\\d{0,8})\\R");
 
@@ -37,7 +38,20 @@ final class Format {
       }
       return true;
     }
-    var line = LINE.matcher(start(directory.resolve(FILE)));
+    var start = start(directory.resolve(FILE));
+    if (start.equals(RESTORING)) {
+      throw new DirectoryRefusedException(
+          Reason.DAMAGED,
+          directory,
+          "a restore to it has not finished, so it holds only part of a backup. If that restore has ended, delete the directory and restore again.");
+    }
+    if (start.startsWith(BackupDirectory.KIND)) {
+      throw new DirectoryRefusedException(
+          Reason.FOREIGN,
+          directory,
+          "it holds backups. Nothing was changed. Restore one of them to a new directory, and open that.");
+    }
+    var line = LINE.matcher(start);
     if (!line.lookingAt()) {
       throw new DirectoryRefusedException(
           Reason.DAMAGED,
@@ -63,7 +77,12 @@ final class Format {
     return ("suvanto " + VERSION + "\n").getBytes(ISO_8859_1);
   }
 
-  private static String start(Path file) throws IOException {
+  /** The content until a restore has finished. */
+  static byte[] restoring() {
+    return RESTORING.getBytes(ISO_8859_1);
+  }
+
+  static String start(Path file) throws IOException {
     if (!Files.isRegularFile(file)) {
       return "";
     }

@@ -103,10 +103,7 @@ final class Space {
 
   /** The JDK gives no error number, and the message may be in the user's language. */
   private boolean isFull(IOException e) {
-    String message = String.valueOf(e.getMessage());
-    return e instanceof DiskFullException
-        || message.contains("No space left")
-        || message.contains("quota exceeded")
+    return DiskFullException.explains(e)
         || (Files.isDirectory(directory) && usableBytes() < NEARLY_FULL_BYTES);
   }
 

@@ -313,6 +313,21 @@ public final class Log {
     return new LogImage(new Manifest(front.factsUpTo(offset), checkpoint).encode());
   }
 
+  /** Keeps the log as it is now, up to a batch boundary at or after {@link #tailOffset}. */
+  public PinnedLog pin(long limitOffset) throws IOException {
+    requireWithin(limitOffset, tailOffset(), "pin up to");
+    var snapshotId = PinnedLog.idOf(front.snapshot());
+    var outline = new LogOutline(snapshotId, startOffset(), tailOffset(), limitOffset, image());
+    return new PinnedLog(new Pins(segments.before(limitOffset)), outline);
+  }
+
+  /** Moves the end up to this offset and leaves a gap, to copy a log in which a repair left one. */
+  public void skipTo(long offset) {
+    if (offset > endOffset()) {
+      tail.skipTo(offset);
+    }
+  }
+
   /** Begins to take in another log's snapshot. This log stays as it is meanwhile. */
   public Install beginInstall(LogImage image) throws IOException {
     var theirs = image.manifest();

@@ -1,5 +1,7 @@
 package dev.suvanto.persistence.log;
 
+import dev.suvanto.persistence.batch.Batch;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -34,6 +36,23 @@ final class Pins implements AutoCloseable {
 
   BatchScan scan(long fromOffset, long toOffset) {
     return new BatchScan(list(), fromOffset, toOffset);
+  }
+
+  /** Reads from a lone segment, or from none. The first batch comes whatever its size. */
+  Trail.Stretch loadAndClose(long fromOffset, long toOffset, int maxBytes) throws IOException {
+    var batches = new ArrayList<Stamped>();
+    try (this;
+        var scan = scan(fromOffset, toOffset)) {
+      long roomBytes = maxBytes;
+      for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
+        batches.add(new Stamped(batch, scan.appendMs()));
+        roomBytes -= batch.sizeBytes();
+        if (roomBytes < batch.sizeBytes()) {
+          break;
+        }
+      }
+    }
+    return new Trail.Stretch(batches, pins.isEmpty() ? 0 : pins.get(0).extent().firstAppendMs());
   }
 
   @Override

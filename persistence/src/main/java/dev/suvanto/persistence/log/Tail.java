@@ -133,6 +133,12 @@ final class Tail {
     }
   }
 
+  void skipTo(long offset) {
+    roll();
+    endOffset = offset;
+    shape++;
+  }
+
   boolean needsFlush() {
     return durableOffset < endOffset || checkpointedShape != shape;
   }

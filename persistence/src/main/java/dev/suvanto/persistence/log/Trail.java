@@ -3,7 +3,6 @@ package dev.suvanto.persistence.log;
 import dev.suvanto.persistence.batch.Batch;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
@@ -73,22 +72,7 @@ public final class Trail implements AutoCloseable {
   public Pending read(int maxBytes) {
     long fromOffset = isInSnapshot() ? snapshotOffset : offset;
     var pins = new Pins(List.of(nextSegment()));
-    return () -> {
-      var extent = pins.list().get(0).extent();
-      var batches = new ArrayList<Stamped>();
-      try (pins;
-          var scan = pins.scan(fromOffset, extent.endOffset())) {
-        long roomBytes = maxBytes;
-        for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
-          batches.add(new Stamped(batch, scan.appendMs()));
-          roomBytes -= batch.sizeBytes();
-          if (roomBytes < batch.sizeBytes()) {
-            break;
-          }
-        }
-      }
-      return new Stretch(batches, extent.firstAppendMs());
-    };
+    return () -> pins.loadAndClose(fromOffset, Long.MAX_VALUE, maxBytes);
   }
 
   /** Moves on to just after this batch, however the caller came by it. */

@@ -10,6 +10,14 @@ public final class DiskFullException extends IOException {
     super(message);
   }
 
+  /** Whether a failed write says that it had no room. */
+  public static boolean explains(IOException failure) {
+    String message = String.valueOf(failure.getMessage());
+    return failure instanceof DiskFullException
+        || message.contains("No space left")
+        || message.contains("quota exceeded");
+  }
+
   /** The refusal of a write to this file. */
   public static DiskFullException at(String file) {
     return new DiskFullException(

@@ -1,8 +1,10 @@
 package dev.suvanto.actors.catalog.raft;
 
 import dev.suvanto.persistence.storage.DiskFullException;
+import io.microraft.RaftEndpoint;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.slf4j.LoggerFactory;
@@ -81,6 +83,15 @@ public final class RaftFiles implements Closeable {
   public void foundCluster() {
     found();
     contents.alignSnapshot(Voter.SNAPSHOT_EVERY);
+  }
+
+  /** Durably becomes the only voter of a new group, which starts from this state. */
+  public void foundOn(byte[] snapshot) throws IOException {
+    found();
+    List<RaftEndpoint> self = List.of(contents.self);
+    contents.term = 1;
+    contents.snapshot = LogFormat.snapshot(1, 1, snapshot, LogFormat.members(0, self, self));
+    record(contents.standing);
   }
 
   /** Becomes a learner with an empty log. It is stored with the next write. */

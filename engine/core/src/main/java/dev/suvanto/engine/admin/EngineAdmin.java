@@ -11,6 +11,7 @@ import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.routing.Lookout;
 import dev.suvanto.actors.stage.Results;
 import dev.suvanto.admin.Admin;
+import dev.suvanto.admin.Backup;
 import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.admin.GroupSummary;
 import dev.suvanto.admin.NodeDescription;
@@ -19,6 +20,8 @@ import dev.suvanto.admin.TopicSummary;
 import dev.suvanto.admin.TransactionDescription;
 import dev.suvanto.codec.Shapes;
 import dev.suvanto.engine.EngineContext;
+import dev.suvanto.engine.backup.BackupFiles;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +111,11 @@ public final class EngineAdmin implements Admin {
   @Override
   public CompletionStage<List<NodeDescription>> listNodes() {
     return engine.toUser(node.started().thenApply(started -> Descriptions.nodes(catalog.state())));
+  }
+
+  @Override
+  public CompletionStage<Backup> backup(Path directory) {
+    return engine.toUser(BackupFiles.take(node, directory));
   }
 
   @Override
