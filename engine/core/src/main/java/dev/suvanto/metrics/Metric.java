@@ -6,7 +6,10 @@ import java.util.List;
 public enum Metric {
   HEALTH(
       Kind.GAUGE, "health", "1 for the state that the node is in, and 0 for the others", "state"),
-  NODES(Kind.GAUGE, "nodes", "Nodes of the cluster, as this one knows them", "state"),
+  NODES(Kind.GAUGE, "cluster.nodes", "Nodes of the cluster, as this one knows them", "state"),
+  CLUSTER_OFFLINE(Kind.GAUGE, "cluster.offline.partitions", "Partitions with no leader"),
+  CLUSTER_UNDER_REPLICATED(
+      Kind.GAUGE, "cluster.under.replicated.partitions", "Partitions with a replica out of sync"),
   WRITTEN_RECORDS(Kind.COUNTER, "written.records", "Records appended to users' topics"),
   WRITTEN_BYTES(Kind.COUNTER, "written.bytes", "Bytes appended to users' topics"),
   READ_RECORDS(Kind.COUNTER, "read.records", "Records of users' topics handed to readers"),
@@ -22,7 +25,7 @@ public enum Metric {
   SEND_BUFFER_LIMIT(
       Kind.GAUGE, "send.buffer.limit.bytes", "The memory past which sends are refused"),
   FORCES(Kind.COUNTER, "disk.forces", "Forces of a log to disk"),
-  FORCES_SECONDS(Kind.COUNTER, "disk.forces.seconds", "Time in those forces"),
+  FORCES_SECONDS(Kind.COUNTER, "disk.forces.seconds", "Time spent in forces"),
   FORCES_WITHIN(
       Kind.COUNTER, "disk.forces.within", "Forces that ended within so many seconds", "le"),
   DISK_FREE(Kind.GAUGE, "disk.free.bytes", "Usable space on the data directory's file system"),
@@ -32,18 +35,20 @@ public enum Metric {
       "storage.failures",
       "Times that a log failed, would not open or was found damaged"),
   PARTITIONS_LED(Kind.GAUGE, "partitions.led", "Partitions that this node leads"),
-  PARTITIONS_UNDER_REPLICATED(
-      Kind.GAUGE, "partitions.under.replicated", "Those of them with a replica out of sync"),
   PARTITIONS_BELOW_MINIMUM(
-      Kind.GAUGE, "partitions.below.minimum", "Those of them with too few in sync to take writes"),
-  PARTITIONS_OFFLINE(
-      Kind.GAUGE, "partitions.offline", "Partitions of the whole cluster with no leader"),
+      Kind.GAUGE,
+      "partitions.below.minimum",
+      "Partitions led here with too few replicas in sync to take writes"),
   REPLICAS_FAILED(Kind.GAUGE, "replicas.failed", "Replicas here whose logs cannot be opened"),
-  STORED_BYTES(Kind.GAUGE, "stored.bytes", "Size of all replicas here"),
-  COLD_BYTES(Kind.GAUGE, "cold.bytes", "The part of that which lies in cold storage"),
+  STORED_BYTES(Kind.GAUGE, "stored.bytes", "Size of all replicas here, cold segments included"),
+  COLD_BYTES(Kind.GAUGE, "cold.bytes", "Size of the segments in cold storage"),
   COLD_MOVED(Kind.COUNTER, "cold.moved.bytes", "Bytes moved to cold storage"),
-  COLD_FAILURES(Kind.COUNTER, "cold.failures", "Moves and deletions there that failed"),
-  COLD_TROUBLE(Kind.GAUGE, "cold.trouble", "1 while it cannot be read, or its last change failed"),
+  COLD_FAILURES(
+      Kind.COUNTER, "cold.failures", "Moves to cold storage and deletions from it that failed"),
+  COLD_TROUBLE(
+      Kind.GAUGE,
+      "cold.trouble",
+      "1 while cold storage cannot be read, or its last change has failed"),
   COMPACTIONS(Kind.COUNTER, "compactions", "Compactions that have ended", "outcome"),
   COMPACTION_FREED(Kind.COUNTER, "compaction.freed.bytes", "Bytes that compaction has removed"),
   COMPACTIONS_WAITING(
@@ -77,7 +82,7 @@ public enum Metric {
   GROUP_STUCK(
       Kind.GAUGE, "group.stuck.partitions", "Partitions in which the group is stuck", "group"),
   COMMITS(Kind.COUNTER, "transaction.commits", "Transactions committed through this node"),
-  COMMITS_SECONDS(Kind.COUNTER, "transaction.commits.seconds", "Time in those commits"),
+  COMMITS_SECONDS(Kind.COUNTER, "transaction.commits.seconds", "Time spent in commits"),
   COMMITS_WITHIN(
       Kind.COUNTER,
       "transaction.commits.within",
@@ -93,14 +98,18 @@ public enum Metric {
       "Transactions that their producers aborted through this node"),
   TRANSACTIONS_OPEN(
       Kind.GAUGE, "transactions.open", "Unfinished transactions that this node coordinates"),
-  TRANSACTION_OLDEST(Kind.GAUGE, "transaction.oldest.seconds", "Age of the oldest of them"),
+  TRANSACTION_OLDEST(
+      Kind.GAUGE, "transaction.oldest.seconds", "Age of the oldest unfinished transaction here"),
   PIPELINE_READ(
       Kind.COUNTER,
       "pipeline.read.records",
       "Records that tasks here have read and committed",
       "pipeline"),
   PIPELINE_WRITTEN(
-      Kind.COUNTER, "pipeline.written.records", "Records that they have written", "pipeline"),
+      Kind.COUNTER,
+      "pipeline.written.records",
+      "Records that tasks here have written and committed",
+      "pipeline"),
   PIPELINE_LATE(
       Kind.COUNTER,
       "pipeline.late.records",
@@ -125,7 +134,11 @@ public enum Metric {
       "pipeline",
       "store"),
   STORE_SIZE(
-      Kind.GAUGE, "store.size.bytes", "Their size, on the heap or in RocksDB", "pipeline", "store"),
+      Kind.GAUGE,
+      "store.size.bytes",
+      "Size of those partitions, on the heap or in RocksDB",
+      "pipeline",
+      "store"),
   CONNECTOR_STATE(
       Kind.GAUGE,
       "connector.state",

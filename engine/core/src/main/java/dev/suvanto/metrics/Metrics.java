@@ -2,6 +2,7 @@ package dev.suvanto.metrics;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -37,4 +38,7 @@ public interface Metrics {
   List<Series> read();
 
   Health health();
+
+  /** Why {@link Metric#COLD_TROUBLE} is 1, while it is. */
+  Optional<String> coldTrouble();
 }

@@ -180,8 +180,10 @@ public final class EngineAccess implements Access {
   @Override
   public CompletionStage<Caller> signIn(String name, String password, InetAddress from) {
     String user = userOrDecoy(name);
-    return engine
-        .toUser(passwords.check(name, user, password))
+    var checked = passwords.check(name, user, password).toCompletableFuture();
+    // A password that is remembered needs no handler thread, all of which may be held.
+    boolean known = checked.isDone() && !checked.isCompletedExceptionally();
+    return (known ? checked : engine.toUser(checked))
         .thenApply(
             right -> {
               if (!right) {

@@ -1,6 +1,7 @@
 package dev.suvanto.engine.metrics;
 
 import dev.suvanto.Suvanto;
+import dev.suvanto.actors.cold.ColdStatus;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.engine.Engine;
@@ -11,6 +12,7 @@ import dev.suvanto.metrics.Series;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,6 +20,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One engine's metrics. Nothing runs until somebody asks or binds a registry. */
 public final class EngineMetrics implements Metrics {
+  private static final long PROBE_INTERVAL_MS = 1_000;
+
   private final EngineContext context;
   private final MetricsSettings settings;
   private final Surveys surveys;
@@ -26,6 +30,7 @@ public final class EngineMetrics implements Metrics {
   private final Map<Object, BoundRegistry> bindings = new ConcurrentHashMap<>();
   private boolean ticking;
   private volatile boolean stopped;
+  private volatile long nextProbeMs = Long.MIN_VALUE;
 
   private EngineMetrics(Engine engine) {
     context = engine.context();
@@ -87,8 +92,17 @@ public final class EngineMetrics implements Metrics {
   @Override
   public Health health() {
     // So that a caller who never refreshes still learns that the disk has filled.
-    surveys.askAll(vitals::surveyDisk);
+    long nowMs = context.stage().clock().monotonicMs();
+    if (nowMs >= nextProbeMs) {
+      nextProbeMs = nowMs + PROBE_INTERVAL_MS;
+      surveys.askAll(vitals::surveyDisk);
+    }
     return vitals.health();
+  }
+
+  @Override
+  public Optional<String> coldTrouble() {
+    return context.node().cold().flatMap(ColdStatus::trouble);
   }
 
   private void report(Sheet sheet) {

@@ -79,9 +79,8 @@ public final class Sheet {
     if (asks) {
       awaited.add(surveys.ask(subject, ask));
     } else {
-      surveys
-          .lastAnswer(subject)
-          .ifPresentOrElse(answer -> answer.report(this), () -> unanswered++);
+      surveys.lastAnswer(subject).report(this);
+      unanswered += surveys.isUnanswered(subject) ? 1 : 0;
     }
   }
 

@@ -3,7 +3,6 @@ package dev.suvanto.engine.metrics;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.actors.stage.Results;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -18,6 +17,7 @@ import org.slf4j.LoggerFactory;
  * Thread-safe.
  */
 final class Surveys {
+  private static final long STALE_MS = 30_000;
   private static final Source NOTHING = sheet -> {};
 
   /** {@code answer} is the one before, until {@code done}, and absent if that question failed. */
@@ -52,7 +52,7 @@ final class Surveys {
   CompletionStage<?> ask(Object subject, Supplier<CompletionStage<Source>> question) {
     var last = questions.get(subject);
     if (last != null && last.open) {
-      return isOverdue(last) ? CompletableFuture.completedStage(subject) : last.done;
+      return isOpenFor(last, patienceMs) ? CompletableFuture.completedStage(subject) : last.done;
     }
     var next = new Question(clock.monotonicMs(), last == null ? NOTHING : last.answer);
     boolean first =
@@ -78,15 +78,17 @@ final class Surveys {
     return next.done;
   }
 
-  /**
-   * Empty if the last question failed or is overdue: an old figure would pass for a present one.
-   */
-  Optional<Source> lastAnswer(Object subject) {
+  /** A slow part is told by the answer before, until that would be too old to pass for present. */
+  Source lastAnswer(Object subject) {
     var last = questions.get(subject);
-    if (last == null) {
-      return Optional.of(NOTHING);
-    }
-    return isOverdue(last) ? Optional.empty() : Optional.ofNullable(last.answer);
+    var answer = last == null || isOpenFor(last, STALE_MS) ? null : last.answer;
+    return answer == null ? NOTHING : answer;
+  }
+
+  /** Whether its last question has failed, or is overdue. */
+  boolean isUnanswered(Object subject) {
+    var last = questions.get(subject);
+    return last != null && (last.answer == null || isOpenFor(last, patienceMs));
   }
 
   /** Forgets all other subjects, but for those whose questions are open. */
@@ -96,7 +98,7 @@ final class Surveys {
         .removeIf(each -> !each.getValue().open && !subjects.contains(each.getKey()));
   }
 
-  private boolean isOverdue(Question question) {
-    return question.open && clock.monotonicMs() - question.askedAtMs >= patienceMs;
+  private boolean isOpenFor(Question question, long durationMs) {
+    return question.open && clock.monotonicMs() - question.askedAtMs >= durationMs;
   }
 }

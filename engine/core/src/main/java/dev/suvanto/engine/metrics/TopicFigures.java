@@ -1,9 +1,9 @@
 package dev.suvanto.engine.metrics;
 
+import static dev.suvanto.metrics.Metric.CLUSTER_OFFLINE;
+import static dev.suvanto.metrics.Metric.CLUSTER_UNDER_REPLICATED;
 import static dev.suvanto.metrics.Metric.PARTITIONS_BELOW_MINIMUM;
 import static dev.suvanto.metrics.Metric.PARTITIONS_LED;
-import static dev.suvanto.metrics.Metric.PARTITIONS_OFFLINE;
-import static dev.suvanto.metrics.Metric.PARTITIONS_UNDER_REPLICATED;
 import static dev.suvanto.metrics.Metric.REPLICAS_FAILED;
 import static dev.suvanto.metrics.Metric.STORED_BYTES;
 import static dev.suvanto.metrics.Metric.TOPIC_IN_SYNC;
@@ -39,9 +39,10 @@ record TopicFigures(Node node, int self, IntPredicate leadsHere) implements Sour
     var led = topic.partitions().stream().filter(each -> leadsHere.test(each.leader())).toList();
     sheet.put(PARTITIONS_LED, led.size());
     sheet.put(
-        PARTITIONS_UNDER_REPLICATED, count(led, p -> p.inSync().size() < p.replicas().size()));
+        CLUSTER_UNDER_REPLICATED,
+        count(topic.partitions(), p -> p.inSync().size() < p.replicas().size()));
     sheet.put(PARTITIONS_BELOW_MINIMUM, count(led, p -> p.inSync().size() < p.minInSync()));
-    sheet.put(PARTITIONS_OFFLINE, count(topic.partitions(), p -> !p.hasLeader()));
+    sheet.put(CLUSTER_OFFLINE, count(topic.partitions(), p -> !p.hasLeader()));
     led.stream()
         .mapToInt(each -> each.inSync().size())
         .min()

@@ -10,10 +10,12 @@ import dev.suvanto.access.Operation;
 import dev.suvanto.access.Resource;
 import dev.suvanto.metrics.Health;
 import dev.suvanto.metrics.Metric;
+import dev.suvanto.metrics.Metrics;
 import dev.suvanto.metrics.Series;
 import dev.suvanto.server.api.Call.Nothing;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -22,8 +24,9 @@ import java.util.function.Supplier;
 /** The calls that tell how a node is doing. */
 public final class MetricsCalls {
   /** A refresh ends by itself, but says so on a handler thread, and all of those may be held. */
-  private static final long MAX_WAIT_SECONDS = 5;
+  private static final long MAX_WAIT_SECONDS = 3;
 
+  private static final Need<Nothing> NEED = Need.<Nothing>onCluster(Operation.DESCRIBE).atOnce();
   private static final String TEXT = "text/plain; charset=UTF-8";
 
   /**
@@ -33,6 +36,7 @@ public final class MetricsCalls {
    * @param writes batches acknowledged, which took {@code writeSeconds} in all
    * @param errors batches that failed, and failures of storage
    * @param lag of the groups that this node coordinates and the caller may describe
+   * @param underReplicated partitions of the whole cluster with a replica out of sync
    * @param offline partitions of the whole cluster that have no leader
    */
   public record Totals(
@@ -52,6 +56,8 @@ public final class MetricsCalls {
       long partitionsLed,
       long underReplicated,
       long offline,
+      long failedReplicas,
+      Optional<String> coldTrouble,
       long heapUsedBytes,
       long heapMaxBytes) {}
 
@@ -61,7 +67,7 @@ public final class MetricsCalls {
               "/metrics",
               "Gives this node's meters in Prometheus's text format.",
               "text/plain",
-              Need.onCluster(Operation.DESCRIBE),
+              NEED,
               (engine, caller, none) ->
                   visibleTo(caller, engine.get()).thenApply(PrometheusText::of)),
           probe(
@@ -75,13 +81,13 @@ public final class MetricsCalls {
           "Gives this node's health, running totals and gauges.",
           Nothing.class,
           Totals.class,
-          Need.onCluster(Operation.DESCRIBE));
+          NEED);
 
   private MetricsCalls() {}
 
   /** Answers {@link #TOTALS}. */
   public static CompletionStage<Totals> totals(Suvanto engine, Caller caller) {
-    return visibleTo(caller, engine).thenApply(all -> totals(engine.metrics().health(), all));
+    return visibleTo(caller, engine).thenApply(all -> totals(engine.metrics(), all));
   }
 
   private static CompletionStage<List<Series>> visibleTo(Caller caller, Suvanto engine) {
@@ -94,7 +100,7 @@ public final class MetricsCalls {
             done -> metrics.read().stream().filter(series -> maySee(caller, series)).toList());
   }
 
-  /** The engine's own topics are part of the cluster. */
+  /** The engine's own topics are part of the cluster, and a pipeline goes by its group. */
   private static boolean maySee(Caller caller, Series series) {
     return series
             .label("topic")
@@ -103,15 +109,16 @@ public final class MetricsCalls {
             .orElse(true)
         && series
             .label("group")
+            .or(() -> series.label("pipeline").map(pipeline -> "pipeline." + pipeline))
             .map(group -> caller.may(Operation.DESCRIBE, Resource.group(group)))
             .orElse(true);
   }
 
-  private static Totals totals(Health health, List<Series> all) {
+  private static Totals totals(Metrics metrics, List<Series> all) {
     var jvm = Runtime.getRuntime();
     return new Totals(
         System.currentTimeMillis(),
-        health,
+        metrics.health(),
         (long) sum(all, Metric.WRITTEN_RECORDS),
         (long) sum(all, Metric.WRITTEN_BYTES),
         (long) sum(all, Metric.READ_RECORDS),
@@ -124,8 +131,10 @@ public final class MetricsCalls {
         (long) sum(all, Metric.DISK_FREE),
         (long) sum(all, Metric.DISK_CAPACITY),
         (long) sum(all, Metric.PARTITIONS_LED),
-        (long) sum(all, Metric.PARTITIONS_UNDER_REPLICATED),
-        (long) sum(all, Metric.PARTITIONS_OFFLINE),
+        (long) sum(all, Metric.CLUSTER_UNDER_REPLICATED),
+        (long) sum(all, Metric.CLUSTER_OFFLINE),
+        (long) sum(all, Metric.REPLICAS_FAILED),
+        metrics.coldTrouble(),
         jvm.totalMemory() - jvm.freeMemory(),
         jvm.maxMemory());
   }

@@ -15,6 +15,27 @@ public interface Need<Q> {
     return true;
   }
 
+  /** Whether the call waits for an engine that is starting. Otherwise it is refused meanwhile. */
+  default boolean awaitsStart() {
+    return true;
+  }
+
+  /** The same right, for a call that is repeated anyway and must not hang. */
+  default Need<Q> atOnce() {
+    var right = this;
+    return new Need<>() {
+      @Override
+      public void check(Caller caller, String subject, Q body) {
+        right.check(caller, subject, body);
+      }
+
+      @Override
+      public boolean awaitsStart() {
+        return false;
+      }
+    };
+  }
+
   /** For what tells nothing of the data, such as a static file. The caller has no right. */
   static <Q> Need<Q> noLogin() {
     return new Need<>() {

@@ -8,6 +8,7 @@ import dev.suvanto.Suvanto;
 import dev.suvanto.access.Access;
 import dev.suvanto.access.Caller;
 import dev.suvanto.access.ListenerSecurity;
+import dev.suvanto.metrics.Health;
 import java.util.Base64;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
@@ -26,9 +27,21 @@ record Callers(Supplier<Suvanto> engine, ListenerSecurity security) {
 
   private static final Pattern BASIC = Pattern.compile("(?i)Basic +([A-Za-z0-9+/]+=?=?)");
 
-  /** Waits for the engine, which knows no rule before it has started. */
-  CompletionStage<Caller> identify(HttpRequest request) {
+  /**
+   * The engine knows no rule before it has started. One that serves is not asked whether it has,
+   * since it answers on a handler thread, and all of those may be held.
+   */
+  CompletionStage<Caller> identify(HttpRequest request, boolean awaitsStart) {
     var present = engine.get();
+    var health = present.metrics().health();
+    if (health == Health.READY || health == Health.DISK_FULL || health == Health.NO_QUORUM) {
+      return identify(request, present.admin().access());
+    }
+    if (health == Health.STARTING && !awaitsStart) {
+      throw new RefusedException(
+          RefusedException.Reason.UNAVAILABLE,
+          "The engine is starting, or waiting for its cluster. Try again soon.");
+    }
     return present.ready().thenCompose(ready -> identify(request, present.admin().access()));
   }
 

@@ -88,7 +88,8 @@ final class Router {
     for (Route<?, ?> route : routes) {
       Optional<Map<String, String>> variables = route.call().match(path);
       if (variables.isPresent() && route.call().method().equals(request.method().value())) {
-        return (route.call().need().needsLogin() ? identify(request) : STRANGER)
+        var need = route.call().need();
+        return (need.needsLogin() ? identify(request, need.awaitsStart()) : STRANGER)
             .thenCompose(caller -> serve(request, route, caller, variables.get()));
       }
       variables.ifPresent(found -> allowed.add(route.call().method()));
@@ -103,9 +104,9 @@ final class Router {
   }
 
   /** A stranger's body is dropped unread. */
-  private CompletionStage<Caller> identify(HttpRequest request) {
+  private CompletionStage<Caller> identify(HttpRequest request, boolean awaitsStart) {
     return completedStage(request)
-        .thenCompose(callers::identify)
+        .thenCompose(same -> callers.identify(request, awaitsStart))
         .whenComplete(
             (caller, failure) -> {
               if (failure != null) {

@@ -1,16 +1,16 @@
 package dev.suvanto.tests.metrics;
 
+import static dev.suvanto.metrics.Metric.CLUSTER_UNDER_REPLICATED;
 import static dev.suvanto.metrics.Metric.GROUP_LAG;
 import static dev.suvanto.metrics.Metric.HEALTH;
 import static dev.suvanto.metrics.Metric.NODES;
 import static dev.suvanto.metrics.Metric.PARTITIONS_LED;
-import static dev.suvanto.metrics.Metric.PARTITIONS_UNDER_REPLICATED;
 import static dev.suvanto.metrics.Metric.PIPELINE_READ;
 import static dev.suvanto.metrics.Metric.PIPELINE_TASKS;
 import static dev.suvanto.metrics.Metric.TOPIC_IN_SYNC;
 import static dev.suvanto.metrics.Metric.TOPIC_SIZE;
 import static dev.suvanto.metrics.Metric.WRITTEN_RECORDS;
-import static dev.suvanto.tests.metrics.FiguresTest.text;
+import static dev.suvanto.tests.metrics.Figures.text;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -69,13 +69,13 @@ class ClusterFiguresTest {
       cluster.advance(ofSeconds(30));
       assertThat(values(GROUP_LAG, "mail")).containsExactly(12.0);
       assertThat(sum(PARTITIONS_LED)).isEqualTo(partitions);
-      assertThat(sum(PARTITIONS_UNDER_REPLICATED)).isEqualTo(partitions);
+      assertThat(values(CLUSTER_UNDER_REPLICATED)).containsOnly(partitions);
       assertThat(values(TOPIC_IN_SYNC, "orders")).containsOnly(2.0);
       assertThat(values(NODES, "unreachable")).containsOnly(1.0);
       node.start();
       cluster.awaitSettled();
       assertThat(values(GROUP_LAG, "mail")).containsExactly(12.0);
-      assertThat(sum(PARTITIONS_UNDER_REPLICATED)).isZero();
+      assertThat(sum(CLUSTER_UNDER_REPLICATED)).isZero();
     }
     assertThat(sum(WRITTEN_RECORDS)).as("copies are not writes").isZero();
   }

@@ -1,5 +1,7 @@
 package dev.suvanto.tests.metrics;
 
+import dev.suvanto.TopicSpec;
+import dev.suvanto.codec.Codec;
 import dev.suvanto.metrics.Metric;
 import dev.suvanto.metrics.Series;
 import dev.suvanto.testkit.TestEngine;
@@ -7,6 +9,10 @@ import java.util.List;
 
 /** What an engine told at one moment. */
 record Figures(List<Series> all) {
+  static TopicSpec<String, String> text(String name) {
+    return TopicSpec.of(name, Codec.utf8(), Codec.utf8());
+  }
+
   static Figures of(TestEngine kit) {
     var metrics = kit.engine().metrics();
     kit.await(metrics.refresh());

@@ -35,6 +35,7 @@ import static dev.suvanto.metrics.Metric.WRITES_WITHIN;
 import static dev.suvanto.metrics.Metric.WRITE_ERRORS;
 import static dev.suvanto.metrics.Metric.WRITTEN_BYTES;
 import static dev.suvanto.metrics.Metric.WRITTEN_RECORDS;
+import static dev.suvanto.tests.metrics.Figures.text;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -45,7 +46,6 @@ import dev.suvanto.KeyValue;
 import dev.suvanto.Start;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicSpec;
-import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.metrics.EngineMetrics;
 import dev.suvanto.engine.metrics.Source;
 import dev.suvanto.metrics.Health;
@@ -56,6 +56,7 @@ import dev.suvanto.testkit.TestPipeline;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
@@ -66,10 +67,6 @@ class FiguresTest {
   private static final TopicSpec<String, String> ORDERS = text("orders").partitions(2);
 
   private final SimulatedEngine kit = SimulatedEngine.start(1);
-
-  static TopicSpec<String, String> text(String name) {
-    return TopicSpec.of(name, Codec.utf8(), Codec.utf8());
-  }
 
   @AfterEach
   void stop() {
@@ -268,6 +265,22 @@ class FiguresTest {
     assertThat(figures.value(TOPIC_SIZE, "orders")).isPositive();
     answer.complete(sheet -> sheet.put(MIRROR_LAG, 7, "slow"));
     assertThat(Figures.of(kit).value(MIRROR_LAG, "slow")).isEqualTo(7);
+  }
+
+  @Test
+  void aSlowPartIsToldByItsLastAnswerForAWhile() {
+    var answers =
+        List.of(
+                CompletableFuture.<Source>completedFuture(
+                    sheet -> sheet.put(MIRROR_LAG, 7, "slow")),
+                new CompletableFuture<Source>())
+            .iterator();
+    EngineMetrics.of(kit.engine()).add(sheet -> sheet.survey("slow", answers::next));
+    Figures.of(kit);
+
+    assertThat(Figures.of(kit).values(MIRROR_LAG)).containsExactly(7.0);
+    kit.advance(ofSeconds(30));
+    assertThat(Figures.of(kit).values(MIRROR_LAG)).isEmpty();
   }
 
   @Test
