@@ -10,6 +10,9 @@ import java.util.List;
  * @param problems the catalog's first, then by topic and partition
  */
 public record Verification(int topics, int partitions, long records, List<Problem> problems) {
+  /** The subject of the problem that the cold directory is out of reach, which is no damage. */
+  public static final String COLD_STORAGE = "cold storage";
+
   public Verification {
     problems = List.copyOf(problems);
   }

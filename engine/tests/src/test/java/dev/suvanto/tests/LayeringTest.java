@@ -211,7 +211,9 @@ class LayeringTest {
     noClasses()
         .that(
             resideInAnyPackage(PERSISTENCE, ACTORS, ENGINE, STREAMS)
-                .and(not(resideInAPackage("dev.suvanto.actors.stage"))))
+                .and(not(resideInAPackage("dev.suvanto.actors.stage")))
+                // It names a real directory, once, before there is a stage. No simulation runs it.
+                .and(not(JavaClass.Predicates.simpleName("ColdAttachment"))))
         .should()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()

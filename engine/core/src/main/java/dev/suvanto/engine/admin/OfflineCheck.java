@@ -28,7 +28,6 @@ import java.util.TreeSet;
 /** Reads every byte of a data directory that no engine has open. */
 public final class OfflineCheck {
   private static final String CATALOG = "catalog";
-  private static final String COLD = "cold storage";
 
   private final Storage storage;
   private final boolean repair;
@@ -106,7 +105,10 @@ public final class OfflineCheck {
       return true;
     } catch (ColdUnavailableException e) {
       problems.add(
-          new Problem(COLD, e.getMessage() + " Until then nothing can be repaired.", false));
+          new Problem(
+              Verification.COLD_STORAGE,
+              e.getMessage() + " Until then nothing can be repaired.",
+              false));
       return false;
     }
   }

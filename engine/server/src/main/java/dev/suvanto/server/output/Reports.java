@@ -53,10 +53,15 @@ public final class Reports {
     out.line("");
     table(
         out,
-        "PARTITION LEADER REPLICAS IN-SYNC START COMPACTED-TO STABLE END BYTES",
+        "PARTITION LEADER REPLICAS IN-SYNC START COMPACTED-TO STABLE END BYTES COLD",
         description.partitions().stream().map(Reports::partition));
     for (var partition : description.partitions()) {
       partition.error().ifPresent(why -> out.line("Partition " + partition.index() + ": " + why));
+      if (partition.log().filter(TopicDescription.Log::coldMissing).isPresent()) {
+        out.line(
+            "Partition %d: its cold bytes cannot be read. Check the cold directory's mount on node %d."
+                .formatted(partition.index(), partition.leader()));
+      }
     }
     out.line("");
     table(
@@ -88,8 +93,9 @@ public final class Reports {
                         log.snapshotEndOffset(),
                         log.stableOffset(),
                         log.endOffset(),
-                        log.sizeBytes()))
-            .orElse(List.of(NONE, NONE, NONE, NONE, NONE));
+                        log.sizeBytes(),
+                        log.coldBytes()))
+            .orElse(List.of(NONE, NONE, NONE, NONE, NONE, NONE));
     return Stream.concat(place, extent.stream()).toList();
   }
 
