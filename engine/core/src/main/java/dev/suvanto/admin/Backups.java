@@ -25,8 +25,8 @@ public final class Backups {
 
   /**
    * Removes all but the newest {@code keep} backups, at least one, and frees the space that only
-   * the others needed. Refused while a backup is being taken, and if one that would stay lacks a
-   * file. It does not read the data, so {@link #verify} first.
+   * the others needed. Refused while a backup is being taken, and if one that would stay is damaged
+   * where an older one is not.
    *
    * @return the numbers of those removed
    */

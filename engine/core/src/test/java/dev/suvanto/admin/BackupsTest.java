@@ -107,8 +107,7 @@ class BackupsTest {
     assertRefused(Reason.DAMAGED, pieces.get(0).toString(), () -> Backups.restore(backups, target));
     assertRefused(Reason.DAMAGED, "has not finished", () -> Suvanto.open(target));
     assertRefused(Reason.DAMAGED, "has not finished", () -> Verifier.repair(target));
-    Files.delete(pieces.get(0));
-    assertRefused(Reason.DAMAGED, "is missing", () -> Backups.prune(backups, 1));
+    assertRefused(Reason.DAMAGED, pieces.get(0).toString(), () -> Backups.prune(backups, 1));
     assertThat(Backups.restore(backups, 1, data).number()).isOne();
   }
 

@@ -10,9 +10,15 @@ import dev.suvanto.Durability;
 import dev.suvanto.Outgoing;
 import dev.suvanto.RefusedException;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.actors.partition.FetchRequest;
+import dev.suvanto.actors.partition.FetchResult;
+import dev.suvanto.actors.partition.Isolation;
+import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.admin.Backup;
 import dev.suvanto.admin.Backups;
 import dev.suvanto.codec.Codec;
+import dev.suvanto.engine.Engine;
+import dev.suvanto.testkit.SimulatedFaults.ColdDisk;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -320,6 +326,70 @@ class BackupTest {
       assertThat(read(restored.node(0), LOG)).containsExactly("0:k0=0", "1:k1=1", "3:k2=2");
       assertThat(restored.await(admin.listTransactions())).isEmpty();
     }
+  }
+
+  @Test
+  void aReaderFromTheOriginalsFutureLearnsThatTheLogWasCut() {
+    LogPosition later;
+    try (var cluster = start(1)) {
+      var node = cluster.node(0);
+      write(node, LOG, 0, 5);
+      backUp(node);
+      IntStream.range(0, 3).forEach(again -> node.restart());
+      write(node, LOG, 5, 8);
+      later = ((FetchResult.Fetched) fetch(node, LogPosition.at(5))).next();
+    }
+    try (var restored = SimulatedCluster.restore(backups, 1, 5, SMALL_PIECES)) {
+      write(restored.node(0), LOG, 100, 110);
+
+      assertThat(fetch(restored.node(0), later))
+          .isInstanceOfSatisfying(
+              FetchResult.Cut.class, cut -> assertThat(cut.resumeAt().offset()).isEqualTo(5));
+    }
+  }
+
+  @Test
+  void aCopyThatOutlastsTheLeaseKeepsItsCut() {
+    try (var cluster = start(1)) {
+      var node = cluster.node(0);
+      write(node, LOG.partitions(8), 0, 800);
+      node.faults().slowDisk(Duration.ofSeconds(5));
+      var taking = beginCopying(cluster, node);
+      var begun = cluster.now();
+      cluster.advance(Duration.ofMinutes(2));
+      assertThat(taking).isNotDone();
+      node.faults().heal();
+
+      assertThat(cluster.await(taking).taken()).isBefore(begun);
+    }
+  }
+
+  @Test
+  void coldSegmentsAreCopiedAndAMissingMountIsAnError() {
+    var cold = ConfigFactory.parseString("suvanto.cold { directory = simulated, after = 1s }");
+    try (var cluster = SimulatedCluster.start(1, 7, cold.withFallback(SMALL_PIECES))) {
+      var node = cluster.node(0);
+      write(node, LOG, 0, 100);
+      cluster.awaitUntil(
+          () ->
+              cluster.await(node.engine().admin().describeTopic("log")).partitions().stream()
+                  .anyMatch(each -> each.log().orElseThrow().coldBytes() > 5000));
+      node.faults().coldDisk(ColdDisk.UNMOUNTED);
+      assertThatThrownBy(() -> backUp(node)).hasMessageContainingAll("log-0", "cold");
+      node.faults().coldDisk(ColdDisk.SOUND);
+      backUp(node);
+
+      assertThat(restored(1, LOG)).hasSize(100).isEqualTo(read(node, LOG));
+    }
+  }
+
+  private static FetchResult fetch(ClusterNode on, LogPosition from) {
+    var node = ((Engine) on.engine()).context().node();
+    var answer = new CompletableFuture<FetchResult>();
+    var partition = node.catalog().state().existingTopic("log").partition(0);
+    var request = new FetchRequest(from, 1 << 20, Isolation.COMMITTED, false);
+    node.partitions().fetch(partition, request, answer::complete);
+    return on.await(answer);
   }
 
   private static SimulatedCluster start(int nodes) {

@@ -1,13 +1,14 @@
 package dev.suvanto.persistence.backup;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.suvanto.persistence.directory.BackupDirectory;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -90,7 +91,7 @@ public final class Archive {
 
   /** Makes a backup exist, without those of its pieces that it has come to do without. */
   public void finish(Inventory inventory) throws IOException {
-    var listed = filesOf(inventory);
+    var listed = inventory.pieces().map(Piece::file).collect(toSet());
     sweep(piece -> numberOf(piece) == inventory.number() && !listed.contains(piece));
     directory.replace(fileOf(inventory.number()), inventory.encode());
   }
@@ -105,24 +106,31 @@ public final class Archive {
   }
 
   /**
-   * Removes all backups but the newest few, and the pieces that those do not need.
+   * Removes all backups but the newest few, and the pieces that those do not need. A whole backup
+   * must never go in favour of a damaged one, so it first reads what one that stays has and one
+   * that goes has not.
    *
    * @return the numbers of the backups removed
-   * @throws DamagedBackupException with nothing removed, if one that is to stay has a damaged
-   *     inventory or lacks a piece
+   * @throws DamagedBackupException with nothing removed
    */
   public List<Integer> prune(int keep) throws IOException {
     var numbers = numbers();
     int firstKept = Math.max(0, numbers.size() - keep);
-    var needed = new HashSet<String>();
+    var removed = List.copyOf(numbers.subList(0, firstKept));
+    var staying = new LinkedHashSet<Piece>();
     for (int number : numbers.subList(firstKept, numbers.size())) {
-      for (var piece : inventory(number).pieces().toList()) {
-        if (needed.add(piece.file()) && !has(piece)) {
-          check(piece);
-        }
+      inventory(number).pieces().forEach(staying::add);
+    }
+    var common = new HashSet<>(staying);
+    for (int number : removed) {
+      readIfSound(number).ifPresent(old -> common.retainAll(old.pieces().collect(toSet())));
+    }
+    for (var piece : staying) {
+      if (!common.contains(piece)) {
+        check(piece);
       }
     }
-    var removed = new ArrayList<>(numbers.subList(0, firstKept));
+    var needed = staying.stream().map(Piece::file).collect(toSet());
     for (int number : removed) {
       directory.delete(fileOf(number));
     }
@@ -143,10 +151,6 @@ public final class Archive {
         directory.delete(name);
       }
     }
-  }
-
-  private static Set<String> filesOf(Inventory inventory) {
-    return new HashSet<>(inventory.pieces().map(Piece::file).toList());
   }
 
   private static int numberOf(String file) {

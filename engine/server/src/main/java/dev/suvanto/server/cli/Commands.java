@@ -31,6 +31,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       SqlCommands.class,
       MirrorCommand.class,
       VerifyCommand.class,
+      BackupCommands.class,
+      RestoreCommand.class,
       ServerCommand.class
     },
     footer = {

@@ -4,8 +4,10 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.server.api.Json;
 import dev.suvanto.server.browse.BrowseSettings;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** {@code suvanto.http}, as {@code reference.conf} explains it. */
 record HttpSettings(
@@ -18,6 +20,7 @@ record HttpSettings(
     Duration producerLease,
     int maxCursors,
     Duration cursorLease,
+    Optional<Path> backups,
     BrowseSettings browse) {
 
   static HttpSettings of(Config config) {
@@ -32,6 +35,9 @@ record HttpSettings(
         http.getDuration("producer-lease"),
         http.getInt("max-cursors"),
         http.getDuration("cursor-lease"),
+        Optional.of(config.getString("suvanto.backup.directory"))
+            .filter(path -> !path.isBlank())
+            .map(Path::of),
         BrowseSettings.of(http));
   }
 

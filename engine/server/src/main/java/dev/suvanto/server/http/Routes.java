@@ -4,6 +4,7 @@ import dev.suvanto.Suvanto;
 import dev.suvanto.Topic;
 import dev.suvanto.server.api.AccessCalls;
 import dev.suvanto.server.api.AdminCall;
+import dev.suvanto.server.api.BackupCalls;
 import dev.suvanto.server.api.Call;
 import dev.suvanto.server.api.Call.Nothing;
 import dev.suvanto.server.api.ConnectorCalls;
@@ -68,6 +69,7 @@ final class Routes {
     AccessCalls.ALL.forEach(this::addAdmin);
     ConnectorCalls.ALL.forEach(this::addEngineCall);
     MirrorCalls.ALL.forEach(this::addEngineCall);
+    new BackupCalls(settings.backups(), workers).all().forEach(this::addEngineCall);
     ConsoleCalls.ALL.forEach(this::addContent);
     MetricsCalls.ALL.forEach(this::addContent);
     add(MetricsCalls.TOTALS, visit -> MetricsCalls.totals(engine.get(), visit.caller()));

@@ -98,6 +98,11 @@ class HttpAccessTest {
     row("GET /v1/mirrors/{name}", "", SEE_CLUSTER);
     row("POST /v1/mirrors/{name}/stop", "", ALTER_CLUSTER);
     row("POST /v1/captures/{name}/remove", "{\"settings\":{}}", ALTER_CLUSTER);
+    row("GET /v1/backups", "", SEE_CLUSTER);
+    row("POST /v1/backups", "", ALTER_CLUSTER);
+    row("POST /v1/backups/verify", "", ALTER_CLUSTER);
+    row("POST /v1/backups/prune", "{\"keep\":1}", ALTER_CLUSTER);
+    row("GET /v1/backups/jobs/{id}", "", SEE_CLUSTER);
     row("GET /v1/users", "", SEE_CLUSTER);
     row("PUT /v1/users/{user}", "{\"password\":\"p\"}", ALTER_CLUSTER);
     row("DELETE /v1/users/{user}", "", ALTER_CLUSTER);
