@@ -26,12 +26,12 @@ public final class Fields {
     return new LogPosition(in.int64(), in.int32());
   }
 
-  public static void marker(Encoder out, Marker marker) {
+  static void marker(Encoder out, Marker marker) {
     out.int64(marker.producerId()).int32(marker.producerEpoch());
     out.flag(marker.commit()).int32(marker.coordinatorEpoch());
   }
 
-  public static Marker marker(Decoder in) {
+  static Marker marker(Decoder in) {
     return new Marker(in.int64(), (short) in.int32(), in.flag(), in.int32());
   }
 

@@ -5,7 +5,7 @@ import dev.suvanto.streams.draft.Aggregate;
 import dev.suvanto.streams.draft.Aggregation;
 import dev.suvanto.streams.draft.TableEdge;
 import dev.suvanto.streams.operator.Emission;
-import dev.suvanto.streams.window.Spans;
+import dev.suvanto.streams.topology.Spans;
 import java.time.Duration;
 
 /** The results of an aggregate. By default each changed key is emitted once in each commit. */

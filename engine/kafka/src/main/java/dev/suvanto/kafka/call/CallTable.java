@@ -45,7 +45,7 @@ public final class CallTable {
     }
   }
 
-  public Collection<Call<?>> rows() {
+  Collection<Call<?>> rows() {
     return Collections.unmodifiableCollection(rows.values());
   }
 

@@ -40,7 +40,7 @@ public final class CodecChoice<T> {
   }
 
   /** This choice if it can be made, or else another. It can be stated apart from both. */
-  public CodecChoice<T> or(CodecChoice<T> other) {
+  CodecChoice<T> or(CodecChoice<T> other) {
     return new CodecChoice<>(
         origin,
         forKeys,

@@ -10,13 +10,13 @@ import java.util.stream.Stream;
  * @param together whether one task has them all, provided that the codecs agree
  * @param hashedBy if there are any, the task follows from the key's bytes in each of these codecs
  */
-public record Placement(boolean together, List<CodecChoice<?>> hashedBy) {
-  public static final Placement SCATTERED = new Placement(false, List.of());
+record Placement(boolean together, List<CodecChoice<?>> hashedBy) {
+  static final Placement SCATTERED = new Placement(false, List.of());
 
   /** Where windowed results are: with their key, which is not where their own bytes would go. */
   static final Placement TOGETHER = new Placement(true, List.of());
 
-  public static Placement hashed(CodecChoice<?> keys) {
+  static Placement hashed(CodecChoice<?> keys) {
     return new Placement(true, List.of(keys));
   }
 

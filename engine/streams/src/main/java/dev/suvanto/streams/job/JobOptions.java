@@ -2,13 +2,16 @@ package dev.suvanto.streams.job;
 
 import dev.suvanto.OnError;
 import dev.suvanto.Start;
+import dev.suvanto.streams.topology.Spans;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
- * How a pipeline is run. An immutable value.
+ * How a pipeline is run. An immutable value. Its times are whole milliseconds, from zero to 10,000
+ * years.
  *
  * @param commitInterval the longest that a busy task goes without a commit; one that has caught up
  *     commits sooner
@@ -29,12 +32,13 @@ public record JobOptions(
 
   public JobOptions {
     droppedStores = Set.copyOf(droppedStores);
-    if (commitInterval.isNegative()
-        || idleDelay.isNegative()
-        || wallTimeAfter.filter(Duration::isNegative).isPresent()
-        || standbyCount < 0) {
+    Spans.millis("A job's commit interval", commitInterval);
+    Spans.millis("A job's idle delay", idleDelay);
+    wallTimeAfter.ifPresent(
+        quiet -> Spans.millis("A job's wait before it follows wall time", quiet));
+    if (standbyCount < 0) {
       throw new IllegalArgumentException(
-          "A job's times and its number of standbys cannot be negative");
+          "A job's number of standbys cannot be negative, but is " + standbyCount);
     }
   }
 
@@ -57,56 +61,24 @@ public record JobOptions(
    * stays exact.
    */
   public JobOptions atLeastOnce() {
-    return new JobOptions(
-        false,
-        bounded,
-        commitInterval,
-        idleDelay,
-        wallTimeAfter,
-        standbyCount,
-        errorPolicy,
-        start,
-        droppedStores);
+    return changed(copy -> copy.exactlyOnce = false);
   }
 
   /** Reads to where the inputs end at the start, closes every window, commits and stops. */
   public JobOptions untilEnd() {
-    return new JobOptions(
-        exactlyOnce,
-        true,
-        commitInterval,
-        idleDelay,
-        wallTimeAfter,
-        standbyCount,
-        errorPolicy,
-        start,
-        droppedStores);
+    return changed(copy -> copy.bounded = true);
   }
 
+  /**
+   * A job is refused if this and {@code suvanto.pipeline.transaction-timeout} add up to more than
+   * {@code suvanto.transactions.max-timeout}, which by default leaves 14 minutes.
+   */
   public JobOptions commitEvery(Duration interval) {
-    return new JobOptions(
-        exactlyOnce,
-        bounded,
-        interval,
-        idleDelay,
-        wallTimeAfter,
-        standbyCount,
-        errorPolicy,
-        start,
-        droppedStores);
+    return changed(copy -> copy.commitInterval = interval);
   }
 
   public JobOptions idleAfter(Duration delay) {
-    return new JobOptions(
-        exactlyOnce,
-        bounded,
-        commitInterval,
-        delay,
-        wallTimeAfter,
-        standbyCount,
-        errorPolicy,
-        start,
-        droppedStores);
+    return changed(copy -> copy.idleDelay = delay);
   }
 
   /**
@@ -114,44 +86,17 @@ public record JobOptions(
    * moves on as the wall clock does, so that the last windows close. What comes then may be late.
    */
   public JobOptions followWallTimeAfter(Duration quiet) {
-    return new JobOptions(
-        exactlyOnce,
-        bounded,
-        commitInterval,
-        idleDelay,
-        Optional.of(quiet),
-        standbyCount,
-        errorPolicy,
-        start,
-        droppedStores);
+    return changed(copy -> copy.wallTimeAfter = Optional.of(quiet));
   }
 
   /** Keeps this many warm copies of each task's state on other nodes that run the pipeline. */
   public JobOptions standbys(int count) {
-    return new JobOptions(
-        exactlyOnce,
-        bounded,
-        commitInterval,
-        idleDelay,
-        wallTimeAfter,
-        count,
-        errorPolicy,
-        start,
-        droppedStores);
+    return changed(copy -> copy.standbyCount = count);
   }
 
   /** What becomes of a record that cannot be decoded, or on which a step fails. */
   public JobOptions onError(OnError policy) {
-    return new JobOptions(
-        exactlyOnce,
-        bounded,
-        commitInterval,
-        idleDelay,
-        wallTimeAfter,
-        standbyCount,
-        policy,
-        start,
-        droppedStores);
+    return changed(copy -> copy.errorPolicy = policy);
   }
 
   /**
@@ -159,16 +104,7 @@ public record JobOptions(
    * when an edit adds it. Tables are always read whole.
    */
   public JobOptions startAt(Start place) {
-    return new JobOptions(
-        exactlyOnce,
-        bounded,
-        commitInterval,
-        idleDelay,
-        wallTimeAfter,
-        standbyCount,
-        errorPolicy,
-        place,
-        droppedStores);
+    return changed(copy -> copy.start = place);
   }
 
   /**
@@ -179,15 +115,34 @@ public record JobOptions(
   public JobOptions dropState(String store) {
     var dropped = new HashSet<>(droppedStores);
     dropped.add(store);
+    return changed(copy -> copy.droppedStores = dropped);
+  }
+
+  private JobOptions changed(Consumer<Components> change) {
+    var copy = new Components();
+    change.accept(copy);
     return new JobOptions(
-        exactlyOnce,
-        bounded,
-        commitInterval,
-        idleDelay,
-        wallTimeAfter,
-        standbyCount,
-        errorPolicy,
-        start,
-        dropped);
+        copy.exactlyOnce,
+        copy.bounded,
+        copy.commitInterval,
+        copy.idleDelay,
+        copy.wallTimeAfter,
+        copy.standbyCount,
+        copy.errorPolicy,
+        copy.start,
+        copy.droppedStores);
+  }
+
+  /** This value's components, open to change. */
+  private final class Components {
+    boolean exactlyOnce = exactlyOnce();
+    boolean bounded = bounded();
+    Duration commitInterval = commitInterval();
+    Duration idleDelay = idleDelay();
+    Optional<Duration> wallTimeAfter = wallTimeAfter();
+    int standbyCount = standbyCount();
+    OnError errorPolicy = errorPolicy();
+    Start start = start();
+    Set<String> droppedStores = droppedStores();
   }
 }

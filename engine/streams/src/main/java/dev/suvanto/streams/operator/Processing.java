@@ -10,7 +10,7 @@ import dev.suvanto.streams.state.WindowStore;
 import dev.suvanto.streams.topology.Flow;
 import dev.suvanto.streams.topology.Operator;
 import dev.suvanto.streams.topology.OperatorContext;
-import dev.suvanto.streams.window.Spans;
+import dev.suvanto.streams.topology.Spans;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

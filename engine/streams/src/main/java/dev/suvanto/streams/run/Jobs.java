@@ -12,6 +12,7 @@ import dev.suvanto.streams.job.JobOptions;
 import dev.suvanto.streams.job.JobStatus;
 import dev.suvanto.streams.plan.Names;
 import dev.suvanto.streams.state.serving.Owners;
+import dev.suvanto.streams.task.StreamsSettings;
 import dev.suvanto.streams.task.Throughput;
 import dev.suvanto.streams.topology.Step;
 import dev.suvanto.streams.topology.Topology;
@@ -59,6 +60,13 @@ public final class Jobs {
           Reason.INVALID,
           "Pipeline '%s' cannot send dead letters to a topic that it reads, so it has not started."
               .formatted(name));
+    }
+    var longest = StreamsSettings.from(context.config()).longestCommitInterval();
+    if (options.commitInterval().compareTo(longest) > 0) {
+      throw new RefusedException(
+          Reason.INVALID,
+          "Pipeline '%s' cannot commit every %s: with suvanto.pipeline.transaction-timeout added, that is over suvanto.transactions.max-timeout. It has not started. Commit more often, or raise that limit."
+              .formatted(name, options.commitInterval()));
     }
     if (!running.add(name)) {
       throw new RefusedException(

@@ -74,10 +74,6 @@ final class Circuit {
     return List.of();
   }
 
-  int partitions() {
-    return section.partitions();
-  }
-
   Timers wallTimers() {
     return wallTimers;
   }

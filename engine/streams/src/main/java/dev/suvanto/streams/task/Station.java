@@ -31,7 +31,6 @@ final class Station implements OperatorContext {
   private final Surroundings surroundings;
   private final InHand inHand;
   private final Map<Integer, List<Flow<Object, Object>>> readers = new HashMap<>();
-  private final Timers timers = new Timers();
   private Operator operator = new Operator.Stateless(NOWHERE);
   private Operator.@Nullable Holding holding;
 
@@ -141,9 +140,6 @@ final class Station implements OperatorContext {
       inMs = Math.max(inMs, nowMs);
       operator.watermark(inMs);
     }
-    while (inMs != Long.MIN_VALUE && timers.fireOne(inMs)) {
-      inHand.drop();
-    }
     release();
   }
 
@@ -206,11 +202,6 @@ final class Station implements OperatorContext {
   }
 
   @Override
-  public int partitions() {
-    return circuit.partitions();
-  }
-
-  @Override
   public long watermarkMs() {
     return keepsTime || clocks.length == 0 ? inMs : upstreamMs();
   }
@@ -233,11 +224,6 @@ final class Station implements OperatorContext {
   @Override
   public long nowMs() {
     return surroundings.nowMs();
-  }
-
-  @Override
-  public Timer atEventTime(long timeMs, LongConsumer callback) {
-    return timers.at(timeMs, callback);
   }
 
   @Override

@@ -9,6 +9,7 @@ public record StreamsSettings(
     int batchBytes,
     Duration quietCommitInterval,
     Duration transactionTimeout,
+    Duration maxTransactionTimeout,
     Duration deadline) {
 
   public static StreamsSettings from(Config root) {
@@ -18,6 +19,12 @@ public record StreamsSettings(
         Math.toIntExact(config.getBytes("batch-size")),
         config.getDuration("quiet-commit-interval"),
         config.getDuration("transaction-timeout"),
+        root.getDuration("suvanto.transactions.max-timeout"),
         config.getDuration("deadline"));
+  }
+
+  /** A task's transaction must outlast its interval, and no coordinator allows any length. */
+  public Duration longestCommitInterval() {
+    return maxTransactionTimeout.minus(transactionTimeout);
   }
 }

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
 
-/** Callbacks on one kind of time, by their time and then in the order in which they were set. */
+/** Callbacks on the wall clock, by their time and then in the order in which they were set. */
 final class Timers {
   private record Pending(long timeMs, long number, LongConsumer callback) {}
 

@@ -24,9 +24,6 @@ public interface OperatorContext {
   /** The task's partition. */
   int partition();
 
-  /** How many tasks run this step. */
-  int partitions();
-
   /** What closes windows. {@code Long.MIN_VALUE} at first; it survives restarts. */
   long watermarkMs();
 
@@ -49,12 +46,9 @@ public interface OperatorContext {
   long nowMs();
 
   /**
-   * Calls back once, with the watermark, when that has reached a time. Timers are not stored: an
-   * operator sets them again when it is made.
+   * Calls back once, between records, with the wall clock, when that has reached a time. Timers are
+   * not stored: an operator sets them again when it is made.
    */
-  Timer atEventTime(long timeMs, LongConsumer callback);
-
-  /** Calls back once, between records, with the wall clock, when that has reached a time. */
   Timer atWallTime(long timeMs, LongConsumer callback);
 
   /**

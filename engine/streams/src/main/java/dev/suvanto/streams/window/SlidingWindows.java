@@ -1,5 +1,6 @@
 package dev.suvanto.streams.window;
 
+import dev.suvanto.streams.topology.Spans;
 import java.time.Duration;
 
 /** See {@link Windows#sliding}. An immutable value. */

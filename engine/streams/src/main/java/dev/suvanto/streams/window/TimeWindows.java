@@ -1,5 +1,6 @@
 package dev.suvanto.streams.window;
 
+import dev.suvanto.streams.topology.Spans;
 import java.time.Duration;
 
 /** Windows that depend on time alone, made by {@link Windows}. An immutable value. */

@@ -67,16 +67,7 @@ public record Workload(
   }
 
   public Workload lasting(Duration time) {
-    return new Workload(
-        seed,
-        time,
-        topics,
-        writers,
-        transactionalWriters,
-        transformers,
-        consumers,
-        tables,
-        incidents);
+    return changed(copy -> copy.length = time);
   }
 
   /**
@@ -87,82 +78,33 @@ public record Workload(
     var own =
         new TopicSpec<>(
             spec.name(), Codec.utf8(), Codec.bytes(), spec.partitionCount(), spec.settings());
-    return new Workload(
-        seed,
-        length,
-        join(topics, List.of(own)),
-        writers,
-        transactionalWriters,
-        transformers,
-        consumers,
-        tables,
-        incidents);
+    return changed(copy -> copy.topics = plus(topics, own));
   }
 
   public Workload with(Writer writer) {
-    return new Workload(
-        seed,
-        length,
-        topics,
-        join(writers, List.of(writer)),
-        transactionalWriters,
-        transformers,
-        consumers,
-        tables,
-        incidents);
+    return changed(copy -> copy.writers = plus(writers, writer));
   }
 
   public Workload with(TransactionalWriter writer) {
-    var all = join(transactionalWriters, List.of(writer));
-    return new Workload(
-        seed, length, topics, writers, all, transformers, consumers, tables, incidents);
+    return changed(copy -> copy.transactionalWriters = plus(transactionalWriters, writer));
   }
 
   public Workload with(Transformer transformer) {
-    var all = join(transformers, List.of(transformer));
-    return new Workload(
-        seed, length, topics, writers, transactionalWriters, all, consumers, tables, incidents);
+    return changed(copy -> copy.transformers = plus(transformers, transformer));
   }
 
   public Workload with(Consumer consumer) {
-    return new Workload(
-        seed,
-        length,
-        topics,
-        writers,
-        transactionalWriters,
-        transformers,
-        join(consumers, List.of(consumer)),
-        tables,
-        incidents);
+    return changed(copy -> copy.consumers = plus(consumers, consumer));
   }
 
   /** Adds a client that keeps the topic's table open, and reads it five times a second. */
   public Workload table(String topic) {
-    return new Workload(
-        seed,
-        length,
-        topics,
-        writers,
-        transactionalWriters,
-        transformers,
-        consumers,
-        join(tables, List.of(topic)),
-        incidents);
+    return changed(copy -> copy.tables = plus(tables, topic));
   }
 
   public Workload at(Duration time, Incident incident) {
-    var due = List.of(new Scheduled(time, incident));
-    return new Workload(
-        seed,
-        length,
-        topics,
-        writers,
-        transactionalWriters,
-        transformers,
-        consumers,
-        tables,
-        join(incidents, due));
+    var due = new Scheduled(time, incident);
+    return changed(copy -> copy.incidents = plus(incidents, due));
   }
 
   /** Both side by side, with this one's seed, for the longer of their lengths. */
@@ -267,7 +209,39 @@ public record Workload(
             });
   }
 
+  private static <T> List<T> plus(List<T> items, T last) {
+    return join(items, List.of(last));
+  }
+
   private static <T> List<T> join(List<T> first, List<T> second) {
     return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  private Workload changed(java.util.function.Consumer<Components> change) {
+    var copy = new Components();
+    change.accept(copy);
+    return new Workload(
+        copy.seed,
+        copy.length,
+        copy.topics,
+        copy.writers,
+        copy.transactionalWriters,
+        copy.transformers,
+        copy.consumers,
+        copy.tables,
+        copy.incidents);
+  }
+
+  /** This value's components, open to change. */
+  private final class Components {
+    long seed = seed();
+    Duration length = length();
+    List<TopicSpec<String, byte[]>> topics = topics();
+    List<Writer> writers = writers();
+    List<TransactionalWriter> transactionalWriters = transactionalWriters();
+    List<Transformer> transformers = transformers();
+    List<Consumer> consumers = consumers();
+    List<String> tables = tables();
+    List<Scheduled> incidents = incidents();
   }
 }

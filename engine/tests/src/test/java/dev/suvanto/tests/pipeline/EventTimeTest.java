@@ -24,6 +24,7 @@ import dev.suvanto.streams.window.Windowed;
 import dev.suvanto.streams.window.Windows;
 import dev.suvanto.testkit.SimulatedEngine;
 import dev.suvanto.testkit.TestPipeline;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,20 @@ class EventTimeTest {
 
   private static void countInTens(EventStream<String, String> events) {
     events.groupByKey().window(Windows.tumbling(ofMillis(10))).count("n").emitOnClose().to(WINDOWS);
+  }
+
+  @Test
+  void underTheLongestIdleDelayAnEmptyPartitionIsStillWaitedFor() {
+    countInTens(pipeline.from(IN).recordTime().repartition("all"));
+    pipeline.options(options -> options.idleAfter(Duration.ofDays(365L * 10_000)));
+    var run = TestPipeline.start(kit, pipeline);
+
+    run.sendAll(IN, List.of(letter("a", "x", 100).toPartition(0)));
+    kit.advance(ofSeconds(5));
+    run.sendAll(IN, List.of(letter("a", "x", 2).toPartition(1)));
+
+    assertThat(run.status().late()).isZero();
+    assertThat(run.status().problems()).isEmpty();
   }
 
   @ParameterizedTest

@@ -9,6 +9,7 @@ import static dev.suvanto.tests.pipeline.Letters.store;
 import static dev.suvanto.tests.pipeline.Letters.text;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.time.temporal.ChronoUnit.FOREVER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +20,7 @@ import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.streams.Pipeline;
 import dev.suvanto.streams.Pipelines;
+import dev.suvanto.streams.job.JobOptions;
 import dev.suvanto.streams.job.JobStatus;
 import dev.suvanto.streams.window.Windows;
 import dev.suvanto.testkit.RealEngine;
@@ -76,6 +78,30 @@ class JobTest {
 
     assertThat(before).isBefore(sent);
     assertThat(Duration.between(sent, kit.now())).isLessThan(ofMillis(30));
+  }
+
+  @Test
+  void aCommitIntervalThatNoTransactionCouldSpanIsRefusedAtTheStart() {
+    var longest = Duration.ofMinutes(14);
+    var tooLong = counting("n").options(o -> o.commitEvery(longest.plusMillis(1)));
+
+    assertThatThrownBy(() -> TestPipeline.start(kit, tooLong))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll("commit every PT14M0.001S", "suvanto.transactions.max-timeout");
+
+    var run = TestPipeline.start(kit, counting("n").options(o -> o.commitEvery(longest)));
+    assertThat(run.send(IN, "a", "x").latest(COUNTS)).isEqualTo(Map.of("a", 1L));
+  }
+
+  @Test
+  void timesThatWouldOverflowAreRefused() {
+    var options = JobOptions.defaults();
+    for (var span : List.of(ofMillis(-1), ofMillis(Long.MAX_VALUE), FOREVER.getDuration())) {
+      assertThatThrownBy(() -> options.idleAfter(span)).hasMessageContaining("idle delay must be");
+      assertThatThrownBy(() -> options.commitEvery(span)).hasMessageContaining("interval must be");
+      assertThatThrownBy(() -> options.followWallTimeAfter(span))
+          .hasMessageContaining("wall time must be");
+    }
   }
 
   @Test

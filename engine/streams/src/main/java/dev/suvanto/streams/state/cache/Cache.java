@@ -11,7 +11,6 @@ import static dev.suvanto.streams.state.cache.Cell.STORED;
 import static dev.suvanto.streams.state.cache.Cell.UNENCODED;
 
 import dev.suvanto.codec.Codec;
-import dev.suvanto.codec.CodecException;
 import dev.suvanto.codec.Shapes;
 import dev.suvanto.streams.state.ByteStore.Row;
 import dev.suvanto.streams.state.Store;
@@ -21,7 +20,6 @@ import dev.suvanto.streams.state.rows.Rows;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -35,14 +33,7 @@ import org.jspecify.annotations.Nullable;
  * are, and rolling back is forgetting the cells.
  */
 public abstract class Cache<K, V, S> implements Store<S, V> {
-  /** The most rows that one flush deletes for expiry, beyond those that are in the cache. */
-  private static final int EXPIRED_ROWS_PER_FLUSH = 16_384;
-
-  private static final int CELL_OVERHEAD_BYTES = 200;
   private static final int CELLS_IN_PROCESSOR_CACHE = 4_096;
-
-  /** A cell's bytes are there encoded, as an object, and in a flush. */
-  private static final int COPIES = 3;
 
   final Rows rows;
   final Layout layout;
@@ -57,29 +48,23 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
   /** What lies before this time has expired. */
   long horizonMs = Long.MIN_VALUE;
 
-  private final String name;
-  private final Codec<V> values;
+  private final Values<V> values;
+  private final Sweep sweep;
   private List<Cell<K, V>> changed = new ArrayList<>();
   private long committedHorizonMs = Long.MIN_VALUE;
-
-  /** Every row that the index has before this key has been dealt with as expired. */
-  private byte[] sweptTo = Layout.indexAt(Long.MIN_VALUE);
-
-  private boolean sweepIsBehind;
   private int flushes;
   private int commits;
   private int dropped;
   private int dirtyWhenWeighed;
-  private double meanBytes = -1;
 
   @SuppressWarnings("unchecked")
   Cache(StoreSpec<?> spec, Rows rows, Shapes shapes) {
     this.rows = rows;
-    name = spec.name();
     layout = rows.layout();
     holdsEvents = spec.kind() == StoreSpec.Kind.EVENT;
     keys = (Codec<K>) spec.keys().reading(shapes);
-    values = (Codec<V>) spec.values().reading(shapes);
+    values = new Values<>(spec.name(), (Codec<V>) spec.values().reading(shapes));
+    sweep = new Sweep(rows);
     complete = rows.isEmpty();
   }
 
@@ -164,11 +149,8 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
   /** Gives a new cell the value of its row, if there is one. */
   final void load(Cell<K, V> cell, byte @Nullable [] row) {
     if (row != null) {
-      byte[] bytes = Layout.valueOf(row);
-      cell.show(values.decode(bytes, 0, bytes.length), Layout.timestampOf(row));
-      cell.encoded = bytes;
+      values.load(cell, row);
       cell.flags |= LOGGED | STORED | REPORTED;
-      weigh(cell, bytes);
     }
   }
 
@@ -188,10 +170,9 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
     for (var cell : takeChanged()) {
       byte[] before = cell.encoded;
       if (report(cell)) {
-        encode(cell);
+        values.encode(cell);
         cell.mark(Cell.VISITED, true);
-        visitor.visit(
-            slotOf(cell), before == null ? null : values.decode(before, 0, before.length));
+        visitor.visit(slotOf(cell), before == null ? null : values.decode(before));
         cell.mark(Cell.VISITED, false);
       }
     }
@@ -220,12 +201,12 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
 
   /** Whether a flush would have anything to do. */
   public final boolean hasChanges() {
-    return !dirty.isEmpty() || sweepIsBehind;
+    return !dirty.isEmpty() || sweep.isBehind();
   }
 
   /** Whether more has expired than the last flush could delete. */
   public final boolean sweepIsBehind() {
-    return sweepIsBehind;
+    return sweep.isBehind();
   }
 
   /** Writes what has changed since the last flush. Each flush is followed by one commit. */
@@ -253,7 +234,7 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
 
   private void flush(Cell<K, V> cell, Delta<K, V> delta, Changelog changelog) {
     cell.mark(DIRTY, false);
-    byte[] value = cell.is(EXPIRED) || expiresByValue(cell) ? null : encode(cell);
+    byte[] value = cell.is(EXPIRED) || expiresByValue(cell) ? null : values.encode(cell);
     if (value != null || cell.is(LOGGED)) {
       long timestampMs = cell.writtenAtMs();
       changelog.write(cell.loggedKey(), value, timestampMs);
@@ -280,41 +261,11 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
     if (horizonMs == Long.MIN_VALUE || !needsSweep()) {
       return List.of();
     }
-    var found = rows.scan(sweptTo, Layout.indexAt(horizonMs), true, EXPIRED_ROWS_PER_FLUSH);
-    sweepIsBehind = found.size() == EXPIRED_ROWS_PER_FLUSH;
-    if (!found.isEmpty()) {
-      sweptTo = Layout.after(found.get(found.size() - 1).key());
-    }
-    if (!sweepIsBehind) {
+    var rowKeys = sweep.next(horizonMs);
+    if (!sweep.isBehind()) {
       swept();
     }
-    return found.stream().map(row -> Layout.rowKeyOfIndexed(row.key())).toList();
-  }
-
-  private byte @Nullable [] encode(Cell<K, V> cell) {
-    if (cell.is(UNENCODED)) {
-      cell.encoded = bytesOf(cell);
-      cell.mark(UNENCODED, false);
-    }
-    return cell.encoded;
-  }
-
-  private byte @Nullable [] bytesOf(Cell<K, V> cell) {
-    V value = cell.value();
-    if (value == null) {
-      return null;
-    }
-    try {
-      byte[] bytes = Objects.requireNonNull(values.encode(value), "the codec returned null");
-      weigh(cell, bytes);
-      // The codec for bytes returns the value itself, which its owner may yet change.
-      return value == bytes ? bytes.clone() : bytes;
-    } catch (RuntimeException e) {
-      throw new CodecException(
-          "Store '%s' cannot encode the value of key '%s': %s"
-              .formatted(name, cell.key, e.getMessage()),
-          e);
-    }
+    return rowKeys;
   }
 
   /** The rows of the oldest flush that has not been committed. */
@@ -332,7 +283,7 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
       byte[] row = delta.rows.get(i).value();
       cell.mark(STORED, row != null);
       if (row != null && !layout.isTimed() && Layout.timestampOf(row) < horizonMs) {
-        sweptTo = Layout.indexAt(Long.MIN_VALUE);
+        sweep.rewind();
       }
       if (!isPinned(cell)) {
         released(cell);
@@ -349,7 +300,7 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
     changed = new ArrayList<>();
     flushes = commits;
     horizonMs = committedHorizonMs;
-    sweptTo = Layout.indexAt(Long.MIN_VALUE);
+    sweep.rewind();
     dropped = 0;
     dirtyWhenWeighed = 0;
   }
@@ -362,23 +313,14 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
       dropped = 0;
     }
     if (dirty.size() != dirtyWhenWeighed && !dirty.isEmpty()) {
-      var unused = bytesOf(dirty.get(dirty.size() - 1));
+      values.sample(dirty.get(dirty.size() - 1));
     }
     dirtyWhenWeighed = dirty.size();
   }
 
-  private void weigh(Cell<K, V> cell, byte[] value) {
-    int bytes = cell.keyBytes.length + value.length;
-    meanBytes = meanBytes < 0 ? bytes : meanBytes + (bytes - meanBytes) / 16;
-  }
-
-  private long weightOf(long cells) {
-    return (long) (cells * (CELL_OVERHEAD_BYTES + COPIES * Math.max(meanBytes, 0)));
-  }
-
   /** An estimate of the heap that the cells take. */
   public final long heldBytes() {
-    return Math.max(weightOf(cellCount()), pinnedBytes());
+    return Math.max(values.weightOf(cellCount()), pinnedBytes());
   }
 
   /** The part of {@link #heldBytes} that only a commit can free. */
@@ -387,7 +329,7 @@ public abstract class Cache<K, V, S> implements Store<S, V> {
     for (var delta : inFlight) {
       cells += delta.rows.size();
     }
-    return weightOf(cells);
+    return values.weightOf(cells);
   }
 
   /** Lets go of committed cells, and first of those not written lately. Between batches. */

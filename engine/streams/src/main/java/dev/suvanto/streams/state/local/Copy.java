@@ -50,14 +50,13 @@ final class Copy {
   private final StateSettings settings;
   private final StorePart part;
   private final Layout layout;
-  private final Shelf shelf;
+  private final ShelvedRows local;
   private final Ref<Runnable> self;
   private final CompletableFuture<Restored> restored = new CompletableFuture<>();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private final CompletionStage<Void> filesAreFree;
   private volatile boolean closing;
 
-  private @Nullable Rows rows;
   private @Nullable PartitionId changelog;
   private @Nullable Checkpoint reached;
   private Cancellable pending = Cancellable.NOTHING;
@@ -84,7 +83,7 @@ final class Copy {
     this.settings = settings;
     this.part = part;
     this.layout = layout;
-    this.shelf = shelf;
+    local = new ShelvedRows(part, layout, shelf);
     this.filesAreFree = filesAreFree;
     self = node.stage().spawn("state-" + part.store(), Lane.HANDLER, ref -> new Steps());
   }
@@ -139,7 +138,7 @@ final class Copy {
           var topic = node.catalog().state().existingTopic(part.changelog());
           var id = topic.partition(part.partition());
           changelog = id;
-          if (rows == null) {
+          if (!local.isOpen()) {
             open();
           }
           if (reached != null && !reached.topicId().equals(id.topicId())) {
@@ -160,7 +159,7 @@ final class Copy {
 
   private void open() {
     try {
-      rows = new Rows(part.toString(), layout, shelf.open());
+      var rows = local.open();
       reached = rows.checkpoint().orElse(null);
       if (reached == null && !rows.isEmpty()) {
         rebuild("it was kept in another layout");
@@ -174,18 +173,7 @@ final class Copy {
     LOG.info("{} is rebuilt from its changelog, since the local copy will not do: {}", part, why);
     rebuilt = true;
     reached = null;
-    closeRows();
-    try {
-      shelf.discard();
-      rows = new Rows(part.toString(), layout, shelf.open());
-    } catch (IOException e) {
-      throw new StateFailedException(part + " cannot be kept on this node: " + e.getMessage(), e);
-    }
-    if (!rows.isEmpty()) {
-      closeRows();
-      throw new IllegalStateException(
-          part + " cannot be rebuilt: its backend still has rows. Make its discard remove them.");
-    }
+    local.startEmpty();
   }
 
   private void fetch(boolean waits) {
@@ -224,7 +212,7 @@ final class Copy {
       // It is read while this answer is taken in.
       fetch(true);
     }
-    var held = Objects.requireNonNull(rows);
+    var held = local.rows();
     var changes = changesIn(fetched);
     held.write(changes, now);
     replayedRecords += changes.size();
@@ -269,10 +257,10 @@ final class Copy {
   /** Saves once the tail is a good part of what a snapshot would hold, or has got old. */
   private void saveIfDue(long moreBytes) {
     unsavedBytes += moreBytes;
-    if (rows == null || unsavedBytes == 0) {
+    if (!local.isOpen() || unsavedBytes == 0) {
       return;
     }
-    if (unsavedBytes >= Math.max(settings.snapshotAfterBytes(), shelf.sizeBytes(rows) / 4)) {
+    if (unsavedBytes >= Math.max(settings.snapshotAfterBytes(), local.snapshotBytes() / 4)) {
       save();
     } else if (nextSave == Cancellable.NOTHING) {
       var delay = settings.snapshotInterval();
@@ -284,13 +272,7 @@ final class Copy {
     nextSave.cancel();
     nextSave = Cancellable.NOTHING;
     unsavedBytes = 0;
-    try {
-      if (rows != null && !rows.hasFailed()) {
-        shelf.save(rows);
-      }
-    } catch (IOException e) {
-      LOG.warn("{} has no new snapshot, so a restart will replay more: {}", part, e.toString());
-    }
+    local.save();
   }
 
   private <T> void after(CompletionStage<T> stage, Consumer<T> step) {
@@ -329,12 +311,13 @@ final class Copy {
       LOG.warn("{} could not be saved: {}", part, trouble.toString());
       return;
     }
-    boolean backendFailed = rows != null && rows.hasFailed();
+    boolean backendFailed = local.hasFailed();
     boolean mayHelp = backendFailed && !rebuilt;
     if (backendFailed) {
-      discardFailed();
-    } else if (rows != null) {
-      reached = rows.checkpoint().orElse(null);
+      local.discard();
+      reached = null;
+    } else if (local.isOpen()) {
+      reached = local.rows().checkpoint().orElse(null);
     }
     if (mayHelp) {
       rebuilt = true;
@@ -345,28 +328,6 @@ final class Copy {
       LOG.warn("{} cannot follow its changelog just now: {}", part, trouble.toString());
       int asked = round;
       pending = node.stage().clock().schedule(RETRY_DELAY, () -> inRound(asked, this::begin));
-    }
-  }
-
-  private void discardFailed() {
-    closeRows();
-    reached = null;
-    try {
-      shelf.discard();
-    } catch (IOException | RuntimeException e) {
-      LOG.warn("{} could not be discarded: {}", part, e.toString());
-    }
-  }
-
-  private void closeRows() {
-    var open = rows;
-    rows = null;
-    try {
-      if (open != null) {
-        open.close();
-      }
-    } catch (IOException | RuntimeException e) {
-      LOG.warn("{} did not close cleanly: {}", part, e.toString());
     }
   }
 
@@ -386,13 +347,7 @@ final class Copy {
       disown();
       nextSave.cancel();
       try {
-        if (rows != null && rows.hasFailed()) {
-          discardFailed();
-        }
-        closeRows();
-        shelf.leave();
-      } catch (IOException e) {
-        LOG.warn("{} could not be cleared away: {}", part, e.toString());
+        local.leave();
       } finally {
         restored.completeExceptionally(Failures.closed());
         closed.complete(null);

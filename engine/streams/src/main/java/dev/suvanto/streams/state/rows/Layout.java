@@ -154,7 +154,7 @@ public final class Layout {
   }
 
   /** Where a row's value has the codec's bytes. */
-  public static int valueStart() {
+  static int valueStart() {
     return Long.BYTES;
   }
 

@@ -1,8 +1,8 @@
-package dev.suvanto.streams.window;
+package dev.suvanto.streams.topology;
 
 import java.time.Duration;
 
-/** Checks the lengths of time that define windows and joins. */
+/** Checks the lengths of time that define windows, joins and jobs. */
 public final class Spans {
   /** Far beyond any use, and small enough that sums of a time and a few spans cannot overflow. */
   private static final Duration LONGEST = Duration.ofDays(365L * 10_000);
