@@ -50,6 +50,7 @@ record HttpSettings(
               log-dead-letters-during-shutdown = off
               jvm-exit-on-fatal-error = off
               coordinated-shutdown.run-by-jvm-shutdown-hook = off
+              actor.provider = local
               loglevel = warning
               stdout-loglevel = off
               loggers = [org.apache.pekko.event.slf4j.Slf4jLogger]

@@ -1,5 +1,6 @@
 package dev.suvanto.server.openapi;
 
+import com.fasterxml.classmate.ResolvedType;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -10,6 +11,7 @@ import com.github.victools.jsonschema.generator.FieldScope;
 import com.github.victools.jsonschema.generator.Option;
 import com.github.victools.jsonschema.generator.OptionPreset;
 import com.github.victools.jsonschema.generator.SchemaBuilder;
+import com.github.victools.jsonschema.generator.SchemaGenerationContext;
 import com.github.victools.jsonschema.generator.SchemaGenerator;
 import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
@@ -52,7 +54,7 @@ final class Schemas {
             .with(new JacksonModule(JacksonOption.FLATTENED_ENUMS_FROM_JSONPROPERTY))
             .with(
                 Option.EXTRA_OPEN_API_FORMAT_VALUES,
-                Option.MAP_VALUES_AS_ADDITIONAL_PROPERTIES,
+                Option.INLINE_NULLABLE_SCHEMAS,
                 Option.PLAIN_DEFINITION_KEYS,
                 side == Side.QUERY ? Option.INLINE_ALL_SCHEMAS : Option.DEFINITIONS_FOR_ALL_OBJECTS)
             .without(Option.SCHEMA_VERSION_INDICATOR);
@@ -61,7 +63,7 @@ final class Schemas {
     }
     config
         .forTypesInGeneral()
-        .withCustomDefinitionProvider((type, context) -> spelledOut(type.getErasedType()))
+        .withCustomDefinitionProvider(Schemas::spelledOut)
         .withDefinitionNamingStrategy(
             (key, context) ->
                 nameOf(key.getType().getErasedType()) + (side == Side.BODY ? "Body" : ""));
@@ -104,7 +106,9 @@ final class Schemas {
   }
 
   /** The types whose JSON does not follow from their fields. */
-  private static @Nullable CustomDefinition spelledOut(Class<?> type) {
+  private static @Nullable CustomDefinition spelledOut(
+      ResolvedType resolved, SchemaGenerationContext context) {
+    Class<?> type = resolved.getErasedType();
     ObjectNode schema = JsonNodeFactory.instance.objectNode();
     if (type == Given.class) {
       schema = anyJson();
@@ -112,6 +116,9 @@ final class Schemas {
       schema.put("type", "string");
       schema.put("pattern", "^(oldest|newest|offset:[0-9]+|[-+0-9]+T.+)$");
       schema.putArray("examples").add("oldest").add("offset:42").add("2027-01-02T15:04:05Z");
+    } else if (type == Map.class) {
+      var values = context.createDefinitionReference(resolved.getTypeParameters().get(1));
+      schema.put("type", "object").set("additionalProperties", values);
     } else if (type == byte[].class) {
       schema.put("type", "string").put("contentEncoding", "base64");
     } else if (type == OptionalInt.class || type == OptionalLong.class) {

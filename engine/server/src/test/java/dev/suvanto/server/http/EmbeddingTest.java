@@ -30,7 +30,7 @@ class EmbeddingTest {
       join(first.close());
       assertThat(HttpListener.start(engine, address).url()).isEqualTo(first.url());
     }
-    try (var again = new Served(folder, "listen = \"" + address + "\"")) {
+    try (var again = new Served(folder, "http.listen = \"" + address + "\"")) {
       assertThat(again.get("/v1/nodes").get("nodes")).hasSize(1);
     }
   }

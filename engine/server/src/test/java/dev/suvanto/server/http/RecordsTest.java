@@ -39,7 +39,7 @@ class RecordsTest {
 
   @BeforeAll
   static void start() {
-    served = new Served(folder, "scan-size = 40 KiB");
+    served = new Served(folder, "http.scan-size = 40 KiB");
     var topic = create("mixed", 3);
     var random = new Random(1);
     for (int i = 0; i < 900; i++) {

@@ -18,9 +18,9 @@ final class Served implements AutoCloseable {
   final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   final Contract contract;
 
-  Served(Path folder, String httpSettings) {
-    var config = ConfigFactory.parseString("listen = \"127.0.0.1:0\"\n" + httpSettings);
-    engine = Suvanto.open(folder, config.atPath("suvanto.http"));
+  Served(Path folder, String settings) {
+    var config = ConfigFactory.parseString("http.listen = \"127.0.0.1:0\"\n" + settings);
+    engine = Suvanto.open(folder, config.atPath("suvanto"));
     contract = new Contract(unchecked("GET", "/v1/openapi.json", "").body());
   }
 

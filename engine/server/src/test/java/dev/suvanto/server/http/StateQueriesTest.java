@@ -36,7 +36,7 @@ class StateQueriesTest {
   @BeforeAll
   static void start() {
     double share = (double) TABLE_BYTES / Runtime.getRuntime().maxMemory();
-    served = new Served(folder, "table-heap-share = " + share);
+    served = new Served(folder, "http.table-heap-share = " + share);
     var words =
         served.engine.topic(TopicSpec.of("words", Codec.utf8(), Codec.utf8()).partitions(3));
     List.of("b", "ab", "", "a", "ac", "c").forEach(word -> words.send(word, word));

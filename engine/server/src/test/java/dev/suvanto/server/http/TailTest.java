@@ -31,7 +31,7 @@ class TailTest {
 
   @BeforeEach
   void start(@TempDir Path folder) {
-    served = new Served(folder, "max-tails = 2");
+    served = new Served(folder, "http.max-tails = 2");
     topic = served.engine.topic(TopicSpec.of("live", Codec.utf8(), Codec.utf8()).partitions(3));
     join(topic.send("old", "old"));
   }
@@ -107,6 +107,9 @@ class TailTest {
 
       assertThat(read(slow, records).stream().map(value -> value.split(" ", 2)[0]))
           .isEqualTo(IntStream.range(0, records).mapToObj(String::valueOf).toList());
+      assertThat(served.get("/v1/metrics").get("readRecords").asInt())
+          .as("what both tails have taken from the log")
+          .isBetween(records, 2 * records - 100);
       served.close();
       assertThat(HttpListener.of(served.engine)).isEmpty();
     }
