@@ -112,6 +112,14 @@ groups:
           summary: 'Group {{ $labels.group }} is stuck in {{ $value }} partitions'
           description: suvanto group describe says what each is waiting on.
 
+      - alert: SuvantoGroupUnattended
+        expr: max by (job, group) (suvanto_group_stuck_partitions * (suvanto_group_members == bool 0)) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: 'Group {{ $labels.group }} has records to handle and no members'
+          description: Start its application, or delete the group if it is no longer used.
+
       - alert: SuvantoGroupFallingBehind
         expr: max by (job, group, topic) (suvanto_group_lag) > 10000 and max by (job, group, topic) (deriv(suvanto_group_lag[10m])) > 0
         for: 15m

@@ -119,6 +119,20 @@ class ClusterFiguresTest {
   }
 
   @Test
+  void aNodeThatHasBeenRemovedIsNotLive() {
+    var removed = cluster.addNode();
+    cluster.awaitSettled();
+    int id = removed.id().orElseThrow();
+    cluster.partition(removed);
+    cluster.advance(ofSeconds(30));
+    cluster.await(cluster.node(0).engine().admin().removeNode(id, false));
+    cluster.healNetwork();
+    cluster.advance(ofSeconds(30));
+
+    assertThat(health(removed)).isEqualTo(Health.DOWNED);
+  }
+
+  @Test
   void aNodeWithoutItsClusterIsLiveButNotReady() {
     cluster.nodes().forEach(ClusterNode::crash);
     cluster.node(0).start();

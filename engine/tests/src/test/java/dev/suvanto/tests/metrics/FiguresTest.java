@@ -299,6 +299,14 @@ class FiguresTest {
   }
 
   @Test
+  void anIntervalOfNothingIsRefused() {
+    var settings = ConfigFactory.parseString("suvanto.metrics.interval = 0");
+    try (var other = SimulatedEngine.start(2, settings)) {
+      assertThatThrownBy(other.engine()::metrics).hasMessageContaining("at least 1 ms");
+    }
+  }
+
+  @Test
   void aRegistryFollowsTopicsAndGroups() {
     var registry = new SimpleMeterRegistry();
     kit.engine().metrics().bindTo(registry);
