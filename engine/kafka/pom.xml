@@ -139,5 +139,63 @@
         </dependency>
       </dependencies>
     </profile>
+    <profile>
+      <id>integration</id>
+      <properties>
+        <!-- A worker and its stock connectors must be of one release. -->
+        <standalone-connect.version>4.3.0</standalone-connect.version>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>standalone-connect</id>
+                <phase>process-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>connect-api</artifactId>
+                      <version>${standalone-connect.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>connect-file</artifactId>
+                      <version>${standalone-connect.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>connect-json</artifactId>
+                      <version>${standalone-connect.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>connect-runtime</artifactId>
+                      <version>${standalone-connect.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>connect-transforms</artifactId>
+                      <version>${standalone-connect.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>kafka-clients</artifactId>
+                      <version>${standalone-connect.version}</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/connect</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.suvanto.kafka.Served;
+import java.io.File;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -11,15 +13,16 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * A distributed Kafka Connect worker, which makes and checks its own topics and fences its tasks.
- */
+/** Kafka Connect's workers, each in a process of its own. */
 @Tag("integration")
 class ConnectTest {
   private static final Duration PATIENCE = Duration.ofSeconds(90);
@@ -41,17 +44,56 @@ class ConnectTest {
       offset.flush.interval.ms=200
       """;
 
+  private static final String STANDALONE =
+      """
+      bootstrap.servers=%s
+      listeners=http://%s
+      offset.storage.file.filename=%s
+      plugin.discovery=service_load
+      key.converter=org.apache.kafka.connect.storage.StringConverter
+      value.converter=org.apache.kafka.connect.storage.StringConverter
+      offset.flush.interval.ms=200
+      """;
+
   @TempDir Path scratch;
 
+  @Test
+  void aStandaloneWorkerCopiesAFileThroughATopicWithTheStockConnectors() throws Exception {
+    var in = Files.writeString(scratch.resolve("in"), "one\ntwo\n");
+    var out = Files.createFile(scratch.resolve("out"));
+    try (var served = new Served()) {
+      var lines = served.create("lines", 1);
+      var rest = Program.freeAddresses(1).get(0);
+      var command =
+          Program.java(
+              "org.apache.kafka.connect.cli.ConnectStandalone",
+              settings(
+                  "worker",
+                  STANDALONE.formatted(served.address(), rest, scratch.resolve("offsets"))),
+              settings(
+                  "source", "name=in\nconnector.class=FileStreamSource\ntopic=lines\nfile=" + in),
+              settings(
+                  "sink", "name=out\nconnector.class=FileStreamSink\ntopics=lines\nfile=" + out));
+      try (var worker = new Program(scratch, "", onTheConnectorsRelease(command))) {
+        await()
+            .atMost(PATIENCE)
+            .untilAsserted(() -> assertThat(out).as(worker.said()).hasContent("one\ntwo\n"));
+
+        assertThat(served.read(lines))
+            .extracting(ConsumerRecord::value)
+            .containsExactly("one", "two");
+      }
+    }
+  }
+
+  /** A distributed worker makes and checks its own topics, and fences its tasks. */
   @Test
   void aConnectorGoesOnFromItsOffsetWhenItIsChanged() throws Exception {
     var rest = Program.freeAddresses(1).get(0);
     try (var served = new Served()) {
       var numbers = served.create("numbers", 1);
-      var settings =
-          Files.writeString(scratch.resolve("worker"), WORKER.formatted(served.address(), rest));
-      var command =
-          Program.java("org.apache.kafka.connect.cli.ConnectDistributed", settings.toString());
+      var settings = settings("worker", WORKER.formatted(served.address(), rest));
+      var command = Program.java("org.apache.kafka.connect.cli.ConnectDistributed", settings);
       try (var worker = new Program(scratch, "", command)) {
         for (var expected : List.of(List.of("1", "2"), List.of("1", "2", "3", "4"))) {
           countTo(expected.size(), worker, rest);
@@ -67,6 +109,27 @@ class ConnectTest {
         }
       }
     }
+  }
+
+  /** The build puts that release's jars in {@code target/connect}. Other libraries are shared. */
+  private static List<String> onTheConnectorsRelease(List<String> command) {
+    var jars = Path.of("target", "connect").toAbsolutePath();
+    assertThat(jars).isNotEmptyDirectory();
+    var changed = new ArrayList<>(command);
+    int at = command.indexOf("-cp") + 1;
+    var libraries =
+        Stream.of(command.get(at).split(File.pathSeparator))
+            .filter(entry -> entry.endsWith(".jar"))
+            .filter(jar -> !jar.contains(Path.of("org", "apache", "kafka").toString()));
+    changed.set(
+        at,
+        Stream.concat(Stream.of(jars + File.separator + "*"), libraries)
+            .collect(Collectors.joining(File.pathSeparator)));
+    return changed;
+  }
+
+  private String settings(String name, String text) throws IOException {
+    return Files.writeString(scratch.resolve(name), text).toString();
   }
 
   private static void countTo(int last, Program worker, String rest) {
