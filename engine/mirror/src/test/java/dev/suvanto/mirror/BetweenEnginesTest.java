@@ -18,6 +18,7 @@ import dev.suvanto.Outgoing;
 import dev.suvanto.Start;
 import dev.suvanto.Suvanto;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.codec.KryoJson;
 import dev.suvanto.engine.Engine;
@@ -184,6 +185,9 @@ class BetweenEnginesTest {
     var second = here.run(mirror("owned"));
     await(second.started());
     assertThat(second.status().state()).isEqualTo(State.STANDBY);
+    assertThat(await(here.admin().describeGroup("mirror.owned")).partitions())
+        .extracting(each -> each.lag().orElseThrow(), GroupDescription.Partition::state)
+        .containsExactly(tuple(0L, GroupDescription.State.CAUGHT_UP));
 
     assertThatThrownBy(
             () -> target.admin().deleteConsumerGroups(List.of("mirror.owned")).all().get())

@@ -46,14 +46,19 @@ final class Diagnosis {
   }
 
   GroupDescription.Partition of(Progress row) {
-    var wait = waitOf(row);
+    // A mirror's members hold their own internal topic only to choose an owner, and never read it.
+    boolean onlyHeld = row.topic().equals("__" + group.name());
+    var wait =
+        onlyHeld
+            ? Wait.passing(State.CAUGHT_UP, "Its owner copies. See `suvanto mirror --status`.")
+            : waitOf(row);
     return new GroupDescription.Partition(
         row.topic(),
         row.partition().index(),
         row.owner().map(Owner::memberId),
         row.committed().stream().mapToLong(LogPosition::offset).findAny(),
         row.endOffset(),
-        row.lag(),
+        onlyHeld ? OptionalLong.of(0) : row.lag(),
         instant(row.lastProgressMs()),
         wait.state(),
         wait.lasting() || (hasLasted(wait) && (isBehind(row) || !isHarmlessWithoutLag(wait))),
