@@ -500,6 +500,9 @@
                 <include>dev/suvanto/actors/**/*.java</include>
                 <include>dev/suvanto/persistence/**/*.java</include>
               </sourceFileIncludes>
+              <sourceFileExcludes>
+                <exclude>dev/suvanto/testkit/postgres/*.java</exclude>
+              </sourceFileExcludes>
             </configuration>
             <executions>
               <execution>

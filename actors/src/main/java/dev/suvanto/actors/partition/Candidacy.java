@@ -5,6 +5,7 @@ import dev.suvanto.actors.catalog.LogSummary;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.replication.Turn;
 import dev.suvanto.actors.stage.Address;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.actors.stage.Backoff;
 import dev.suvanto.persistence.log.Log;
 import java.util.Optional;

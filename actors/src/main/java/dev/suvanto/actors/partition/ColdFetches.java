@@ -3,6 +3,7 @@ package dev.suvanto.actors.partition;
 import dev.suvanto.actors.cold.ColdTier;
 import dev.suvanto.actors.partition.Command.Fetch;
 import dev.suvanto.actors.stage.Address;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.persistence.storage.ColdUnavailableException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

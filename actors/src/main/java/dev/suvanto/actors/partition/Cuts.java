@@ -1,6 +1,7 @@
 package dev.suvanto.actors.partition;
 
 import dev.suvanto.actors.fault.Fault;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.persistence.log.LogOutline;

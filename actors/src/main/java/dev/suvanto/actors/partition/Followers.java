@@ -12,6 +12,7 @@ import dev.suvanto.actors.replication.InSyncSet;
 import dev.suvanto.actors.replication.Link;
 import dev.suvanto.actors.replication.Message;
 import dev.suvanto.actors.replication.Turn;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.actors.stage.Backoff;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Clock;

@@ -1,5 +1,6 @@
 package dev.suvanto.actors.partition;
 
+import dev.suvanto.actors.stage.Alarm;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

@@ -4,6 +4,7 @@ import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Fault.Kind;
 import dev.suvanto.actors.stage.Address;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.Marker;

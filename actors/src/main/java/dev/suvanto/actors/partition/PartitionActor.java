@@ -20,6 +20,7 @@ import dev.suvanto.actors.partition.Command.Unreadable;
 import dev.suvanto.actors.partition.Command.UpkeepDue;
 import dev.suvanto.actors.replication.Turn;
 import dev.suvanto.actors.stage.Actor;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.actors.stage.Backoff;
 import dev.suvanto.actors.stage.Ref;
 import dev.suvanto.persistence.log.DamagedLogException;

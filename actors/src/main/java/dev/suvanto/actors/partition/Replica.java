@@ -6,6 +6,7 @@ import dev.suvanto.actors.count.Traffic;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.replication.Turn;
 import dev.suvanto.actors.stage.Address;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.log.Flush;

@@ -4,6 +4,7 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.partition.Command.Append;
 import dev.suvanto.actors.replication.Turn;
 import dev.suvanto.actors.stage.Address;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.persistence.batch.Marker;
 import dev.suvanto.persistence.log.OpenTransaction;
 import dev.suvanto.persistence.storage.DiskFullException;

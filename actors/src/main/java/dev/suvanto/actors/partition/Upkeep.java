@@ -8,6 +8,7 @@ import dev.suvanto.actors.compactor.Outcome;
 import dev.suvanto.actors.compactor.Verdict;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Address;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.persistence.log.HotSegment;
 import dev.suvanto.persistence.log.Log;

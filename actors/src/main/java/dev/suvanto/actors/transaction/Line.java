@@ -3,8 +3,8 @@ package dev.suvanto.actors.transaction;
 import static java.util.Objects.requireNonNull;
 
 import dev.suvanto.actors.fault.Fault;
-import dev.suvanto.actors.partition.Alarm;
 import dev.suvanto.actors.routing.Reply;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.actors.stage.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;

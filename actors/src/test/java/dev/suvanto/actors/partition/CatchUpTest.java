@@ -74,7 +74,7 @@ class CatchUpTest {
     nodes.create(COMPACTED);
     nodes.write("a=1", "a=2");
     var replicas = nodes.replicas();
-    replicas.get(2).network.hold();
+    replicas.get(2).inbound.hold();
     var unacknowledged = replicas.get(0).append(batch("a=3"));
     nodes.pass(ofSeconds(1));
     compact(replicas.get(1));

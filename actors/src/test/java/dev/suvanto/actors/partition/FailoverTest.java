@@ -27,11 +27,11 @@ class FailoverTest {
   void logsThatPartedInThreeEpochsComeTogether() throws IOException {
     create();
     nodes.write("first");
-    b.network.hold();
+    b.inbound.hold();
     var x = a.append(batch("x"));
     nodes.pass(ofSeconds(1));
     assertThat(x).isNotDone();
-    c.network.hold();
+    c.inbound.hold();
     a.kill();
     assertThat(nodes.leader()).isSameAs(b);
 
@@ -42,7 +42,7 @@ class FailoverTest {
     b.kill();
     a.launch();
     assertThat(nodes.leader()).as("who has x, and never heard of y").isSameAs(c);
-    c.network.release();
+    c.inbound.release();
     nodes.awaitInSync(2);
     nodes.write("z");
     b.launch();
@@ -54,15 +54,15 @@ class FailoverTest {
   void aNewLeaderSaysNothingUntilItsWatermarkHasCaughtUp() {
     create();
     nodes.write("0", "1", "2");
-    c.network.hold();
+    c.inbound.hold();
     a.kill();
     assertThat(nodes.leader()).isSameAs(b);
-    b.network.hold();
+    b.inbound.hold();
     var status = b.partitions.describe(nodes.id).toCompletableFuture();
     nodes.pass(ofSeconds(1));
     assertThat(status).isNotDone();
-    b.network.release();
-    c.network.release();
+    b.inbound.release();
+    c.inbound.release();
     assertThat(nodes.cluster.await(status).highWatermark()).isEqualTo(3);
   }
 
@@ -140,7 +140,7 @@ class FailoverTest {
     create();
     nodes.cluster.await(a.append(sequenced(0, "a")));
     var position = ((Fetched) nodes.cluster.await(a.fetch(LogPosition.OLDEST, false))).next();
-    a.network.hold();
+    a.inbound.hold();
     var unanswered = a.append(sequenced(1, "b"));
     nodes.scheduler.settle();
     assertThat(unanswered).isNotDone();

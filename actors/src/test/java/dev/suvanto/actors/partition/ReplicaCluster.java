@@ -12,6 +12,7 @@ import dev.suvanto.actors.catalog.RaftCatalog;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Fault.Kind;
 import dev.suvanto.actors.network.Network;
+import dev.suvanto.actors.network.TappedNetwork;
 import dev.suvanto.actors.partition.FetchResult.Fetched;
 import dev.suvanto.actors.stage.SeededScheduler;
 import dev.suvanto.actors.stage.Stage;
@@ -52,20 +53,20 @@ final class ReplicaCluster {
   final class Peer {
     final CatalogCluster.Host host;
     StallingStage stage;
-    TappedNetwork network;
+    Inbound inbound;
     LocalPartitions partitions;
 
     private Peer(CatalogCluster.Host host) {
       this.host = host;
       stage = new StallingStage(host.stage);
-      network = new TappedNetwork(host.network);
-      partitions = wire(stage, network);
+      inbound = new Inbound();
+      partitions = wire(stage, new TappedNetwork(host.network, inbound));
     }
 
     private void relaunch() {
       stage = new StallingStage(host.stage);
-      network = new TappedNetwork(host.network);
-      partitions = wire(stage, network);
+      inbound = new Inbound();
+      partitions = wire(stage, new TappedNetwork(host.network, inbound));
     }
 
     private LocalPartitions wire(Stage on, Network over) {
@@ -256,10 +257,10 @@ final class ReplicaCluster {
   void makeLead(Peer wanted) {
     awaitInSync(3);
     var others = replicas().stream().filter(peer -> peer != wanted).toList();
-    all().forEach(peer -> peer.network.hold());
+    all().forEach(peer -> peer.inbound.hold());
     others.forEach(other -> cluster.await(other.host.catalog.reportLost(id)));
     assertThat(leader()).isSameAs(wanted);
-    all().forEach(peer -> peer.network.release());
+    all().forEach(peer -> peer.inbound.release());
     awaitInSync(3);
   }
 

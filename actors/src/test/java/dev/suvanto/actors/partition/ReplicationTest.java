@@ -49,11 +49,11 @@ class ReplicationTest {
     nodes.write("a");
     var replicas = nodes.replicas();
     replicas.forEach(peer -> peer.stage.stallDisk());
-    replicas.get(2).network.hold();
+    replicas.get(2).inbound.hold();
     var outcome = replicas.get(0).append(batch("b"));
     nodes.pass(ofSeconds(2));
     assertThat(outcome).isNotDone();
-    replicas.get(2).network.release();
+    replicas.get(2).inbound.release();
     nodes.scheduler.settle();
     assertThat(outcome).isCompletedWithValue(1L);
   }
@@ -99,14 +99,14 @@ class ReplicationTest {
     nodes.create();
     nodes.write("a");
     var slow = nodes.replicas().get(2);
-    slow.network.hold();
+    slow.inbound.hold();
     var outcome = nodes.leader().append(batch("b"));
     assertThat(nodes.cluster.until("it is stored", outcome::isDone))
         .isBetween(ofSeconds(10), ofSeconds(11));
     assertThat(nodes.info().inSync()).hasSize(2).doesNotContain(slow.node());
     nodes.write("c");
 
-    slow.network.release();
+    slow.inbound.release();
     nodes.awaitInSync(3);
     assertThat(slow.autopsy()).containsExactly("a", "b", "c");
   }
@@ -117,7 +117,7 @@ class ReplicationTest {
     nodes.write("a");
     var replicas = nodes.replicas();
     var leader = replicas.get(0);
-    replicas.subList(1, 3).forEach(peer -> peer.network.hold());
+    replicas.subList(1, 3).forEach(peer -> peer.inbound.hold());
     assertThat(nodes.failureOf(leader.append(batch("b")))).isEqualTo(Kind.OUTCOME_UNKNOWN);
     assertThat(nodes.info().inSync()).containsExactly(leader.node());
     nodes.cluster.assertFails(
@@ -128,7 +128,7 @@ class ReplicationTest {
         "Nothing was written");
     assertThat(leader.read()).containsExactly("a");
 
-    replicas.get(1).network.release();
+    replicas.get(1).inbound.release();
     nodes.awaitInSync(2);
     nodes.write("d");
     assertThat(leader.read()).containsExactly("a", "b", "d");
@@ -208,11 +208,11 @@ class ReplicationTest {
     nodes.create();
     nodes.write("a", "b", "c");
     var replicas = nodes.replicas();
-    replicas.get(1).network.hold();
+    replicas.get(1).inbound.hold();
     var deleted = replicas.get(0).partitions.deleteBefore(nodes.id, 2).toCompletableFuture();
     nodes.pass(ofSeconds(1));
     assertThat(deleted).isNotDone();
-    replicas.get(1).network.release();
+    replicas.get(1).inbound.release();
     nodes.cluster.await(deleted);
     replicas.get(0).kill();
     assertThat(nodes.leader().read()).containsExactly("c");
@@ -235,6 +235,6 @@ class ReplicationTest {
   }
 
   private int packets() {
-    return nodes.all().stream().mapToInt(peer -> peer.network.packets()).sum();
+    return nodes.all().stream().mapToInt(peer -> peer.inbound.packets()).sum();
   }
 }

@@ -53,7 +53,7 @@ class TransactionLogTest {
     nodes.create();
     send(1, 0, 0, "a");
     var slow = nodes.replicas().get(2);
-    slow.network.hold();
+    slow.inbound.hold();
 
     var first = marking(commit(1, 0), false);
     var repeated = marking(commit(1, 0), false);
@@ -61,7 +61,7 @@ class TransactionLogTest {
     assertThat(List.of(first, repeated)).noneMatch(CompletableFuture::isDone);
     assertThat(committed()).isEmpty();
 
-    slow.network.release();
+    slow.inbound.release();
     nodes.cluster.await(repeated);
     assertThat(committed()).containsExactly("a");
     assertThat(nodes.leader().status().endOffset()).isEqualTo(2);
@@ -309,7 +309,7 @@ class TransactionLogTest {
     nodes.create();
     send(1, 0, 0, "a");
     var former = nodes.leader();
-    nodes.all().forEach(peer -> peer.network.hold());
+    nodes.all().forEach(peer -> peer.inbound.hold());
     var unused = marking(abort(1, 0), false);
     nodes.pass(ofSeconds(1));
     nodes.running().forEach(Peer::kill);

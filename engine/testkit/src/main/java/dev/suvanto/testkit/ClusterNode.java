@@ -8,6 +8,7 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.journal.Coordinators;
 import dev.suvanto.actors.network.Network;
 import dev.suvanto.actors.network.NodeAddress;
+import dev.suvanto.actors.network.TappedNetwork;
 import dev.suvanto.actors.replication.Message;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.engine.Engine;
@@ -218,7 +219,12 @@ public final class ClusterNode extends SimulatedLives {
 
   private Network connect(Stage stage, Config config) {
     var seeds = shared.addresses().stream().filter(other -> !other.equals(address)).toList();
-    return new TappedNetwork(shared.network().join(stage, address, seeds, config), this::onMessage);
+    return new TappedNetwork(
+        shared.network().join(stage, address, seeds, config),
+        (message, delivery) -> {
+          onMessage(message);
+          delivery.run();
+        });
   }
 
   private void onMessage(Object message) {

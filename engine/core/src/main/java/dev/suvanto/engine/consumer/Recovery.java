@@ -2,6 +2,7 @@ package dev.suvanto.engine.consumer;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.suvanto.OnError;
 import dev.suvanto.Outgoing;
@@ -114,7 +115,8 @@ final class Recovery {
 
   private Duration backOff(int attempt) {
     double doubledMs = Math.scalb((double) policy.firstWait().toMillis(), attempt - 1);
-    return Duration.ofMillis((long) Math.min(doubledMs, (double) policy.longestWait().toMillis()));
+    return Duration.ofMillis(
+        (long) Math.min(doubledMs, (double) MILLISECONDS.convert(policy.longestWait())));
   }
 
   private String account(Failure failure, String cause) {

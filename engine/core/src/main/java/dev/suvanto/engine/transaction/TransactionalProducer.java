@@ -7,7 +7,7 @@ import dev.suvanto.RefusedException;
 import dev.suvanto.Transaction;
 import dev.suvanto.Transactor;
 import dev.suvanto.actors.fault.Fault;
-import dev.suvanto.actors.partition.Alarm;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.actors.transaction.Terms;

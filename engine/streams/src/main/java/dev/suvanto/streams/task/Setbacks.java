@@ -1,6 +1,7 @@
 package dev.suvanto.streams.task;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.suvanto.OnError;
 import dev.suvanto.ReadFailedException;
@@ -76,7 +77,7 @@ final class Setbacks {
   /** The wait after so many failed attempts. */
   long waitMs(int attempts) {
     double doubled = Math.scalb((double) policy.firstWait().toMillis(), attempts - 1);
-    return (long) Math.min(doubled, (double) policy.longestWait().toMillis());
+    return (long) Math.min(doubled, (double) MILLISECONDS.convert(policy.longestWait()));
   }
 
   void committed(List<Checkpoint.Lane> lanes) {

@@ -7,6 +7,7 @@ import dev.suvanto.OnError;
 import dev.suvanto.Table;
 import dev.suvanto.actors.catalog.PartitionId;
 import dev.suvanto.actors.partition.LogPosition;
+import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.actors.stage.Clock;
 import dev.suvanto.engine.transaction.TransactionalProducer;
 import dev.suvanto.streams.plan.Names;
@@ -78,7 +79,7 @@ final class Shift {
     merge = new Merge(List.copyOf(feeds.values()), probes);
     merge.lanes().forEach(lane -> task.setbacks.bar(lane, lane.position().offset() - 1));
     idleness = new Idleness(merge.lanes(), task.elsewhere, setup.options(), probes);
-    alarm = new Alarm(clock, at.turns());
+    alarm = new Alarm(clock, () -> at.turns().execute(this::onAlarm));
     lastCommitMs = clock.monotonicMs() - quietIntervalMs();
   }
 
@@ -120,7 +121,7 @@ final class Shift {
    * and shows in the stores, and all later work is aborted.
    */
   CompletionStage<Void> close() {
-    alarm.cancel();
+    alarm.clear();
     feeds.values().forEach(Feed::close);
     try {
       circuit.close();
@@ -135,11 +136,16 @@ final class Shift {
     return committing == null ? completedStage(null) : committing;
   }
 
+  /** The turn that follows does the work, and sets the alarm again. */
+  private void onAlarm() {
+    alarm.clear();
+  }
+
   private void turn() {
     long nowMs = clock.monotonicMs();
     long dueMs = ledger.review(nowMs);
     if (!task.membership.inForce()) {
-      alarm.noLaterThan(nowMs + LEASE_CHECK_MS);
+      alarm.ringBy(nowMs + LEASE_CHECK_MS);
       return;
     }
     boolean busy = !outbox.hasRoom() || exits.awaitsTopic() || (stateIsFull && committing != null);
@@ -156,7 +162,7 @@ final class Shift {
       probes.ask();
     }
     busy |= probes.isAsking() || feeds.values().stream().anyMatch(Feed::expectsMore);
-    alarm.noLaterThan(Math.min(dueMs, considerCommit(nowMs, busy)));
+    alarm.ringBy(Math.min(dueMs, considerCommit(nowMs, busy)));
     if (!halted) {
       reportRest();
     }

@@ -1,4 +1,4 @@
-/** A real PostgreSQL for tests and benchmarks. */
+/** A real PostgreSQL for this project's tests and benchmarks; not API. */
 @NullMarked
 package dev.suvanto.testkit.postgres;
 

@@ -19,6 +19,7 @@ import dev.suvanto.streams.Pipeline;
 import dev.suvanto.testkit.SimulatedEngine;
 import dev.suvanto.testkit.TestPipeline;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -55,6 +56,18 @@ class ErrorPolicyTest {
 
     assertThat(shown(run.read(OUT))).containsExactly("a=x", "a=bad", "a=y");
     assertThat(run.latest(COUNTS)).isEqualTo(Map.of("a", 3L));
+  }
+
+  @Test
+  void aBackOffWithNoCeilingStillRetriesInAPipelineAndInAHandler() {
+    var policy = OnError.stopPartition().backOff(ofSeconds(1), ChronoUnit.FOREVER.getDuration());
+    failuresLeft = 2;
+    assertThat(shown(start(policy, "bad").read(OUT))).containsExactly("a=bad");
+
+    failuresLeft = 2;
+    var reader = kit.engine().topic(IN).reader().stopAtEnd().onError(policy);
+    kit.await(reader.forEach(entry -> failOn(entry.value())).done());
+    assertThat(failuresLeft).isEqualTo(-1);
   }
 
   @Test

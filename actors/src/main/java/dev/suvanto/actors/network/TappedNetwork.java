@@ -1,29 +1,24 @@
-package dev.suvanto.testkit;
+package dev.suvanto.actors.network;
 
-import dev.suvanto.actors.network.Channel;
-import dev.suvanto.actors.network.LinkEvent;
-import dev.suvanto.actors.network.Network;
-import dev.suvanto.actors.network.NodeAddress;
-import dev.suvanto.actors.network.Receiver;
-import dev.suvanto.actors.network.Service;
-import dev.suvanto.actors.network.Wire;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Consumer;
 
-/** A node's network that also shows each message that arrives to an onlooker. */
-record TappedNetwork(Network network, Consumer<Object> onlooker) implements Network {
+/** For simulations: a node's network whose messages arrive through a {@link Tap}. */
+public record TappedNetwork(Network network, Tap tap) implements Network {
+  /** Sees each message that arrives, and lets it through, now or later, by running its delivery. */
+  @FunctionalInterface
+  public interface Tap {
+    void arrived(Object message, Runnable delivery);
+  }
+
   @Override
   public <M> Channel<M> open(Service service, Wire<M> wire, Receiver<M> receiver) {
     return network.open(
         service,
         wire,
-        (from, message) -> {
-          onlooker.accept(message);
-          receiver.receive(from, message);
-        });
+        (from, message) -> tap.arrived(message, () -> receiver.receive(from, message)));
   }
 
   @Override

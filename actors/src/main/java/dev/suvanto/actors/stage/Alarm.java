@@ -1,7 +1,5 @@
-package dev.suvanto.actors.partition;
+package dev.suvanto.actors.stage;
 
-import dev.suvanto.actors.stage.Cancellable;
-import dev.suvanto.actors.stage.Clock;
 import java.time.Duration;
 
 /** One timer that keeps the earliest of the times it is asked for. For one actor's thread. */
@@ -21,7 +19,7 @@ public final class Alarm {
     this.ring = ring;
   }
 
-  boolean isSet() {
+  public boolean isSet() {
     return dueMs != UNSET;
   }
 
@@ -32,6 +30,16 @@ public final class Alarm {
       timer.cancel();
       dueMs = atMs;
       timer = clock.schedule(Duration.ofMillis(boundedMs), ring);
+    }
+  }
+
+  /**
+   * By the monotonic clock; {@code Long.MAX_VALUE} for never. It reads no clock unless that is
+   * sooner than it is set for, so it is cheap to ask on every turn.
+   */
+  public void ringBy(long atMs) {
+    if (atMs < dueMs) {
+      ringWithin(atMs - clock.monotonicMs());
     }
   }
 
