@@ -7,8 +7,10 @@ import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Durability;
 import dev.suvanto.OnError;
 import dev.suvanto.RefusedException;
+import dev.suvanto.Start;
 import dev.suvanto.SuvantoException;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.testkit.SimulatedFaults.Death;
 import java.time.Duration;
@@ -116,9 +118,14 @@ class SimulatedEngineTest {
     assertThatThrownBy(() -> test.faults().damage("notes", 0)).hasMessageContaining("no record");
     send(test, NOTES, "a");
 
+    test.await(test.engine().admin().resetGroup("g", "notes", Start.oldest()));
     test.faults().damage("notes", 0);
     test.faults().restart();
     assertThatThrownBy(() -> read(test, NOTES)).hasMessageContaining("tail-");
+
+    var row = test.await(test.engine().admin().describeGroup("g")).partitions().get(0);
+    assertThat(row.state()).isEqualTo(GroupDescription.State.UNREADABLE);
+    assertThat(row.waitingOn()).contains("tail-");
   }
 
   @Test

@@ -12,10 +12,13 @@ import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.SingleThreadIoEventLoop;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
@@ -40,13 +43,17 @@ public final class Acceptor {
   private final ServerSocketChannel socket;
   private final Limits limits;
   private final EventLoopGroup threads;
+  private final ChannelGroup channels;
   private final AtomicInteger connections = new AtomicInteger();
   private final AtomicBoolean full = new AtomicBoolean();
+
+  private boolean closing;
 
   private Acceptor(ServerSocketChannel socket, Limits limits) {
     this.socket = socket;
     this.limits = limits;
     threads = new Threads(limits.threads());
+    channels = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE, /* stayClosed= */ true);
   }
 
   /** Takes the address. Clients can connect from now on, and wait until {@link #serve}. */
@@ -70,29 +77,32 @@ public final class Acceptor {
   }
 
   public synchronized void serve(CallTable table, Gate gate, Budget replies) {
-    if (threads.isShuttingDown()) {
+    if (closing) {
       return;
     }
     var shared =
         new Connection.Shared(
             table, gate, limits, new Budget(limits.requestMemoryBytes()), replies);
     ChannelFactory<ServerChannel> bound = () -> new NioServerSocketChannel(socket);
-    new ServerBootstrap()
-        .group(threads)
-        .channelFactory(bound)
-        .childOption(ChannelOption.TCP_NODELAY, true)
-        .childOption(ChannelOption.SO_KEEPALIVE, true)
-        .childOption(
-            ChannelOption.RECVBUF_ALLOCATOR,
-            new AdaptiveRecvByteBufAllocator(LEAST_READ_BYTES, LEAST_READ_BYTES, MOST_READ_BYTES))
-        .childHandler(
-            new ChannelInitializer<SocketChannel>() {
-              @Override
-              protected void initChannel(SocketChannel channel) {
-                admit(channel, shared);
-              }
-            })
-        .register();
+    var registered =
+        new ServerBootstrap()
+            .group(threads)
+            .channelFactory(bound)
+            .childOption(ChannelOption.TCP_NODELAY, true)
+            .childOption(ChannelOption.SO_KEEPALIVE, true)
+            .childOption(
+                ChannelOption.RECVBUF_ALLOCATOR,
+                new AdaptiveRecvByteBufAllocator(
+                    LEAST_READ_BYTES, LEAST_READ_BYTES, MOST_READ_BYTES))
+            .childHandler(
+                new ChannelInitializer<SocketChannel>() {
+                  @Override
+                  protected void initChannel(SocketChannel channel) {
+                    admit(channel, shared);
+                  }
+                })
+            .register();
+    channels.add(registered.channel());
   }
 
   private void admit(SocketChannel channel, Connection.Shared shared) {
@@ -100,6 +110,7 @@ public final class Acceptor {
     if (connections.incrementAndGet() <= limits.maxConnections()) {
       full.set(false);
       channel.pipeline().addLast(new Connection(channel, shared));
+      channels.add(channel);
       return;
     }
     if (!full.getAndSet(true)) {
@@ -112,7 +123,14 @@ public final class Acceptor {
 
   /** Closes every connection. Completes when the port is free and the threads have ended. */
   public synchronized CompletionStage<Void> close() {
+    closing = true;
     var ended = new CompletableFuture<Void>();
+    // Netty's threads, if told to end in the middle of a task, leave their channels open.
+    channels.close().addListener(closed -> endThreads(ended));
+    return ended;
+  }
+
+  private void endThreads(CompletableFuture<Void> ended) {
     threads
         .shutdownGracefully(0, 1, TimeUnit.SECONDS)
         .addListener(
@@ -124,7 +142,6 @@ public final class Acceptor {
                 ended.complete(null);
               }
             });
-    return ended;
   }
 
   /** The engine may still answer once these have ended, and must not be thrown at for it. */
