@@ -19,6 +19,7 @@ import dev.suvanto.server.http.HttpApi;
 import dev.suvanto.sql.Database;
 import dev.suvanto.sql.SqlSink;
 import dev.suvanto.streams.Pipeline;
+import dev.suvanto.streams.state.Backend;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
@@ -87,7 +88,8 @@ class ExportTest {
     join(engine.transact(work -> work.send(engine.topic(orders), "a", "{}")));
     join(engine.admin().resetGroup("mail", "orders", Start.oldest()));
     var counts = Pipeline.named("counts").from(orders).recordTime().groupByKey().count("n");
-    engine.run(counts.to(TopicSpec.of("totals", Codec.utf8(), Codec.int64())));
+    engine.run(
+        counts.to(TopicSpec.of("totals", Codec.utf8(), Codec.int64())).storeOn(Backend.rocksDb()));
     engine.run(Mirror.from(KafkaListener.start(source, "127.0.0.1:0").bootstrapServers(), "far"));
     // The sink's lag is that of its group, which needs no database.
     silentDatabase = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
@@ -185,12 +187,17 @@ class ExportTest {
   }
 
   @Test
-  void requestsAndCopiesAreCounted() {
+  void requestsCopiesAndRowsInRocksDbAreCounted() {
     await()
         .untilAsserted(
             () -> {
               assertThat(Scrape.of(api).text())
                   .contains("suvanto_mirror_records_total{mirror=\"default\"} 1.0");
+              var here = new Figures(engine.metrics().read());
+              assertThat(here.value(Metric.STORE_ROWS, "counts", "n"))
+                  .as("an estimate")
+                  .isPositive();
+              assertThat(here.value(Metric.STORE_SIZE, "counts", "n")).isPositive();
               var there = new Figures(source.metrics().read());
               assertThat(there.value(Metric.KAFKA_REQUESTS, "Fetch")).isPositive();
               assertThat(there.value(Metric.KAFKA_REQUESTS_SECONDS, "Fetch")).isPositive();
