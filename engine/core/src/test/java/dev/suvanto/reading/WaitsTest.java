@@ -8,6 +8,7 @@ import dev.suvanto.Outgoing;
 import dev.suvanto.Position;
 import dev.suvanto.Start;
 import dev.suvanto.Subscription;
+import dev.suvanto.TopicSpec;
 import dev.suvanto.actors.group.Claim;
 import dev.suvanto.actors.group.Transactor;
 import dev.suvanto.actors.partition.LogPosition;
@@ -16,6 +17,7 @@ import dev.suvanto.actors.transaction.Terms;
 import dev.suvanto.admin.GroupDescription.Partition;
 import dev.suvanto.admin.GroupDescription.State;
 import dev.suvanto.admin.GroupSummary;
+import dev.suvanto.codec.Codec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -259,6 +261,20 @@ class WaitsTest {
 
     assertStuck(0, State.POSITION_LOST, "offset 0", "before 3", "group reset billing");
     assertCalm(1, State.NO_MEMBER);
+  }
+
+  @Test
+  void aCapturesHoldOnItsCheckpointsIsNoBacklog() {
+    var checkpoints =
+        shop.sim.topic(TopicSpec.of("capture.users.checkpoint", Codec.utf8(), Codec.utf8()));
+    checkpoints.group("sql.users").commit(CommitMode.BY_HAND).forEach(entry -> {}).pause();
+    shop.await(checkpoints.send("k", "v"));
+    shop.sim.advance(LONG);
+
+    var group = shop.await(shop.sim.engine().admin().describeGroup("sql.users")).summary();
+    assertThat(group.lag()).isZero();
+    assertThat(group.stuckPartitions()).isZero();
+    assertThat(group.worst().orElseThrow().waitingOn()).contains("sql list");
   }
 
   @Test

@@ -12,6 +12,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Durability;
 import dev.suvanto.Outgoing;
 import dev.suvanto.Start;
+import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.testkit.SimulatedFaults.ColdDisk;
 import java.time.Duration;
 import java.time.Instant;
@@ -159,6 +160,10 @@ class ColdStorageTest {
 
     test.advance(ofMinutes(5));
     assertThat(keys).isEmpty();
+    var row = test.await(test.engine().admin().describeGroup("g")).partitions().get(0);
+    assertThat(row.state()).isEqualTo(GroupDescription.State.UNREADABLE);
+    assertThat(row.waitingOn()).contains("not mounted");
+    assertThat(row.lag()).hasValue(3);
     test.faults().coldDisk(ColdDisk.SOUND);
     test.advance(ofSeconds(2));
 

@@ -46,12 +46,13 @@ final class Diagnosis {
   }
 
   GroupDescription.Partition of(Progress row) {
-    // A mirror's members hold their own internal topic only to choose an owner, and never read it.
-    boolean onlyHeld = row.topic().equals("__" + group.name());
+    var command = statusCommandIfOnlyHeld(row);
+    boolean onlyHeld = command.isPresent();
     var wait =
-        onlyHeld
-            ? Wait.passing(State.CAUGHT_UP, "Its owner copies. See `suvanto mirror --status`.")
-            : waitOf(row);
+        command
+            .map(it -> "It is held only to choose an owner, and never read. See `" + it + "`.")
+            .map(words -> Wait.passing(State.CAUGHT_UP, words))
+            .orElseGet(() -> waitOf(row));
     return new GroupDescription.Partition(
         row.topic(),
         row.partition().index(),
@@ -65,6 +66,19 @@ final class Diagnosis {
         wait.offset(),
         instant(wait.sinceMs()),
         wait.words());
+  }
+
+  /** Mirrors and captures choose their owner by who holds the topic of their own checkpoints. */
+  private Optional<String> statusCommandIfOnlyHeld(Progress row) {
+    var topic = row.topic();
+    if (topic.equals("__" + group.name())) {
+      return Optional.of("suvanto mirror --status");
+    }
+    return group.name().startsWith("sql.")
+            && topic.startsWith("capture.")
+            && topic.endsWith(".checkpoint")
+        ? Optional.of("suvanto sql list")
+        : Optional.empty();
   }
 
   private Wait waitOf(Progress row) {
