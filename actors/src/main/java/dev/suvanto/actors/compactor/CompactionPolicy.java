@@ -29,6 +29,11 @@ public final class CompactionPolicy {
   /** Compaction prolongs a record's life under retention by at most one such part. */
   private static final int AGE_STEPS_PER_RETENTION = 16;
 
+  /** Such a tail repays the forces of a compaction, and every table that opens has to read it. */
+  private static final long LARGE_TAIL_BYTES = 4 << 20;
+
+  private static final long LARGE_TAIL_WAIT_MS = 60_000;
+
   private final long maxWaitMs;
 
   CompactionPolicy(Duration maxWait) {
@@ -111,16 +116,19 @@ public final class CompactionPolicy {
     }
     long oldestMs = tail.get(0).firstAppendMs();
     long maxLagMs = plus(oldestMs, settings.maxCompactionLagMs());
-    long waitedMs = plus(oldestMs, Math.min(maxWaitMs, settings.segmentMs()));
+    long waitMs = Math.min(maxWaitMs, settings.segmentMs());
+    long dueMs = maxLagMs;
     long dirtyBytes = 0;
     for (var segment : tail) {
       dirtyBytes += segment.sizeBytes();
       if (passesRatio(dirtyBytes, snapshot, settings)) {
+        boolean large = dirtyBytes >= LARGE_TAIL_BYTES;
+        long waitedMs = plus(oldestMs, large ? Math.min(waitMs, LARGE_TAIL_WAIT_MS) : waitMs);
         long readyMs = Math.max(waitedMs, segment.firstAppendMs());
-        return Math.min(maxLagMs, plus(readyMs, settings.minCompactionLagMs()));
+        dueMs = Math.min(dueMs, plus(readyMs, settings.minCompactionLagMs()));
       }
     }
-    return maxLagMs;
+    return dueMs;
   }
 
   /** When enough full segments are old enough. A restart seals a short one, which is not enough. */

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** The snapshot ends at offset 100, and each segment of the tail holds 100 more. */
 class CompactionPolicyTest {
   private static final long FULL = 1 << 20;
-  private static final long MAX_WAIT_MS = 60_000;
+  private static final long MAX_WAIT_MS = 3_600_000;
 
   private final Map<String, String> settings =
       new HashMap<>(Map.of("cleanup.policy", "compact", "segment.bytes", Long.toString(FULL)));
@@ -53,6 +53,17 @@ class CompactionPolicyTest {
     sealed(FULL, 1, 2);
     growing(10, 2, 3);
     assertThat(at(5)).isEqualTo(new Due(300));
+  }
+
+  @Test
+  void aLargeTailWaitsOnlyAMinuteForItsSegmentToFill() {
+    settings.remove("segment.bytes");
+    sealed(4 * FULL - 1, 7, 8);
+    assertThat(at(60_007)).isEqualTo(new Later(7 + MAX_WAIT_MS));
+
+    growing(1, 9, 9);
+    assertThat(at(60_006)).isEqualTo(new Later(60_007));
+    assertThat(at(60_007)).isEqualTo(new Due(300));
   }
 
   @Test
