@@ -11,6 +11,7 @@ import dev.suvanto.RefusedException;
 import dev.suvanto.Start;
 import dev.suvanto.Suvanto;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.admin.Backups;
 import dev.suvanto.admin.Verification;
 import dev.suvanto.admin.Verifier;
 import java.io.IOException;
@@ -147,6 +148,26 @@ class ColdFilesTest {
       }
       assertThat(coldSegments()).as("only a named directory is moved to").hasSize(2);
     }
+  }
+
+  @Test
+  void aBackupHoldsColdRecordsAndFailsWithoutThem() throws IOException {
+    var backups = root.resolve("backups");
+    try (var test = RealEngine.start(settings(""))) {
+      new ColdTopic(test, NOTES).send("a", "b", "c");
+      test.advance(ofSeconds(1));
+      var away = Files.move(cold, root.resolve("away"));
+      assertThatThrownBy(() -> test.await(test.engine().admin().backup(backups)))
+          .hasMessageContaining("does not exist");
+      Files.move(away, cold);
+
+      test.await(test.engine().admin().backup(backups));
+    }
+    Files.move(cold, root.resolve("gone"));
+    Backups.restore(backups, root.resolve("restored"));
+
+    assertThat(Verifier.verify(root.resolve("restored")))
+        .isEqualTo(new Verification(1, 1, 3, List.of()));
   }
 
   @Test
