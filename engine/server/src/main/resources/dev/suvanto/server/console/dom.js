@@ -94,9 +94,9 @@ function set(node, name, value) {
   } else if (name === 'style') {
     node.style.cssText = '';
     for (const [property, setting] of Object.entries(value ?? {})) node.style.setProperty(property, setting);
-  } else if (name === 'value' || name === 'checked') {
-    node[name] = value ?? '';
-  } else if (name.startsWith('aria-') ? value === null || value === undefined : !value && value !== 0) {
+  } else if (name === 'value' && node.matches('input, select')) {
+    node.value = value ?? '';
+  } else if (name.startsWith('aria-') ? value === null || value === undefined : [null, undefined, false].includes(value)) {
     node.removeAttribute(name);
   } else {
     node.setAttribute(name, name === 'title' ? textOf(value) : value);

@@ -17,10 +17,10 @@ export class Grid {
   /** The box that narrows the rows. */
   filterBox(label) {
     const oninput = changing(event => {
-      this.#filter = event.target.value.toLowerCase();
+      this.#filter = event.target.value;
       this.#page = 0;
     });
-    return h('input.filter', { type: 'search', placeholder: label, 'aria-label': label, spellcheck: 'false', oninput });
+    return h('input.filter', { type: 'search', value: this.#filter, placeholder: label, 'aria-label': label, spellcheck: 'false', oninput });
   }
 
   /**
@@ -28,7 +28,8 @@ export class Grid {
    * aligns it. Until a column is chosen, the rows keep their order. `text` is what the filter reads.
    */
   view(rows, { key, text, tone, columns }) {
-    const matching = this.#filter ? rows.filter(row => text(row).toLowerCase().includes(this.#filter)) : rows;
+    const wanted = this.#filter.toLowerCase();
+    const matching = wanted ? rows.filter(row => text(row).toLowerCase().includes(wanted)) : rows;
     if (!matching.length) return blank('search', 'Nothing matches the filter');
     this.#page = Math.min(this.#page, Math.ceil(matching.length / PAGE_ROWS) - 1);
     const first = this.#page * PAGE_ROWS;

@@ -20,7 +20,7 @@ export function groupPage(fields, name) {
   const view = ({ members, partitions, evictions, causes, record, points }) => {
     const owners = new Map(members.map(member => [member.id, member.name]));
     return [
-      h('div.stack', { key: 'causes', hidden: !causes.length }, causes.map((stuck, i) => diagnosis(stuck, owners, i === 0 && record))),
+      causes.length > 0 && h('div.stack', null, causes.map((stuck, i) => diagnosis(stuck, owners, i === 0 && record))),
       totals(members, partitions, points),
       card('Partitions', partitionGrid.filterBox('Filter partitions'),
         partitions.length ? partitionTable(partitionGrid, partitions, owners) : blank('topics', 'It has no partitions', h('p', null, 'It reads no topic, and has a position in none.'))),

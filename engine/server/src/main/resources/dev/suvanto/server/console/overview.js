@@ -16,12 +16,12 @@ const MOST_GROUPS = 6;
 
 export function overviewPage() {
   const grid = new Grid();
-  const view = ({ groups = [], ...rest }) => [
+  const view = found => [
     h('div', { key: 'verdict' }, summary(verdict())),
-    totals({ groups, ...rest }, samples.answer?.at(-1)),
+    totals(found, samples.answer?.at(-1)),
     samples.answer && charts(samples.answer),
-    groups.length > 0 && card('Groups', h('a', { href: link(['groups']) }, 'All ' + plural(groups.length, 'group')), groupTable(grid, groups, MOST_GROUPS)),
-    rest.topics?.length === 0 && card('Topics', null, blank('topics', 'No topics yet', command('topic', 'create', 'orders'))),
+    found.groups?.length > 0 && card('Groups', h('a', { href: link(['groups']) }, 'All groups'), groupTable(grid, found.groups, MOST_GROUPS)),
+    found.topics?.length === 0 && card('Topics', null, blank('topics', 'No topics yet', command('topic', 'create', 'orders'))),
   ];
   return { watch: survey, view };
 }
@@ -36,17 +36,17 @@ function summary({ tone, label, findings, hidden }) {
       findings.slice(0, MOST_FINDINGS).map(({ title, detail, target }) =>
         h('li', { 'data-row': true, tabindex: -1 },
           h('div', null, h('a', { href: target }, title), h('p', null, detail)),
-          h('a.button', { href: target, tabindex: -1 }, 'Inspect'))),
+          target && h('a.button', { href: target, tabindex: -1 }, 'Inspect'))),
       findings.length > MOST_FINDINGS && h('li.muted', null, `And ${count(findings.length - MOST_FINDINGS)} more. The side bar counts them.`)));
 }
 
 function totals({ nodes, topics, groups, pipelines }, now) {
   const up = nodes?.filter(node => node.state === 'UP').length;
-  const stuck = groups.filter(group => group.stuckPartitions).length;
+  const stuck = groups?.filter(group => group.stuckPartitions).length;
   return figures(
     ['Nodes up', nodes ? `${up} of ${nodes.length}` : UNKNOWN, now && plural(now.partitionsLed, 'partition') + ' led here', up < nodes?.length && 'bad'],
     ['Topics', count(topics?.length), topics && plural(sum(topics, topic => topic.partitionCount), 'partition')],
-    ['Groups', count(groups.length), stuck ? `${count(stuck)} stuck` : 'none stuck'],
+    ['Groups', count(groups?.length), groups && `${stuck ? count(stuck) : 'none'} stuck`],
     ['Pipelines', count(pipelines?.length), pipelines && rate(sum(pipelines, each => each.recordsPerSecond)) + ' read'],
     ['Stored here', bytes(now?.sizeBytes), now && bytes(now.diskFreeBytes) + ' free']);
 }

@@ -5,7 +5,7 @@ import { h } from './dom.js';
 import { icon } from './icons.js';
 
 export function card(title, aside, ...body) {
-  return h('section.card', { key: title }, h('header', null, h('h2', null, title), aside), body);
+  return h('section.card', null, h('header', null, h('h2', null, title), aside), body);
 }
 
 export function badge(tone, text) {

@@ -43,7 +43,7 @@ function side(current, findings) {
   const tool = (picture, label, key, onclick) =>
     h('button', { onclick, 'aria-label': label }, icon(picture), h('span', null, label), h('kbd', null, key));
   return h('aside.side', null, h('div', null,
-    h('a.brand', { href: link(['overview']) }, h('img', { src: 'console/logo.svg', alt: ' ', width: 26, height: 26 }), 'Suvanto'),
+    h('a.brand', { href: link(['overview']) }, h('img', { src: 'console/logo.svg', alt: '', width: 26, height: 26 }), 'Suvanto'),
     h('button.jump', { onclick: openJump }, icon('search'), 'Jump to', h('kbd', null, 'Ctrl K')),
     h('nav', { 'aria-label': 'Sections' }, SECTIONS.map(section => {
       const own = findings.filter(finding => finding.section === section.id);

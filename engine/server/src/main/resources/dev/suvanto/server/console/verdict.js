@@ -80,5 +80,5 @@ function ofConnectors({ connectors = [], mirrors = [] }) {
 
 function ofFailures(failures) {
   return failures.filter(([, failure]) => failure.reason !== 'DENIED').map(([part, failure]) =>
-    finding('warn', 'overview', null, `The ${part} could not be checked`, failure.message));
+    ({ tone: 'warn', title: `The ${part} could not be checked`, detail: failure.message }));
 }
