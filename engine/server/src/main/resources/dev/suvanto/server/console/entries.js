@@ -4,23 +4,27 @@ import { h } from './dom.js';
 import { bytes } from './format.js';
 import { icon } from './icons.js';
 import { jsonBlock, jsonLine } from './json.js';
-import { quiet } from './parts.js';
+import { choice, field, quiet } from './parts.js';
 import { changing, redraw } from './screen.js';
 
 /** What a list asks for. A longer value is fetched when its line is opened. */
 export const LIST = { limit: 50, cutAt: 4000 };
 
+const ENCODINGS = [['', 'Detected'], ...['text', 'int32', 'int64', 'float64', 'base64'].map(each => [each, each])];
+
+/** The engine stores bytes, and cannot tell a number from any others. */
+export function encodingFields({ keyEncoding = '', valueEncoding = '' }) {
+  return [field('Keys as', choice('keyEncoding', keyEncoding, ENCODINGS)), field('Values as', choice('valueEncoding', valueEncoding, ENCODINGS))];
+}
+
 export class Entries {
   /** For each open line, its entry as fetched whole, or a failure, or null. */
   #open = new Map();
   #keyOf;
-  #columns;
   #fetchWhole;
 
-  /** The `columns`, each {title, cell, class}, stand before the key and the value. */
-  constructor(keyOf, columns, fetchWhole) {
+  constructor(keyOf, fetchWhole) {
     this.#keyOf = keyOf;
-    this.#columns = columns;
     this.#fetchWhole = fetchWhole;
   }
 
@@ -38,9 +42,10 @@ export class Entries {
     });
   }
 
-  view(entries) {
+  /** The `leading` columns, each {title, cell, class}, stand before the key and the value. */
+  view(entries, leading) {
     const columns = [
-      ...this.#columns,
+      ...leading,
       { title: 'Key', cell: entry => h('span.name', null, shown(jsonLine, entry.key, entry.keyEncoding, 'none')) },
       { title: 'Value', class: 'value', cell: entry => shown(jsonLine, entry.value, entry.valueEncoding, 'tombstone') },
       { title: 'Size', class: 'number muted', cell: entry => bytes(entry.valueBytes) },

@@ -1,5 +1,7 @@
 // Numbers, sizes and times in words. What is unknown is a dash, and never a zero.
 
+import { Failure } from './api.js';
+
 export const UNKNOWN = '–';
 
 const WHOLE = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
@@ -64,8 +66,10 @@ export function most(items, valueOf) {
   return items.reduce((greatest, item) => Math.max(greatest, valueOf(item) ?? 0), 0);
 }
 
-/** Reads a time as `time` writes it, or in ISO 8601. Null if it is neither. */
+/** Reads a time as `time` writes it, or in ISO 8601. */
 export function instantOf(text) {
   const parts = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))?(Z|[+-]\d\d:\d\d)?$/.exec(text.trim());
-  return parts && new Date(`${parts[1]}T${parts[2] ?? '00:00'}${parts[3] ?? 'Z'}`).toJSON();
+  const instant = parts && new Date(`${parts[1]}T${parts[2] ?? '00:00'}${parts[3] ?? 'Z'}`).toJSON();
+  if (!instant) throw new Failure('INVALID', `'${text}' is not a time. Write it like 2030-01-31 23:59:00.`);
+  return instant;
 }

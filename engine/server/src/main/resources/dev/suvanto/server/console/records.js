@@ -1,9 +1,9 @@
 // The record browser: by offset, time or key, a page at a time or following the end.
 
 import { link } from './address.js';
-import { Failure, read } from './api.js';
+import { read } from './api.js';
 import { h } from './dom.js';
-import { Entries, LIST } from './entries.js';
+import { encodingFields, Entries, LIST } from './entries.js';
 import { count, instantOf, plural, time } from './format.js';
 import { icon } from './icons.js';
 import { badge, blank, card, choice, command, field, input, queryForm, quiet } from './parts.js';
@@ -25,10 +25,11 @@ const COLUMNS = [
 ];
 
 export function recordsPage(fields, name) {
-  const ask = more => read(['topics', name, 'records'], { ...LIST, partition: fields.partition, key: fields.key, ...more });
+  const { partition, key, keyEncoding, valueEncoding } = fields;
+  const ask = more => read(['topics', name, 'records'], { ...LIST, skipDeleted: true, partition, key, keyEncoding, valueEncoding, ...more });
   const whole = async ({ partition, offset }) =>
-    (await read(['topics', name, 'records'], { partition, from: 'offset:' + offset, limit: 1 })).records.find(record => record.offset === offset);
-  const entries = new Entries(record => `${record.partition}/${record.offset}`, COLUMNS, whole);
+    (await ask({ partition, from: 'offset:' + offset, limit: 1, cutAt: null })).records.find(record => record.offset === offset);
+  const entries = new Entries(record => `${record.partition}/${record.offset}`, whole);
   const controls = form(name, fields);
   const listing = fields.follow ? following(ask, entries) : paging(ask, entries, name, fields);
   return { name, ...listing, above: () => [topicTabs(name, 'records'), controls()] };
@@ -43,6 +44,7 @@ function form(name, fields) {
     start === 'offset' && field('Offset', input('at', fields.start === start ? fields.at : '', { type: 'number', min: 0, required: true })),
     start === 'time' && field('Time (UTC)', input('at', fields.start === start ? fields.at : '', { placeholder: time(Date.now()).slice(0, 19), required: true })),
     field('Key', input('key', fields.key, { placeholder: 'Any' })),
+    encodingFields(fields),
     h('button.button.primary', { key: 'show' }, 'Show'),
     h('button.button', { key: 'follow', name: !fields.follow && 'follow', value: 'on' },
       icon(fields.follow ? 'pause' : 'play'), fields.follow ? 'Stop following' : 'Follow'));
@@ -50,10 +52,7 @@ function form(name, fields) {
 
 function placeOf({ start = 'newest', at = '' }) {
   if (start === 'offset') return 'offset:' + at;
-  if (start !== 'time') return start;
-  const instant = instantOf(at);
-  if (!instant) throw new Failure('INVALID', `'${at}' is not a time. Write it like 2030-01-31 23:59:00.`);
-  return instant;
+  return start === 'time' ? instantOf(at) : start;
 }
 
 /** From the newest, records run back in time. From anywhere else, they run forward. */
@@ -81,7 +80,7 @@ function paging(ask, entries, name, fields) {
     const records = page.backward === newestFirst ? page.records : page.records.toReversed();
     return card('Records',
       h('div.actions', null, quiet(plural(records.length, 'record'), fields.key && ` among ${count(page.scanned)}`, newestFirst ? ', newest first' : ', oldest first'), buttons),
-      records.length ? entries.view(records) : nothing(page, name, fields));
+      records.length ? entries.view(records, COLUMNS) : nothing(page, name, fields));
   };
   return { watch, view };
 }
@@ -118,6 +117,6 @@ function following(ask, entries) {
   };
   const view = ({ records, skipping }) => card('Records',
     entries.anyOpen(records) ? badge('warn', 'Held while a record is open') : badge('busy', skipping ? 'Following, too fast to show all' : 'Following'),
-    records.length ? entries.view(records) : blank('topics', 'Waiting for records'));
+    records.length ? entries.view(records, COLUMNS) : blank('topics', 'Waiting for records'));
   return { watch: new Watch(load, { everyMs: 1000 }), view };
 }

@@ -5,7 +5,7 @@ import { perSecond, withPoint } from './history.js';
 import { Watch } from './watch.js';
 
 /** Its answer is a list of points, each the metrics with their rates since the one before. */
-export const samples = new Watch(sample, { everyMs: 1000, lasting: true });
+export const samples = new Watch(sample, { lasting: true });
 
 async function sample(points = []) {
   const metrics = await get('metrics');

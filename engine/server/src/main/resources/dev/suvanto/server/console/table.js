@@ -2,26 +2,24 @@
 
 import { Failure, get, read, unless } from './api.js';
 import { h } from './dom.js';
-import { LIST } from './entries.js';
+import { encodingFields } from './entries.js';
 import { instantOf } from './format.js';
 import { blank, field, input, queryForm } from './parts.js';
 import { rowListing } from './rows.js';
 import { topicTabs } from './topic.js';
 
-export function tablePage({ key, asOf, prefix }, name) {
-  const lookUp = async () => {
-    const instant = asOf && instantOf(asOf);
-    if (instant === null) throw new Failure('INVALID', `'${asOf}' is not a time. Write it like 2030-01-31 23:59:00.`);
+export function tablePage(fields, name) {
+  const { key, asOf, prefix, keyEncoding, valueEncoding } = fields;
+  const lookUp = async ({ cutAt }) => {
     if (!key) throw new Failure('INVALID', 'Only one key at a time can be read as of a time. Give a key too.');
-    const row = await unless(['NOT_FOUND'], read(['tables', name, 'row'], { key, asOf: instant }));
+    const query = { key, asOf: asOf && instantOf(asOf), keyEncoding, valueEncoding, cutAt };
+    const row = await unless(['NOT_FOUND'], read(['tables', name, 'row'], query));
     // It may be the topic that is missing.
     if (!row) await get('topics', name);
     return { rows: row ? [row] : [] };
   };
   const listing = rowListing({
-    ask: key || asOf ? lookUp : cursor => read(['tables', name, 'rows'], { ...LIST, prefix, cursor }),
-    whole: row => read(['tables', name, 'row'], { key: row.key, keyEncoding: row.keyEncoding }),
-    columns: [],
+    ask: key || asOf ? lookUp : page => read(['tables', name, 'rows'], { ...page, prefix, keyEncoding, valueEncoding }),
     alone: Boolean(key),
     nothing: key
       ? blank('search', 'That key has no value', h('p', null, asOf ? 'It had none at that time.' : 'It was never written, or has been deleted.'))
@@ -33,6 +31,7 @@ export function tablePage({ key, asOf, prefix }, name) {
       field('Key', input('key', key, { placeholder: 'Any' })),
       field('As of (UTC)', input('asOf', asOf, { placeholder: 'Now' })),
       field('Or keys that start with', input('prefix', prefix)),
+      encodingFields(fields),
       h('button.button.primary', null, 'Look up')),
   ];
   return { name, ...listing, above };

@@ -38,13 +38,17 @@ function finding(tone, section, name, title, detail) {
   return { tone, section, title, detail, target: link(name === null ? [section] : [section, name]) };
 }
 
-function* ofThisNode({ health, offline, underReplicated, diskFreeBytes, diskTotalBytes }) {
+function* ofThisNode({ health, offline, underReplicated, failedReplicas, coldTrouble, diskFreeBytes, diskTotalBytes }) {
   if (health !== 'READY') {
     yield finding('bad', 'nodes', null, 'This node is not ready', ENGINE_STATES[health] ?? `Its engine's state is: ${words(health)}.`);
   }
   if (offline) {
     yield finding('bad', 'topics', null, `${plural(offline, 'partition is', 'partitions are')} offline`, 'They can be neither read nor written.');
   }
+  if (failedReplicas) {
+    yield finding('bad', 'topics', null, `${plural(failedReplicas, 'replica')} on this node cannot be opened`, "The node's log says why.");
+  }
+  if (coldTrouble) yield finding('bad', 'nodes', null, "This node's cold storage has a problem", coldTrouble);
   if (underReplicated) {
     yield finding('warn', 'topics', null, `${plural(underReplicated, 'partition lacks', 'partitions lack')} a replica`, 'Not all of their copies are in sync.');
   }
