@@ -104,7 +104,7 @@ class ConsoleSafetyTest extends BrowserCase {
         ]).then(answers => answers.join(''));
         """;
 
-    var other = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    var other = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     other.createContext(
         "/",
         exchange -> {
