@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The console's files, from a server that has no engine. */
 class ConsoleCallsTest {
   private static final Path SOURCES = Path.of("src/main/resources/dev/suvanto/server/console");
-  private static final Pattern REFERENCE = Pattern.compile("(?:from '|href=\"|src=\")([^'\"]+)");
+  private static final Pattern REFERENCE = Pattern.compile("(?:} from '|href=\"|src=\")([^'\"]+)");
   private static final HttpClient CLIENT = HttpClient.newHttpClient();
 
   private static HttpApi api;
