@@ -10,6 +10,12 @@ const PATIENCE_MS = 20_000;
 /** A browser opens six connections to a server, and other calls need some. */
 const CALLS_AT_ONCE = 3;
 
+/**
+ * How the first call has failed, if it has. The others wait for it, and it has no time limit, so
+ * that the browser asks for a login once and the user has time to type it.
+ */
+let admission;
+
 /** `reason` is one of the API's, or UNREACHABLE if it gave no answer. */
 export class Failure extends Error {
   constructor(reason, message) {
@@ -46,10 +52,28 @@ export function unless(reasons, answer) {
   return answer.catch(failure => (reasons.includes(failure.reason) ? null : Promise.reject(failure)));
 }
 
+/** Lets the next call open the browser's prompt for a login again. */
+export function knockAgain() {
+  admission = undefined;
+}
+
 async function call(segments, fields) {
+  admission ??= send('nodes').then(() => null, failure => failure);
+  try {
+    const refusal = await admission;
+    if (['UNAUTHENTICATED', 'UNREACHABLE'].includes(refusal?.reason)) throw refusal;
+    return await send(encode(segments, fields), AbortSignal.timeout(PATIENCE_MS));
+  } catch (failure) {
+    if (failure.reason === 'UNAUTHENTICATED') admission = Promise.resolve(failure);
+    if (failure.reason === 'UNREACHABLE') knockAgain();
+    throw failure;
+  }
+}
+
+async function send(path, signal) {
   let response, text;
   try {
-    response = await fetch(ROOT + encode(segments, fields), { signal: AbortSignal.timeout(PATIENCE_MS) });
+    response = await fetch(ROOT + path, { signal });
     text = await response.text();
   } catch (e) {
     const how = e.name === 'TimeoutError' ? `has not answered in ${PATIENCE_MS / 1000} s` : 'does not answer';

@@ -1,4 +1,4 @@
-// Database connectors, and this node's mirrors.
+// Database connectors, and mirrors.
 
 import { get } from './api.js';
 import { h } from './dom.js';
@@ -14,7 +14,7 @@ export function connectorsPage() {
     card('Databases', null, connectors.length
       ? table(connectorGrid, connectors, route, { title: 'Instances', class: 'number', cell: each => count(each.members) })
       : blank('connectors', 'No connectors', h('p', null, 'A sink writes a topic to a PostgreSQL table, and a capture goes the other way.'), command('sql', 'sink', 'TOPIC', '--url', 'JDBC', '--table', 'TABLE'))),
-    card('Mirrors on this node', null, mirrors.length
+    card('Mirrors', null, mirrors.length
       ? table(mirrorGrid, mirrors, each => [quiet('from '), each.from], { title: 'Partitions', class: 'number', cell: each => count(each.partitions) })
       : blank('transactions', 'No mirrors', h('p', null, 'A mirror copies topics and groups from Kafka, or from another cluster. See ', h('code', null, 'suvanto mirror --help'), '.'))),
   ];

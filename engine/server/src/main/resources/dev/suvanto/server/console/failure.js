@@ -1,6 +1,7 @@
 // What a page shows when its call has failed.
 
 import { link } from './address.js';
+import { knockAgain } from './api.js';
 import { h } from './dom.js';
 import { clock } from './format.js';
 import { blank, notice } from './parts.js';
@@ -18,10 +19,15 @@ const KINDS = {
 
 const kindOf = failure => KINDS[failure.reason] ?? ['bad', 'Something has gone wrong'];
 
+function tryAgain() {
+  knockAgain();
+  refreshAll();
+}
+
 /** In place of a page. `section` is the list that a missing thing would be in. */
 export function failed(failure, section) {
   const [picture, title] = kindOf(failure);
-  const retry = h('button.button', { onclick: refreshAll }, failure.reason === 'UNAUTHENTICATED' ? 'Sign in' : 'Try again');
+  const retry = h('button.button', { onclick: tryAgain }, failure.reason === 'UNAUTHENTICATED' ? 'Sign in' : 'Try again');
   return h('section.card', { key: 'failure', role: 'alert' }, blank(picture, title,
     h('p', null, failure.message),
     isPassing(failure) && h('p', null, 'The console keeps trying.'),

@@ -64,7 +64,13 @@ export class Grid {
   }
 
   #pager(first, shown, total) {
-    const turn = (label, by, disabled) => h('button.button', { disabled, onclick: changing(() => (this.#page += by)) }, label);
+    const turn = (label, by, disabled) => {
+      const onclick = changing(event => {
+        this.#page += by;
+        event.target.closest('.card').querySelector('header').scrollIntoView({ block: 'nearest' });
+      });
+      return h('button.button', { disabled, onclick }, label);
+    };
     return h('footer', null,
       h('span', null, `${count(first + 1)}–${count(first + shown)} of ${count(total)}`),
       turn('Previous', -1, first === 0),

@@ -34,7 +34,7 @@ export function shell(section, page, path) {
 
 function body(section, { watch, view }) {
   if (watch.answer === undefined) {
-    return watch.failure ? failed(watch.failure, section) : h('div.loading', { key: 'loading', role: 'progressbar', 'aria-label': 'Loading' });
+    return watch.failure ? failed(watch.failure, section) : h('div.loading', { key: 'loading', role: 'status' }, 'Waiting for the server');
   }
   return [watch.failure && outdated(watch), h('div.page', { key: 'page', class: watch.failure && 'stale' }, view(watch.answer))];
 }

@@ -61,9 +61,7 @@ export class Watch {
     if (!paused && !document.hidden && this.#repeats()) this.refresh();
   }
 
-  /** Without a login each attempt would open the browser's prompt again. */
   #repeats() {
-    if (this.failure?.reason === 'UNAUTHENTICATED') return false;
     return this.#everyMs < Infinity || (this.failure !== undefined && isPassing(this.failure));
   }
 }

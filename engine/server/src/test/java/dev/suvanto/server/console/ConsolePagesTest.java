@@ -57,8 +57,8 @@ class ConsolePagesTest extends BrowserCase {
           join(notes.send("key", "value"));
           assertThat(browser.texts(".chart .legend")).anyMatch(it -> it.matches("In ?[1-9].*/s"));
         });
-    assertThat(browser.run("return document.querySelector('.chart .stroke').getBBox().width > 0"))
-        .isEqualTo(true);
+    String rises = "return document.querySelector('.chart .line0 .stroke').getBBox().height > 0";
+    Browser.eventually(() -> assertThat(browser.run(rises)).isEqualTo(true));
   }
 
   @Test

@@ -155,10 +155,6 @@ class ConsoleSafetyTest extends BrowserCase {
     join(access.putUser("ada", "sesame"));
     join(access.addRules(List.of(Rule.allow("ada", Operation.READ, Resource.topic("mine")))));
 
-    browser.open(site.page("topics"));
-    browser.sees("main", "Not signed in", "Sign in to see this");
-    keep("sign-in");
-
     browser.open(site.root().replace("//", "//ada:sesame@") + "v1/topics");
     browser.open(site.root());
     browser.sees(".notice", "No problem in sight", "You may not see");
@@ -171,6 +167,14 @@ class ConsoleSafetyTest extends BrowserCase {
 
     browser.open(site.page("topics/mine/records?follow=on"));
     browser.sees(ROWS, "my value");
+    // This is what the page gets when the browser's prompt is cancelled.
+    browser.run("window.kept = fetch; fetch = url => kept(url, {credentials: 'omit'})");
+    browser.sees("main", "Not signed in", "Sign in to see this");
+    keep("sign-in");
+    browser.run("fetch = kept");
+    browser.click("Sign in");
+    browser.sees(ROWS, "my value");
+
     join(access.removeRules(join(access.listRules())));
     browser.sees("main", "You may not see this");
     assertThat(browser.texts(ROWS)).isEmpty();

@@ -5,7 +5,7 @@ import dev.suvanto.Suvanto;
 import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.samples.Scratch;
 import dev.suvanto.samples.demo.Shop.Click;
-import dev.suvanto.server.http.HttpApi;
+import dev.suvanto.server.embedded.HttpListener;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -86,12 +86,11 @@ public final class Demo {
   /** Keeps the shop running, with the web console on a free port of loopback. */
   void stayOpen(CompletionStage<?> until) {
     var system = newSystem();
-    var config = system.settings().config();
-    try (var engine = Suvanto.get(system);
-        var api = HttpApi.start("127.0.0.1", 0, () -> engine, config)) {
+    try {
+      var listener = HttpListener.start(Suvanto.get(system), "127.0.0.1:0");
       LiveShop.open(system);
       out.println("The shop stays open, and one of its groups is stuck. Ctrl-C closes it.");
-      out.printf("See why in the console: %s/%n", api.url());
+      out.printf("See why in the console: %s/%n", listener.url());
       await(until);
     } finally {
       system.terminate();
