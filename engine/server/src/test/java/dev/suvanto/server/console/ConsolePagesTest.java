@@ -99,7 +99,7 @@ class ConsolePagesTest extends BrowserCase {
 
   @Test
   void aGroupBehindAnOpenTransactionLeadsToIt() throws IOException {
-    var site = site("suvanto.group.stuck-after = 1s");
+    var site = site("suvanto.group.stuck-after = 1s, suvanto.transactions.timeout = 5m");
     var notes = site.topic(text("notes"));
     var transaction = site.engine.transactor("importer").begin();
     transaction.send(notes, "key", "not yet");

@@ -38,7 +38,7 @@ class ConsoleSafetyTest extends BrowserCase {
     notes.send("shaped", "{\"tag\":\"b\",\"attributes\":{\"class\":\"planted\"},\"<i>\":[]}");
     join(notes.send("turned", "abc\u202Edef\u001b[2J"));
     notes
-        .group(NAME)
+        .group("readers")
         .member(NAME)
         .onError(OnError.stopPartition().retries(0))
         .forEach(
@@ -47,10 +47,10 @@ class ConsoleSafetyTest extends BrowserCase {
             });
 
     browser.open(site.root());
-    browser.sees(".notice", "Group " + NAME + " is stuck", VALUE);
+    browser.sees(".notice", "Group readers is stuck", VALUE);
     nothingIsPlanted();
     browser.click("Inspect");
-    browser.sees("main", NAME, "Stuck on notes-0", VALUE, KEY, VALUE, "Held by " + NAME);
+    browser.sees("main", "Stuck on notes-0", VALUE, KEY, VALUE, "Held by " + NAME);
     nothingIsPlanted();
     browser.click("Show the record");
     browser.sees(".whole", KEY, NAME, KEY, VALUE);

@@ -148,8 +148,10 @@ public final class Demo {
       throws InterruptedException {
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
     while (true) {
-      var group = await(engine.admin().describeGroup("counters"));
-      if (wanted.test(group)) {
+      // It does not exist until its first member has joined.
+      boolean exists = await(engine.admin().listGroups()).contains("counters");
+      var group = exists ? await(engine.admin().describeGroup("counters")) : null;
+      if (group != null && wanted.test(group)) {
         return group;
       }
       if (System.nanoTime() - deadline > 0) {

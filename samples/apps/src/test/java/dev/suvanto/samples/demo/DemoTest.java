@@ -40,7 +40,7 @@ class DemoTest {
   }
 
   @Test
-  void staysOpenWithTrafficAPipelineAndOneStuckGroup(@TempDir Path directory) {
+  void staysOpenWithTrafficAPipelineAndOneStuckGroup(@TempDir Path directory) throws Exception {
     var printed = new ByteArrayOutputStream();
     var demo = new Demo(directory, new PrintStream(printed, true, UTF_8));
     var closing = new CompletableFuture<Void>();
