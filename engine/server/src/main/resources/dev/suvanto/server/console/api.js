@@ -59,10 +59,12 @@ export function knockAgain() {
 
 async function call(segments, fields) {
   admission ??= send('nodes').then(() => null, failure => failure);
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const refusal = await Promise.race([admission, new Promise(resolve => (signal.onabort = resolve))]);
+  if (signal.aborted) throw unanswered(signal);
   try {
-    const refusal = await admission;
     if (['UNAUTHENTICATED', 'UNREACHABLE'].includes(refusal?.reason)) throw refusal;
-    return await send(encode(segments, fields), AbortSignal.timeout(PATIENCE_MS));
+    return await send(encode(segments, fields), signal);
   } catch (failure) {
     if (failure.reason === 'UNAUTHENTICATED') admission = Promise.resolve(failure);
     if (failure.reason === 'UNREACHABLE') knockAgain();
@@ -75,9 +77,8 @@ async function send(path, signal) {
   try {
     response = await fetch(ROOT + path, { signal });
     text = await response.text();
-  } catch (e) {
-    const how = e.name === 'TimeoutError' ? `has not answered in ${PATIENCE_MS / 1000} s` : 'does not answer';
-    throw new Failure('UNREACHABLE', `The server at ${location.host} ${how}.`);
+  } catch {
+    throw unanswered(signal);
   }
   if (!response.headers.get('Content-Type')?.startsWith('application/json')) {
     throw new Failure('FAILED', `The answer has status ${response.status}, and is not one of the API's.`);
@@ -85,6 +86,11 @@ async function send(path, signal) {
   if (response.ok) return text;
   const { reason, message } = JSON.parse(text).error;
   throw new Failure(reason, message);
+}
+
+function unanswered(signal) {
+  const how = signal?.aborted ? `has not answered in ${PATIENCE_MS / 1000} s` : 'does not answer';
+  return new Failure('UNREACHABLE', `The server at ${location.host} ${how}.`);
 }
 
 /** A number that a double would change, such as a 64-bit id in a record, keeps its digits. */

@@ -16,7 +16,7 @@ export function connectorsPage() {
       : blank('connectors', 'No connectors', h('p', null, 'A sink writes a topic to a PostgreSQL table, and a capture goes the other way.'), command('sql', 'sink', 'TOPIC', '--url', 'JDBC', '--table', 'TABLE'))),
     card('Mirrors', null, mirrors.length
       ? table(mirrorGrid, mirrors, each => [quiet('from '), each.from], { title: 'Partitions', class: 'number', cell: each => count(each.partitions) })
-      : blank('transactions', 'No mirrors', h('p', null, 'A mirror copies topics and groups from Kafka, or from another cluster. See ', h('code', null, 'suvanto mirror --help'), '.'))),
+      : blank('transactions', 'No mirrors', h('p', null, 'A mirror copies topics and groups from Kafka, or from another cluster.'), h('code.command', null, 'suvanto mirror --help'))),
   ];
   return { watch: new Watch(() => Promise.all([get('connectors'), get('mirrors')])), view };
 }

@@ -25,17 +25,11 @@ export const duration = known(ms => {
   if (ms < 1000) return THREE_DIGITS.format(ms) + ' ms';
   const seconds = Math.floor(ms / 1000);
   if (seconds < 60) return `${seconds} s`;
-  if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-  if (seconds < 172_800) return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes} min` + (seconds % 60 ? ` ${seconds % 60} s` : '');
+  if (minutes < 48 * 60) return `${Math.floor(minutes / 60)} h` + (minutes % 60 ? ` ${minutes % 60} min` : '');
   return `${count(Math.floor(seconds / 86_400))} days`;
 });
-
-/** An ISO 8601 duration, as Java writes it. */
-export function millisOf(iso) {
-  if (iso === null || iso === undefined) return null;
-  const [, hours = 0, minutes = 0, seconds = 0] = /^PT(?:(-?\d+)H)?(?:(-?\d+)M)?(?:(-?[\d.]+)S)?$/.exec(iso);
-  return hours * 3_600_000 + minutes * 60_000 + seconds * 1000;
-}
 
 export const ago = known(ms => (ms < 1000 ? 'just now' : duration(ms) + ' ago'));
 

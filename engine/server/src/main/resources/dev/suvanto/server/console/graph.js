@@ -5,18 +5,15 @@ import { h } from './dom.js';
 import { brief, clock, rate, sum } from './format.js';
 import { icon } from './icons.js';
 import { layOut } from './layout.js';
+import { leastWatermark } from './watermark.js';
 
 const WIDTH = 212;
-const HEIGHT = 46;
-const INPUT_HEIGHT = 78;
+const HEIGHT = 48;
+const INPUT_HEIGHT = 84;
 const HEAD = 6;
 
-export function leastWatermark(inputs) {
-  const times = inputs.flatMap(input => (input.watermark ? Date.parse(input.watermark) : []));
-  return times.length ? times.reduce((a, b) => Math.min(a, b)) : null;
-}
-
-export function graph({ name, graph: { steps }, tasks }) {
+/** `rateOf` gives how fast the offsets in a topic are rising. */
+export function graph({ name, graph: { steps }, tasks }, rateOf) {
   const reads = step => ['STREAM', 'TABLE', 'REPARTITION'].includes(step.kind);
   const { width, height, nodes, edges } = layOut(
     steps.map((step, id) => ({ id, step, width: WIDTH, height: reads(step) ? INPUT_HEIGHT : HEIGHT })),
@@ -24,18 +21,18 @@ export function graph({ name, graph: { steps }, tasks }) {
   return h('div.canvas', { tabindex: 0, role: 'group', 'aria-label': "The pipeline's steps" },
     h('div.graph', { style: { width: width + 'px', height: height + 'px' } },
       h('svg', { width, height, 'aria-hidden': true }, edges.map(edge)),
-      nodes.map(node => box(node, name, reads(node.step) && reading(node.step, tasks)))));
+      nodes.map(node => box(node, name, reads(node.step) && reading(node.step, tasks, rateOf)))));
 }
 
-/** A task has one rate. Where it reads several topics, that is for all of them. */
-function reading({ topic }, tasks) {
+/** A task counts its records as one, so where it has several inputs their offsets must tell. */
+function reading({ topic }, tasks, rateOf) {
   const readers = tasks.filter(task => task.inputs.some(input => input.topic === topic));
   const inputs = readers.flatMap(task => task.inputs.filter(input => input.topic === topic));
   const shared = readers.some(task => task.inputs.length > 1);
   return {
     stopped: readers.some(task => task.problem),
     lines: [
-      `${rate(sum(readers, task => task.recordsPerSecond))}${shared ? ' (all inputs)' : ''} · lag ${brief(sum(inputs, input => input.lag))}`,
+      `${rate(shared ? rateOf(topic) : sum(readers, task => task.recordsPerSecond))} · lag ${brief(sum(inputs, input => input.lag))}`,
       'watermark ' + clock(leastWatermark(inputs)),
     ],
   };

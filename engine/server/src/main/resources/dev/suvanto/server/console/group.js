@@ -9,7 +9,7 @@ import { Grid } from './grid.js';
 import { perSecond, withPoint } from './history.js';
 import { jsonLine } from './json.js';
 import { blank, card, figures, meter, named, notice, quiet } from './parts.js';
-import { partitionName, waitBadge } from './tones.js';
+import { partitionName, waitBadge, waitWords } from './tones.js';
 import { Watch } from './watch.js';
 
 /** Commits come in steps, so the rate of progress is taken over several answers. */
@@ -96,7 +96,7 @@ function partitionTable(grid, partitions, owners) {
       { title: 'Partition', by: partitionName, cell: p => h('a.name', { href: recordsLink(p) }, partitionName(p)) },
       { title: 'Owner', by: owner, cell: p => (p.owner ? h('span.name', { title: p.owner }, owner(p)) : quiet(UNKNOWN)) },
       { title: 'State', by: p => p.state, cell: waitBadge },
-      { title: 'Waiting on', class: 'prose', cell: p => h('span', { class: !p.stuck && 'muted' }, p.waitingOn) },
+      { title: 'Waiting on', class: 'prose', cell: waitWords },
       { title: 'Committed', class: 'number', by: p => p.committedOffset, cell: p => count(p.committedOffset) },
       { title: 'Last progress', class: 'number', by: p => Date.parse(p.lastProgress) || null, cell: p => since(p.lastProgress) },
       { title: 'Lag', class: 'number', by: p => p.lag, cell: p => meter(count(p.lag), p.lag, greatest, p.stuck && 'bad') },

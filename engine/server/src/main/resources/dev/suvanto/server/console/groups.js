@@ -5,7 +5,7 @@ import { h } from './dom.js';
 import { count, most, plural, since } from './format.js';
 import { Grid } from './grid.js';
 import { blank, card, command, meter, named, quiet } from './parts.js';
-import { partitionName, waitBadge } from './tones.js';
+import { waitBadge, waitWords } from './tones.js';
 import { Watch } from './watch.js';
 
 export function groupsPage() {
@@ -36,5 +36,5 @@ export function groupTable(grid, groups, limit = Infinity) {
 }
 
 function waiting({ worst }) {
-  return worst && h('span.clamped', { class: !worst.stuck && 'muted', title: worst.waitingOn }, worst.stuck && partitionName(worst) + ': ', worst.waitingOn);
+  return worst && h('span.clamped', { title: worst.waitingOn }, waitWords(worst));
 }

@@ -1,6 +1,6 @@
 // Places a directed graph in rows, so that its edges run downwards and seldom cross.
 
-const ROW_GAP = 30;
+const ROW_GAP = 26;
 const COLUMN_GAP = 24;
 const SWEEPS = 4;
 

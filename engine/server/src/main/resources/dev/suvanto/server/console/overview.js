@@ -19,6 +19,7 @@ export function overviewPage() {
   const view = found => [
     h('div', { key: 'verdict' }, summary(verdict())),
     totals(found, samples.answer?.at(-1)),
+    samples.answer && found.nodes?.length > 1 && h('p.muted', null, `The charts are of the node at ${location.host}.`),
     samples.answer && charts(samples.answer),
     found.groups?.length > 0 && card('Groups', h('a', { href: link(['groups']) }, 'All groups'), groupTable(grid, found.groups, MOST_GROUPS)),
     found.topics?.length === 0 && card('Topics', null, blank('topics', 'No topics yet', command('topic', 'create', 'orders'))),
@@ -44,7 +45,7 @@ function totals({ nodes, topics, groups, pipelines }, now) {
   const up = nodes?.filter(node => node.state === 'UP').length;
   const stuck = groups?.filter(group => group.stuckPartitions).length;
   return figures(
-    ['Nodes up', nodes ? `${up} of ${nodes.length}` : UNKNOWN, now && plural(now.partitionsLed, 'partition') + ' led here', up < nodes?.length && 'bad'],
+    ['Nodes up', nodes ? `${up} of ${nodes.length}` : UNKNOWN, nodes && plural(nodes.filter(node => node.voter).length, 'voter'), up < nodes?.length && 'bad'],
     ['Topics', count(topics?.length), topics && plural(sum(topics, topic => topic.partitionCount), 'partition')],
     ['Groups', count(groups?.length), groups && `${stuck ? count(stuck) : 'none'} stuck`],
     ['Pipelines', count(pipelines?.length), pipelines && rate(sum(pipelines, each => each.recordsPerSecond)) + ' read'],

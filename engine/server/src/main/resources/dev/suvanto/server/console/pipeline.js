@@ -5,13 +5,14 @@ import { get } from './api.js';
 import { chart } from './chart.js';
 import { h } from './dom.js';
 import { clock, count, plural, rate, since, sum, time, UNKNOWN } from './format.js';
-import { graph, leastWatermark } from './graph.js';
+import { graph } from './graph.js';
 import { Grid } from './grid.js';
-import { withPoint } from './history.js';
+import { perSecond, withPoint } from './history.js';
 import { card, figures, notice, tabs } from './parts.js';
 import { survey } from './survey.js';
 import { pipelineBadge, taskBadge } from './tones.js';
 import { Watch } from './watch.js';
+import { watermarkOf } from './watermark.js';
 
 /** `current` is the store whose tab is open, or null. */
 export function pipelineTabs(name, current) {
@@ -26,22 +27,25 @@ export function pipelinePage(fields, name) {
   const grid = new Grid();
   const watch = new Watch(async last => {
     const status = await get('pipelines', name);
-    return { ...status, points: withPoint(last?.points ?? [], { at: Date.now(), rate: status.recordsPerSecond }) };
+    const inputs = Map.groupBy(status.tasks.flatMap(task => task.inputs), input => input.topic);
+    const offsets = new Map([...inputs].map(([topic, all]) => [topic, sum(all, input => input.offset)]));
+    return { ...status, points: withPoint(last?.points ?? [], { at: Date.now(), rate: status.recordsPerSecond, offsets }) };
   });
   const view = status => [
     status.problems.length > 0 && notice('bad', plural(status.problems.length, 'task has', 'tasks have') + ' stopped', h('p', null, status.problems[0])),
     totals(status),
     h('div.flow', { key: 'flow' },
-      card('Graph', null, graph(status)),
+      card('Graph', null, graph(status, topic => perSecond(status.points.at(-2), status.points.at(-1), point => point.offsets?.get(topic)))),
       h('div.stack', null,
         chart('Records', status.points, rate, [['Read', point => point.rate]]),
-        card('Tasks', grid.filterBox('Filter tasks'), table(grid, status.tasks)))),
+        card('Tasks', grid.filterBox('Filter tasks'), table(grid, status)))),
   ];
   return { name, watch, view, above: () => pipelineTabs(name, null) };
 }
 
 function totals(status) {
-  const { name, tasks, recordsPerSecond, lag, watermark, late, lateTopic } = status;
+  const { name, tasks, recordsPerSecond, lag, late, lateTopic } = status;
+  const watermark = watermarkOf(tasks, status.graph);
   return figures(
     ['Tasks', count(tasks.length), pipelineBadge(status)],
     ['Rate', rate(recordsPerSecond), plural(sum(tasks, task => task.failed), 'record') + ' skipped'],
@@ -50,10 +54,10 @@ function totals(status) {
     ['Late records', count(late), late ? h('a', { href: link(['topics', lateTopic, 'records']) }, 'Show them') : 'none so far', late > 0 && 'warn']);
 }
 
-function table(grid, tasks) {
-  const name = task => `${task.section}-${task.partition}`;
+function table(grid, { name: pipeline, graph, tasks }) {
+  const name = task => `${task.section.replace(`pipeline.${pipeline}.`, '')}-${task.partition}`;
   const lag = task => sum(task.inputs, input => input.lag);
-  const watermark = task => leastWatermark(task.inputs);
+  const watermark = task => watermarkOf([task], graph);
   return grid.view(tasks.toSorted((a, b) => Boolean(b.problem) - Boolean(a.problem)), {
     key: name,
     text: task => `${name(task)} ${task.state}`,

@@ -7,6 +7,7 @@ import { blank, card, meter, named } from './parts.js';
 import { allPipelines } from './survey.js';
 import { pipelineBadge } from './tones.js';
 import { Watch } from './watch.js';
+import { watermarkOf } from './watermark.js';
 
 export function pipelinesPage() {
   const grid = new Grid();
@@ -18,6 +19,7 @@ export function pipelinesPage() {
 
 function table(grid, pipelines) {
   const greatest = most(pipelines, each => each.lag);
+  const watermark = each => watermarkOf(each.tasks, each.graph);
   return grid.view(pipelines.toSorted((a, b) => b.problems.length - a.problems.length), {
     key: each => each.name,
     text: each => each.name,
@@ -27,7 +29,7 @@ function table(grid, pipelines) {
       { title: 'State', cell: pipelineBadge },
       { title: 'Tasks', class: 'number', by: each => each.tasks.length, cell: each => count(each.tasks.length) },
       { title: 'Rate', class: 'number', by: each => each.recordsPerSecond, cell: each => rate(each.recordsPerSecond) },
-      { title: 'Watermark (UTC)', class: 'number', by: each => each.watermark ?? '', cell: each => time(each.watermark) },
+      { title: 'Watermark (UTC)', class: 'number', by: watermark, cell: each => time(watermark(each)) },
       { title: 'Late', class: 'number', by: each => each.late, cell: each => count(each.late) },
       { title: 'Lag', class: 'number', by: each => each.lag, cell: each => meter(count(each.lag), each.lag, greatest) },
     ],

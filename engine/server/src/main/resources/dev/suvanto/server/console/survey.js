@@ -15,7 +15,6 @@ const PARTS = {
   pipelines: allPipelines,
   connectors: listed('connectors'),
   mirrors: listed('mirrors'),
-  transactions: listed('transactions'),
   nodes: listed('nodes'),
 };
 

@@ -1,5 +1,6 @@
 // How the engine's states are worded and coloured, wherever they are shown.
 
+import { h } from './dom.js';
 import { words } from './format.js';
 import { badge } from './parts.js';
 
@@ -16,6 +17,12 @@ export function partitionName({ topic, index }) {
 export function waitBadge({ state, stuck }) {
   const tone = stuck ? 'bad' : state === 'CAUGHT_UP' ? 'good' : AT_WORK.includes(state) ? 'busy' : 'warn';
   return badge(tone, WAITS[state] ?? words(state));
+}
+
+/** Until a partition is stuck, its remedy would only be noise. */
+export function waitWords({ stuck, waitingOn }) {
+  if (stuck) return waitingOn;
+  return h('span.clamped.muted', { title: waitingOn }, waitingOn.split(/(?<=\.) /, 1));
 }
 
 export function taskBadge({ state }) {

@@ -3,7 +3,7 @@
 import { link } from './address.js';
 import { get } from './api.js';
 import { h } from './dom.js';
-import { bytes, count, most, rate, sum, UNKNOWN } from './format.js';
+import { bytes, count, duration, most, rate, sum, UNKNOWN } from './format.js';
 import { Grid } from './grid.js';
 import { badge, card, facts, figures, meter, notice, quiet, tabs } from './parts.js';
 import { survey } from './survey.js';
@@ -43,7 +43,7 @@ export function topicPage(fields, name) {
 
 function table(grid, topic, partitions, anyCold) {
   const largest = most(partitions, p => p.log?.sizeBytes);
-  const gravity = p => (p.error ? 2 : p.inSync.length < p.replicas.length ? 1 : 0);
+  const gravity = p => (p.error || p.log.coldMissing ? 2 : p.inSync.length < p.replicas.length ? 1 : 0);
   const number = (title, valueOf, cell = p => count(valueOf(p))) => ({ title, class: 'number', by: valueOf, cell });
   return grid.view(partitions.toSorted((a, b) => gravity(b) - gravity(a)), {
     key: p => p.index,
@@ -65,6 +65,7 @@ function table(grid, topic, partitions, anyCold) {
 
 function state({ error, log, inSync, replicas }) {
   if (error) return h('span', { title: error }, badge('bad', 'Offline'));
+  if (log.coldMissing) return badge('bad', 'Cold storage missing');
   if (inSync.length < replicas.length) return badge('warn', 'Under-replicated');
   return log.stableOffset < log.endOffset ? badge('busy', 'Transaction open at ' + count(log.stableOffset)) : badge('good', 'In sync');
 }
@@ -78,6 +79,11 @@ function replicas({ replicas, inSync }) {
 export function settingsPage(fields, name) {
   const view = ({ topic }) => card('Settings', quiet('Id ', h('code', null, topic.id)),
     facts(Object.entries(topic.settings).map(([setting, value]) =>
-      [h('code', null, setting), [h('code', null, value), ' ', setting in topic.overrides && h('span.tag', null, 'stated')]])));
+      [h('code', null, setting), [h('code', null, value), ' ', quiet(inWords(setting, Number(value))), ' ', setting in topic.overrides && h('span.tag', null, 'stated')]])));
   return { name, watch: new Watch(() => get('topics', name)), view, above: () => topicTabs(name, 'settings') };
+}
+
+function inWords(setting, number) {
+  if (number === -1 || number > Number.MAX_SAFE_INTEGER) return 'no limit';
+  return number > 0 && (setting.endsWith('.ms') ? duration(number) : setting.endsWith('.bytes') && bytes(number));
 }

@@ -19,14 +19,16 @@ export function measure({ partitions }, before) {
     offsets: sum(logs, log => log.endOffset - log.startOffset),
     end: sum(logs, log => log.endOffset),
     offline: partitions.length - logs.length,
+    coldMissing: logs.some(log => log.coldMissing),
     short: partitions.filter(partition => partition.inSync.length < partition.replicas.length).length,
     replicas: most(partitions, partition => partition.replicas.length),
   };
   return { ...now, rate: now.offline === before?.offline ? perSecond(before, now, each => each.end) : null };
 }
 
-export function healthBadge({ offline, short }) {
+export function healthBadge({ offline, coldMissing, short }) {
   if (offline) return badge('bad', count(offline) + ' offline');
+  if (coldMissing) return badge('bad', 'Cold storage missing');
   return short ? badge('warn', count(short) + ' under-replicated') : badge('good', 'In sync');
 }
 
@@ -53,7 +55,7 @@ export function topicsPage() {
 
 function table(grid, rows) {
   const largest = most(rows, row => row.size);
-  const gravity = row => (row.offline ? 2 : row.short ? 1 : 0);
+  const gravity = row => (row.offline || row.coldMissing ? 2 : row.short ? 1 : 0);
   return grid.view(rows.toSorted((a, b) => gravity(b) - gravity(a)), {
     key: row => row.name,
     text: row => row.name,

@@ -6,7 +6,8 @@ import { samples } from './samples.js';
 import { survey } from './survey.js';
 import { connectorTone, partitionName } from './tones.js';
 
-const LOW_DISK = 0.1;
+const LOW_DISK_SHARE = 0.1;
+const LOW_DISK_BYTES = 5 * 2 ** 30;
 
 const ENGINE_STATES = {
   NO_QUORUM: 'It cannot reach most of the nodes that vote on the catalog, so no leader can change.',
@@ -16,13 +17,14 @@ const ENGINE_STATES = {
 
 /** Gives a `tone`, a `label`, and the `findings`, gravest first. It is never healthy by default. */
 export function verdict() {
-  const { answer, failure } = survey;
+  const { answer } = survey;
+  const failure = survey.failure ?? (samples.failure?.reason === 'UNREACHABLE' && samples.failure);
   if (failure) return { tone: 'bad', label: failure.reason === 'UNAUTHENTICATED' ? 'Not signed in' : 'No answer', findings: [] };
   if (!answer || !(samples.answer || samples.failure)) return { tone: 'quiet', label: 'Checking', findings: [] };
   const failures = Object.entries({ ...answer.failures, ...(samples.failure && { metrics: samples.failure }) });
   const findings = [
-    ...(samples.answer ? ofThisNode(samples.answer.at(-1)) : []),
     ...ofNodes(answer),
+    ...(samples.answer ? ofMetrics(samples.answer.at(-1)) : []),
     ...ofGroups(answer),
     ...ofPipelines(answer),
     ...ofConnectors(answer),
@@ -38,21 +40,21 @@ function finding(tone, section, name, title, detail) {
   return { tone, section, title, detail, target: link(name === null ? [section] : [section, name]) };
 }
 
-function* ofThisNode({ health, offline, underReplicated, failedReplicas, coldTrouble, diskFreeBytes, diskTotalBytes }) {
+function* ofMetrics({ health, offline, underReplicated, failedReplicas, coldTrouble, diskFreeBytes, diskTotalBytes }) {
   if (health !== 'READY') {
     yield finding('bad', 'nodes', null, 'This node is not ready', ENGINE_STATES[health] ?? `Its engine's state is: ${words(health)}.`);
   }
   if (offline) {
-    yield finding('bad', 'topics', null, `${plural(offline, 'partition is', 'partitions are')} offline`, 'They can be neither read nor written.');
+    yield finding('bad', 'topics', null, `${plural(offline, 'partition is', 'partitions are')} offline`, 'Without a leader, a partition can be neither read nor written.');
   }
   if (failedReplicas) {
     yield finding('bad', 'topics', null, `${plural(failedReplicas, 'replica')} on this node cannot be opened`, "The node's log says why.");
   }
   if (coldTrouble) yield finding('bad', 'nodes', null, "This node's cold storage has a problem", coldTrouble);
   if (underReplicated) {
-    yield finding('warn', 'topics', null, `${plural(underReplicated, 'partition lacks', 'partitions lack')} a replica`, 'Not all of their copies are in sync.');
+    yield finding('warn', 'topics', null, `${plural(underReplicated, 'partition lacks', 'partitions lack')} a replica`, "A copy is out of sync. The count includes the engine's own topics.");
   }
-  if (health !== 'DISK_FULL' && diskFreeBytes < LOW_DISK * diskTotalBytes) {
+  if (health !== 'DISK_FULL' && diskFreeBytes < Math.min(LOW_DISK_SHARE * diskTotalBytes, LOW_DISK_BYTES)) {
     yield finding('warn', 'nodes', null, "This node's disk is nearly full", `${bytes(diskFreeBytes)} of ${bytes(diskTotalBytes)} are free.`);
   }
 }

@@ -6,6 +6,7 @@ const EVERY_MS = 2000;
 
 /** A slow answer is asked for less often, so that the console takes little of a busy server. */
 const REST_PER_WORK = 4;
+const LONGEST_REST_MS = 15_000;
 
 const watches = new Set();
 let paused = false;
@@ -53,7 +54,7 @@ export class Watch {
     }
     this.#busy = false;
     redraw();
-    const restMs = this.failure ? EVERY_MS : Math.max(this.#everyMs, REST_PER_WORK * (performance.now() - began));
+    const restMs = this.failure ? EVERY_MS : Math.max(this.#everyMs, Math.min(LONGEST_REST_MS, REST_PER_WORK * (performance.now() - began)));
     if (this.#repeats()) this.#timer = setTimeout(() => this.resume(), restMs);
   }
 

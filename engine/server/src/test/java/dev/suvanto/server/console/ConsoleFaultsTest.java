@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.openqa.selenium.Keys.ENTER;
 
 import dev.suvanto.OnError;
+import dev.suvanto.mirror.Mirror;
 import dev.suvanto.sql.Database;
 import dev.suvanto.sql.SqlSink;
 import dev.suvanto.streams.Pipeline;
@@ -72,6 +73,9 @@ class ConsoleFaultsTest extends BrowserCase {
       keep("pipeline-stopped");
       browser.press("gc");
       browser.sees(ROWS, "sink Retrying numbers → totals");
+      String source = "127.0.0.1:" + silent.getLocalPort();
+      site.engine.run(Mirror.from(source, "orders").named("from-kafka"));
+      browser.sees(ROWS, "from-kafka", "from " + source);
       keep("connectors");
     }
   }
@@ -92,7 +96,7 @@ class ConsoleFaultsTest extends BrowserCase {
     browser.sees("main", "Everything is healthy", "3 of 3");
 
     third.engine.close();
-    browser.sees(".findings", "1 partition is offline", "Node 3 is unreachable");
+    browser.sees(".findings", "Node 3 is unreachable", "1 partition is offline");
     keep("cluster-overview");
     browser.press("gn");
     browser.sees(ROWS, "Node 1 Up", "Node 2 Up", "Node 3 Unreachable");

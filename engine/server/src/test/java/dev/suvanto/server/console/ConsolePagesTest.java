@@ -110,7 +110,7 @@ class ConsolePagesTest extends BrowserCase {
     browser.open(site.page("groups/readers"));
     browser.sees(ROWS, "notes-0", "Open transaction");
     browser.click("Show transactions");
-    browser.sees(ROWS, "importer Open notes-0");
+    browser.sees(ROWS, "importer Open notes-0", "5 min");
     keep("transactions");
   }
 
@@ -127,7 +127,7 @@ class ConsolePagesTest extends BrowserCase {
     browser.click("prices");
     browser.sees(ROWS, "prices-0 In sync Node 1 epoch 0 1 0 2 2");
     browser.click("Settings");
-    browser.sees(".facts", "cleanup.policy compact stated", "durability disk");
+    browser.sees(".facts", "cleanup.policy compact stated", "durability disk", "268435456 256 MiB");
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.suvanto.samples.demo.Shop.Click;
 import dev.suvanto.samples.demo.Shop.Views;
 import java.util.HashMap;
 import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
@@ -28,6 +29,10 @@ final class ViewCounter extends AbstractBehavior<ViewCounter.Command> {
       implements Command {}
 
   private final Suvanto engine;
+
+  /** Keeps the table in memory between batches, each of which would otherwise load it again. */
+  private final Table<String, Views> loaded;
+
   private boolean dying;
 
   static Behavior<Command> create(String name) {
@@ -37,6 +42,7 @@ final class ViewCounter extends AbstractBehavior<ViewCounter.Command> {
   private ViewCounter(ActorContext<Command> context, String name) {
     super(context);
     engine = Suvanto.get(context.getSystem());
+    loaded = engine.table(Shop.VIEWS);
     var batches = context.messageAdapter(Delivery.<String, Click>type(), Arrived::new);
     engine.topic(Shop.CLICKS).group("counters").member(name).deliverTo(batches);
   }
@@ -47,6 +53,7 @@ final class ViewCounter extends AbstractBehavior<ViewCounter.Command> {
         .onMessage(Arrived.class, arrived -> onArrived(arrived.batch()))
         .onMessage(Loaded.class, loaded -> onLoaded(loaded.batch(), loaded.views()))
         .onMessage(Die.class, die -> onDie())
+        .onSignal(PostStop.class, stopped -> onStopped())
         .build();
   }
 
@@ -89,6 +96,11 @@ final class ViewCounter extends AbstractBehavior<ViewCounter.Command> {
             batch.fail(failure);
           }
         });
+    return this;
+  }
+
+  private Behavior<Command> onStopped() {
+    loaded.close();
     return this;
   }
 
