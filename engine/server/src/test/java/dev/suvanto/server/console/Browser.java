@@ -44,7 +44,9 @@ final class Browser implements AutoCloseable {
         "--disable-component-update",
         "--disable-sync",
         "--no-proxy-server",
-        "--host-resolver-rules=MAP " + OTHER_NAME + " 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        "--host-resolver-rules=MAP "
+            + OTHER_NAME
+            + " 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
     if (System.getProperty("user.name").equals("root")) {
       options.addArguments("--no-sandbox"); // Chromium does not start as root without it.
     }

@@ -89,7 +89,8 @@ class ConsoleFaultsTest extends BrowserCase {
     var third = site(node.formatted(freeAddress(), "off"));
     join(third.engine.ready());
     var admin = first.engine.admin();
-    Browser.eventually(() -> assertThat(join(admin.listNodes())).hasSize(3).allMatch(n -> n.voter()));
+    Browser.eventually(
+        () -> assertThat(join(admin.listNodes())).hasSize(3).allMatch(n -> n.voter()));
     join(admin.createTopic("copied", 6, Map.of("replicas", "3")));
     join(admin.createTopic("alone", 3, Map.of("replicas", "1")));
     browser.open(first.root());

@@ -106,7 +106,8 @@ class ConsoleRecordsTest extends BrowserCase {
   void aValueIsShownAsItWasWritten() {
     var site = site("");
     var notes = site.topic(text("notes"));
-    notes.send("exact", "{\"id\":9007199254740993,\"price\":1.10,\"tags\":[true,null],\"none\":{}}");
+    notes.send(
+        "exact", "{\"id\":9007199254740993,\"price\":1.10,\"tags\":[true,null],\"none\":{}}");
     notes.send("gone", null);
     join(notes.send("long", "x".repeat(50_000) + " the end"));
     var counts = site.topic(TopicSpec.of("counts", Codec.utf8(), Codec.int64()));

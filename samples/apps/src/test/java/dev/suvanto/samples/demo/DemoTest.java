@@ -44,7 +44,8 @@ class DemoTest {
     var printed = new ByteArrayOutputStream();
     var demo = new Demo(directory, new PrintStream(printed, true, UTF_8));
     var closing = new CompletableFuture<Void>();
-    var open = CompletableFuture.runAsync(() -> demo.stayOpen(closing), run -> new Thread(run).start());
+    var open =
+        CompletableFuture.runAsync(() -> demo.stayOpen(closing), run -> new Thread(run).start());
     try {
       var patience = await().atMost(Duration.ofSeconds(60));
       var address = Pattern.compile("http://127\\.0\\.0\\.1:\\d+/");
