@@ -485,6 +485,7 @@
                 <include>dev/suvanto/codec/*.java</include>
                 <include>dev/suvanto/admin/*.java</include>
                 <include>dev/suvanto/access/*.java</include>
+                <include>dev/suvanto/metrics/*.java</include>
                 <include>dev/suvanto/streams/*.java</include>
                 <include>dev/suvanto/streams/diagram/*.java</include>
                 <include>dev/suvanto/streams/job/*.java</include>
@@ -495,7 +496,7 @@
                 <include>dev/suvanto/kafka/*.java</include>
                 <include>dev/suvanto/sql/*.java</include>
                 <include>dev/suvanto/mirror/*.java</include>
-                <include>dev/suvanto/server/*.java</include>
+                <include>dev/suvanto/server/embedded/*.java</include>
                 <include>dev/suvanto/testkit/**/*.java</include>
                 <include>dev/suvanto/actors/**/*.java</include>
                 <include>dev/suvanto/persistence/**/*.java</include>

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 /**
  * The same groups as Kafka's clients use them, from any node. A group has either Kafka members or
  * the engine's own at one time, and one set of positions. Thread-safe, and no call blocks. A stage
- * fails with a {@link Fault} if the name is bad or the coordinator cannot decide, and is not
+ * fails with a {@code Fault} if the name is bad or the coordinator cannot decide, and is not
  * repeated if it may have had an effect.
  */
 public interface ClassicGroups {

@@ -4,7 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 
 /**
- * Fills a {@link Rewrite} a step at a time. For one thread at a time; steps block on the disk. One
+ * Fills a {@code Rewrite} a step at a time. For one thread at a time; steps block on the disk. One
  * that has thrown can only be closed. Closing leaves the rewrite its owner's to swap in or to
  * close.
  */
