@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.codec.CodecException;
 import dev.suvanto.streams.operator.Pair;
+import dev.suvanto.streams.state.Format;
 import dev.suvanto.streams.window.Windowed;
 import java.util.HexFormat;
+import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.kstream.WindowedSerdes;
 import org.junit.jupiter.api.Test;
@@ -41,6 +43,36 @@ class StoredFormsTest {
 
     assertThatThrownBy(() -> PAIRS.decode(bytes, 0, bytes.length))
         .isInstanceOf(CodecException.class);
+  }
+
+  @Test
+  void aMappedCodecHasTheFormatOfWhatItStores() {
+    Codec<Long> own =
+        new Codec<>() {
+          @Override
+          public byte[] encode(Long value) {
+            return Codec.int64().encode(Long.reverseBytes(value));
+          }
+
+          @Override
+          public Long decode(byte[] data, int start, int length) {
+            return Long.reverseBytes(Codec.int64().decode(data, start, length));
+          }
+
+          @Override
+          public String toString() {
+            return "int64, little-endian";
+          }
+        };
+
+    assertThat(
+            Stream.of(own, Codec.int64(), Codec.utf8(), Codec.json(String.class))
+                .map(codec -> Format.of(mapped(mapped(codec)))))
+        .containsExactly(Format.CUSTOM, Format.INT64, Format.UTF8, Format.JSON);
+  }
+
+  private static <T> Codec<T> mapped(Codec<T> codec) {
+    return codec.map(value -> value, value -> value);
   }
 
   @Test

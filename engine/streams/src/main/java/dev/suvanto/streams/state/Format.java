@@ -23,9 +23,9 @@ public enum Format {
       return CUSTOM;
     }
     // These codecs name themselves, as in "mapped(kryo(Order))".
-    String name = codec.toString().replace("mapped(", "");
+    String name = codec.toString().replace("mapped(", "").replaceFirst("[()].*", "");
     return Arrays.stream(values())
-        .filter(format -> name.startsWith(format.toString()))
+        .filter(format -> name.equals(format.toString()))
         .findFirst()
         .orElse(CUSTOM);
   }

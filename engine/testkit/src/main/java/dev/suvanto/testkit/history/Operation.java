@@ -1,7 +1,7 @@
 package dev.suvanto.testkit.history;
 
 import dev.suvanto.RefusedException;
-import java.util.concurrent.CompletionException;
+import dev.suvanto.actors.fault.Fault;
 
 /** Something that a client has asked for, and that is to be ended once. Thread-safe. */
 public sealed class Operation permits Write, Lookup, Claim, Unit {
@@ -25,7 +25,6 @@ public sealed class Operation permits Write, Lookup, Claim, Unit {
 
   /** Ends it as refused if the cause is a {@link RefusedException}, and otherwise as unknown. */
   public final void failed(Throwable cause) {
-    var inner = cause instanceof CompletionException ? cause.getCause() : cause;
-    end(inner instanceof RefusedException ? Outcome.REFUSED : Outcome.UNKNOWN);
+    end(Fault.unwrap(cause) instanceof RefusedException ? Outcome.REFUSED : Outcome.UNKNOWN);
   }
 }

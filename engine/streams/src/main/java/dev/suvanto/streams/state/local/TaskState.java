@@ -2,6 +2,7 @@ package dev.suvanto.streams.state.local;
 
 import dev.suvanto.actors.partition.LogPosition;
 import dev.suvanto.actors.stage.Cancellable;
+import dev.suvanto.actors.stage.Results;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.streams.state.StoreSpec;
 import dev.suvanto.streams.state.rows.StorePart;
@@ -11,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -69,20 +69,16 @@ public final class TaskState {
    * once, after the previous owner has been fenced. It completes on any thread.
    */
   public CompletionStage<Void> restore() {
-    var restoring =
-        opened.stream().map(each -> each.copy().restore().toCompletableFuture()).toList();
-    return CompletableFuture.allOf(
-            Stream.concat(restoring.stream(), storeShapes()).toArray(CompletableFuture<?>[]::new))
-        .thenRun(() -> hold(restoring.stream().map(CompletableFuture::join).toList()));
+    return Results.all(opened.stream().map(each -> each.copy().restore()))
+        .thenAcceptBoth(Results.all(storeShapes()), (restored, stored) -> hold(restored));
   }
 
-  private Stream<CompletableFuture<Void>> storeShapes() {
+  private Stream<CompletionStage<Void>> storeShapes() {
     return opened.stream()
         .flatMap(each -> Stream.of(each.spec().keys(), each.spec().values()))
         .flatMap(codec -> codec.shapes().stream())
         .filter(shape -> engine().shapes().find(shape.hash()).isEmpty())
-        .map(shape -> engine().node().catalog().registerShape(shape.hash(), shape.description()))
-        .map(CompletionStage::toCompletableFuture);
+        .map(shape -> engine().node().catalog().registerShape(shape.hash(), shape.description()));
   }
 
   private synchronized void hold(List<Copy.Restored> restored) {
@@ -197,9 +193,6 @@ public final class TaskState {
     offers.forEach(Cancellable::cancel);
     budget.move(heldBytes, 0);
     heldBytes = 0;
-    return CompletableFuture.allOf(
-        opened.stream()
-            .map(each -> each.copy().close().toCompletableFuture())
-            .toArray(CompletableFuture<?>[]::new));
+    return Results.all(opened.stream().map(each -> each.copy().close())).thenRun(() -> {});
   }
 }

@@ -1,5 +1,6 @@
 package dev.suvanto.streams.state.serving;
 
+import dev.suvanto.actors.stage.Results;
 import dev.suvanto.engine.producer.Partitioner;
 import dev.suvanto.streams.state.rows.StorePart;
 import java.util.ArrayList;
@@ -77,8 +78,8 @@ final class Search {
     var unused = page.whenComplete((done, failure) -> answers.forEach(each -> each.cancel(false)));
     answers.forEach(this::failsThePage);
     failsThePage(
-        CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
-            .thenApply(all -> merge(answers.stream().map(CompletableFuture::join).toList()))
+        Results.all(answers.stream())
+            .thenApply(this::merge)
             .thenAccept(
                 stoppedAt -> {
                   if (stoppedAt.isEmpty() && found.isEmpty() && !ifNothing.isEmpty()) {
