@@ -39,7 +39,7 @@ class BackupSimulationTest {
   private static final int RESTORES = 2;
 
   private static final Pattern EXPECTED =
-      Pattern.compile("another backup|engine is closed|engine stopped");
+      Pattern.compile("another backup|engine (is|has been) closed|engine stopped");
 
   @TempDir Path backups;
 

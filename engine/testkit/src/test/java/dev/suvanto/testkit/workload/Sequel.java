@@ -51,12 +51,22 @@ public final class Sequel {
             workload.topics(),
             workload.writers(),
             workload.transactionalWriters(),
-            workload.transformers(),
-            workload.consumers(),
+            workload.transformers().stream()
+                .map(each -> Transformer.of(each.from(), each.to()))
+                .toList(),
+            workload.consumers().stream().map(Sequel::steady).toList(),
             workload.tables(),
             List.of());
     new Run(calm, first, site, history).play();
     Checker.verify(Rewind.withJobsContinued(history), workload.seed(), replay);
+  }
+
+  /** With no late start and no fate, which would come in the middle of the audit. */
+  private static Consumer steady(Consumer consumer) {
+    return consumer
+        .group()
+        .map(group -> Consumer.member(consumer.topic(), group).commit(consumer.commit()))
+        .orElseGet(() -> Consumer.reader(consumer.topic()));
   }
 
   private static Rewind.Positions positionsIn(TestEngine test) {
