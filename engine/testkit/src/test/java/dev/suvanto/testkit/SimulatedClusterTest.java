@@ -109,7 +109,8 @@ class SimulatedClusterTest {
   @Test
   void aCutOneWayTakesAFollowerOutOfSyncUntilItIsMended() {
     var leader = leaderAfter("a");
-    var follower = other(leader);
+    // Not the founder, which leads the catalog: a node that cannot hear that one is itself dropped.
+    var follower = cluster.node(leader.equals(cluster.node(1)) ? 2 : 1);
 
     cluster.cut(follower, leader);
     var stored = leader.engine().topic(NOTES).send("k", "b").toCompletableFuture();
