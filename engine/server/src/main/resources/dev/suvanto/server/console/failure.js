@@ -31,7 +31,6 @@ export function failed(failure, section) {
   return h('section.card', { key: 'failure', role: 'alert' }, blank(picture, title,
     h('p', null, failure.message),
     isPassing(failure) && h('p', null, 'The console keeps trying.'),
-    failure.reason === 'DENIED' && h('p', null, 'An administrator can allow it with suvanto acl add.'),
     h('div.actions', null, failure.reason === 'NOT_FOUND'
       ? h('a.button', { href: link([section.id]) }, 'Back to ' + section.title.toLowerCase())
       : failure.reason !== 'INVALID' && retry)));

@@ -29,7 +29,7 @@ export function groupTable(grid, groups, limit = Infinity) {
       { title: 'Waiting on', class: 'prose', cell: waiting },
       { title: 'Members', class: 'number', by: group => group.members, cell: group => count(group.members) },
       { title: 'Stuck', class: 'number', by: group => group.stuckPartitions, cell: group => `${count(group.stuckPartitions)} of ${count(group.partitions)}` },
-      { title: 'Last progress', class: 'number', by: group => Date.parse(group.lastProgress) || null, cell: group => since(group.lastProgress) },
+      { title: 'Last progress', class: 'number', by: group => Date.parse(lastProgress(group)) || null, cell: group => since(lastProgress(group)) },
       { title: 'Lag', class: 'number', by: group => group.lag, cell: group => meter(count(group.lag), group.lag, greatest, group.stuckPartitions && 'bad') },
     ],
   });
@@ -37,4 +37,9 @@ export function groupTable(grid, groups, limit = Infinity) {
 
 function waiting({ worst }) {
   return worst && h('span.clamped', { title: worst.waitingOn }, waitWords(worst));
+}
+
+/** Partitions that go on must not hide how long one has stood still. */
+function lastProgress(group) {
+  return (group.stuckPartitions ? group.worst : group).lastProgress;
 }

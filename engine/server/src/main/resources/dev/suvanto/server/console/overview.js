@@ -31,7 +31,7 @@ function summary({ tone, label, findings, hidden }) {
   if (tone === 'good') {
     return notice('good', 'Everything is healthy', h('p.muted', null, 'Every node answers, every partition is in sync, and no group, pipeline or connector is stuck.'));
   }
-  if (hidden) return notice('quiet', label, h('p.muted', null, `You may not see the ${hidden.join(', ')}, so they are not checked.`));
+  if (hidden) return notice('quiet', label, h('p.muted', null, `You may not see the ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(hidden)}, so they are not checked.`));
   return findings.length > 0 && notice(tone, plural(findings.length, 'problem needs', 'problems need') + ' attention',
     h('ul.findings', null,
       findings.slice(0, MOST_FINDINGS).map(({ title, detail, target }) =>

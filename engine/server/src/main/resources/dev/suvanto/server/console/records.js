@@ -1,6 +1,5 @@
 // The record browser: by offset, time or key, a page at a time or following the end.
 
-import { link } from './address.js';
 import { read } from './api.js';
 import { h } from './dom.js';
 import { encodingFields, Entries, LIST } from './entries.js';
@@ -69,10 +68,7 @@ function paging(ask, entries, name, fields) {
   const button = (page, backward) => {
     const onward = backward === page.backward;
     const atEdge = onward ? !page.more : page.isFirst && fields.start === 'oldest';
-    const onclick = () => {
-      turn = { backward, cursor: onward ? page.next : page.start };
-      watch.refresh();
-    };
+    const onclick = () => watch.turn(() => (turn = { backward, cursor: onward ? page.next : page.start }));
     return h('button.button', { disabled: atEdge && backward, onclick }, backward ? 'Older' : 'Newer');
   };
   const view = page => {
@@ -98,7 +94,7 @@ function nothing({ more, scanned, backward, isFirst }, name, fields) {
   if (more) return blank('search', 'Not found yet', h('p', null, `None of ${count(scanned)} records has that key. Press ${backward ? 'Older' : 'Newer'} to search on.`));
   if (!isFirst) return blank('topics', backward ? 'No older records' : 'No newer records yet');
   if (fields.key) return blank('search', 'No record has that key');
-  if (fields.at || fields.partition) return blank('search', 'No records there', h('a.button', { href: link(['topics', name, 'records']) }, 'Show the newest'));
+  if (fields.at || fields.partition) return blank('search', 'No records there', h('p', null, 'Try another partition, or another start.'));
   return blank('topics', 'This topic has no records', h('p', null, 'This writes a file to it:'), command('produce', name, 'FILE'));
 }
 

@@ -27,13 +27,7 @@ export function rowListing({ ask, alone, nothing }) {
     if (alone && page.rows.length === 1) entries.open(page.rows[0]);
     return page;
   }, { everyMs: Infinity });
-  const turn = (label, disabled, move) => {
-    const onclick = () => {
-      move();
-      watch.refresh();
-    };
-    return h('button.button', { disabled, onclick }, label);
-  };
+  const turn = (label, disabled, move) => h('button.button', { disabled, onclick: () => watch.turn(move) }, label);
   const view = ({ rows, next, size }) => card('Rows',
     h('div.actions', null,
       quiet(size === undefined ? plural(rows.length, 'row') : plural(size, 'key') + ' in all'),

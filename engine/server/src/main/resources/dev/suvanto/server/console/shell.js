@@ -36,7 +36,7 @@ function body(section, { watch, view }) {
   if (watch.answer === undefined) {
     return watch.failure ? failed(watch.failure, section) : h('div.loading', { key: 'loading', role: 'status' }, 'Waiting for the server');
   }
-  return [watch.failure && outdated(watch), h('div.page', { key: 'page', class: watch.failure && 'stale' }, safely(() => view(watch.answer), section))];
+  return [watch.failure && outdated(watch), h('div.page', { key: 'page', class: watch.failure && 'stale', 'aria-busy': watch.turning }, safely(() => view(watch.answer), section))];
 }
 
 /** A fault in one page must not freeze the screen, which would pass for a quiet engine. */

@@ -7,15 +7,15 @@ import { bytes, count, duration, most, rate, sum, UNKNOWN } from './format.js';
 import { Grid } from './grid.js';
 import { badge, card, facts, figures, meter, notice, quiet, tabs } from './parts.js';
 import { survey } from './survey.js';
-import { healthBadge, isCompacted, measure } from './topics.js';
+import { firstRecords, healthBadge, isCompacted, measure } from './topics.js';
 import { Watch } from './watch.js';
 
 /** `current` is the tab's segment of the address, or null for the first. */
 export function topicTabs(name, current) {
   const topic = survey.answer?.topics?.find(each => each.name === name);
-  const tab = (label, segment) => [label, link(['topics', name, segment].filter(Boolean)), segment === current];
+  const tab = (label, segment, fields) => [label, link(['topics', name, segment].filter(Boolean), fields), segment === current];
   const hasTable = current === 'table' || (topic && isCompacted(topic.settings));
-  return tabs([tab('Partitions', null), tab('Records', 'records'), hasTable && tab('Table', 'table'), tab('Settings', 'settings')]);
+  return tabs([tab('Partitions', null), tab('Records', 'records', firstRecords(topic)), hasTable && tab('Table', 'table'), tab('Settings', 'settings')]);
 }
 
 export function topicPage(fields, name) {

@@ -10,6 +10,14 @@ import { badge, blank, card, command, meter, named, quiet } from './parts.js';
 import { redraw } from './screen.js';
 import { Watch } from './watch.js';
 
+/** The API reads no more partitions than this together. */
+const MOST_MERGED = 1024;
+
+/** The fields with which a topic's records open. */
+export function firstRecords(topic) {
+  return { partition: topic?.partitionCount > MOST_MERGED ? 0 : null };
+}
+
 /** The totals of a topic's description. */
 export function measure({ partitions }, before) {
   const logs = partitions.flatMap(partition => partition.log ?? []);
@@ -68,7 +76,7 @@ function table(grid, rows) {
       { title: 'Offsets', class: 'number', by: row => row.offsets, cell: row => count(row.offsets) },
       { title: 'Rate', class: 'number', by: row => row.rate, cell: row => rate(row.rate) },
       { title: 'Size', class: 'number', by: row => row.size, cell: row => meter(bytes(row.size), row.size, largest) },
-      { title: 'Browse', class: 'number', cell: row => h('a', { href: link(['topics', row.name, 'records']) }, 'Records') },
+      { title: 'Browse', class: 'number', cell: row => h('a', { href: link(['topics', row.name, 'records'], firstRecords(row)) }, 'Records') },
     ],
   });
 }

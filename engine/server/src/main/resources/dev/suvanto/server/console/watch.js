@@ -39,11 +39,25 @@ export class Watch {
     return !watches.has(this);
   }
 
+  /** Whether the user is waiting for another page of the answer. */
+  get turning() {
+    return this.#busy && this.#everyMs === Infinity;
+  }
+
+  /** Makes a change that `load` heeds, and loads. One is made at a time. */
+  turn(change) {
+    if (this.#busy) return;
+    change();
+    this.refresh();
+    redraw();
+  }
+
   async refresh() {
     if (this.#busy || this.ended) return;
     this.#busy = true;
     clearTimeout(this.#timer);
     const began = performance.now();
+    const isFirst = this.answer === undefined;
     try {
       this.answer = await this.#load(this.answer, this);
       this.answeredAt = new Date();
@@ -54,7 +68,8 @@ export class Watch {
     }
     this.#busy = false;
     redraw();
-    const restMs = this.failure ? EVERY_MS : Math.max(this.#everyMs, Math.min(LONGEST_REST_MS, REST_PER_WORK * (performance.now() - began)));
+    const earnedMs = isFirst ? 0 : Math.min(LONGEST_REST_MS, REST_PER_WORK * (performance.now() - began));
+    const restMs = this.failure ? EVERY_MS : Math.max(this.#everyMs, earnedMs);
     if (this.#repeats()) this.#timer = setTimeout(() => this.resume(), restMs);
   }
 

@@ -148,6 +148,12 @@ class ConsolePagesTest extends BrowserCase {
     Browser.eventually(() -> assertThat(browser.texts(ROWS + " a")).containsExactly("wide-2999"));
     browser.press("x");
     browser.sees("main", "Nothing matches the filter");
+
+    browser.sees(".heading", "Healthy");
+    browser.click("Records");
+    browser.sees("main", "No records there");
+    browser.fill("[name=partition]", String.valueOf(written), ENTER);
+    browser.sees(ROWS, "key value");
   }
 
   @Test

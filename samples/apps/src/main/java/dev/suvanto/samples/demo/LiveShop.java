@@ -50,11 +50,13 @@ final class LiveShop {
     Adapter.spawn(system, ViewCounter.create("ben"), "ben");
     Adapter.spawn(system, ViewCounter.create("cy"), "cy");
     orders.group("shipping").member("warehouse").forEach(entry -> {});
-    orders
-        .group("billing")
-        .member("biller")
-        .onError(OnError.stopPartition().retries(1))
-        .forEach(entry -> charge(requireNonNull(entry.value())));
+    var biller =
+        orders
+            .group("billing")
+            .member("biller")
+            .onError(OnError.stopPartition().retries(1))
+            .forEach(entry -> charge(requireNonNull(entry.value())));
+    await(biller.whenStopped());
     await(engine.run(Sales.pipeline()).started());
 
     waves(400, () -> Shop.click(ThreadLocalRandom.current()))
