@@ -174,6 +174,20 @@ class ClusterLifeTest {
     assertThatThrownBy(() -> join(engine.ready())).hasMessageContaining("already belongs");
   }
 
+  @Test
+  void anotherClustersDirectoryIsRefusedByAHostWithNoSeeds() {
+    var stranger = host(1, stored("other") + FOUND);
+    shutDown(joinCluster(stranger, stranger));
+    var first = host(0, stored("0") + FOUND);
+    joinCluster(first, first);
+
+    var misplaced = host(2, stored("other"));
+    var engine = Suvanto.get(misplaced);
+    Cluster.get(misplaced).join(Cluster.get(first).selfAddress());
+
+    assertThatThrownBy(() -> join(engine.ready())).hasMessageContaining("another cluster");
+  }
+
   private Suvanto open(int node, String directory, String more) {
     var seeds = IntStream.range(0, 3).mapToObj(seed -> '"' + address(seed) + '"').toList();
     var settings =

@@ -15,8 +15,9 @@ import java.util.function.Function;
 
 /**
  * Decides, before anything is written, whether a data directory may take part in the cluster that
- * its seeds belong to. A founder and an old member hear every seed out first. An empty directory
- * that is only to join has nothing to protect, and nothing to wait for.
+ * its seeds belong to. A founder and an old member hear every seed out first. An empty founder may
+ * be a wiped member, so for it a seed's silence is no answer. An empty directory that is only to
+ * join has nothing to protect, and nothing to wait for.
  */
 final class Admission {
   /** What to do with the directory. */
@@ -28,19 +29,21 @@ final class Admission {
 
   private final Standing standing;
   private final boolean founding;
+  private final boolean needsEveryAnswer;
   private final NodeAddress self;
   private final Map<NodeAddress, Hint> hints = new TreeMap<>();
 
   /** Throws a {@link Fault} for a lone node's directory that is not to found the cluster. */
-  Admission(Standing standing, boolean loneNode, boolean found, NodeAddress self) {
-    if (loneNode && !found) {
+  Admission(Standing standing, boolean loneNode, MemberSettings settings, NodeAddress self) {
+    if (loneNode && !settings.found()) {
       throw refused(
           "This data directory holds a lone node's data, which cannot be merged into another cluster",
           "To make it the first node of a new cluster, start it once with suvanto.cluster.found (--found). To join an existing one, use an empty directory.");
     }
     this.standing = standing;
     this.self = self;
-    founding = found && !standing.clustered();
+    founding = settings.found() && !standing.clustered();
+    needsEveryAnswer = founding && !loneNode && settings.awaitSeeds();
   }
 
   Footing footing() {
@@ -48,6 +51,16 @@ final class Admission {
       return Footing.MEMBER;
     }
     return founding ? Footing.FOUNDING : Footing.NONE;
+  }
+
+  /** Whether the verdict depends on what the peers belong to. */
+  boolean asksPeers() {
+    return founding || standing.clusterId().isPresent();
+  }
+
+  /** The seeds that it will wait for, however long that takes. */
+  List<NodeAddress> awaited(List<NodeAddress> seeds) {
+    return seeds.stream().filter(seed -> needsEveryAnswer && !hints.containsKey(seed)).toList();
   }
 
   void heard(NodeAddress from, Hint hint) {
@@ -77,7 +90,7 @@ final class Admission {
               "Run the same version on every node.");
         }
       }
-      return heardAll ? Verdict.FOUND : Verdict.WAIT;
+      return heardAll && awaited(seeds).isEmpty() ? Verdict.FOUND : Verdict.WAIT;
     }
     var own = standing.clusterId();
     if (own.isEmpty() || hints.values().stream().anyMatch(hint -> hint.clusterId().equals(own))) {

@@ -94,6 +94,7 @@ public final class CatalogCopy {
         List.of(),
         List.of(),
         List.of(),
-        List.of());
+        List.of(),
+        false);
   }
 }

@@ -98,7 +98,7 @@ final class MemberActor implements Actor<Command> {
   private void readFiles() throws IOException {
     stored = new StoredLog(folder, desk.hasLogs());
     var standing = stored.standing();
-    admission = new Admission(standing, stored.isLoneNode(), settings.found(), peers.self());
+    admission = new Admission(standing, stored.isLoneNode(), settings, peers.self());
     standing.clusterId().ifPresent(peers::belongTo);
     standing.addresses().forEach(peers::learn);
     admitByMs = nowMs() + settings.graceMs();
@@ -168,14 +168,23 @@ final class MemberActor implements Actor<Command> {
   }
 
   private void admit(Admission judge, StoredLog log) throws IOException {
-    if (judge.footing() == Footing.FOUNDING && !peers.areFound()) {
-      awaitPeers();
+    if (judge.asksPeers() && !peers.areFound()) {
+      // Having nobody to ask yet does not mean that there is no other cluster.
+      admitByMs = nowMs() + settings.graceMs();
+      warn(
+          "This node has not started yet, as it cannot tell which cluster the other members belong to until its ActorSystem has joined a Pekko Cluster. Check pekko.cluster.seed-nodes.");
       return;
     }
     var seeds = peers.given();
     var verdict = judge.judge(seeds, peers::outage, nowMs() >= admitByMs);
     if (verdict == Admission.Verdict.WAIT) {
       seeds.stream().filter(asked::add).forEach(seed -> peers.send(seed, new Seek()));
+      var awaited = judge.awaited(seeds);
+      if (!awaited.isEmpty()) {
+        warn(
+            "This node has not founded a cluster yet, as %s have not answered, and may belong to one. Start them, or take them out of the seeds."
+                .formatted(awaited));
+      }
       return;
     }
     var files = RaftFiles.open(log, identityIfNew, reservedBytes);
@@ -202,14 +211,10 @@ final class MemberActor implements Actor<Command> {
     stored = null;
   }
 
-  /** A founder that has nobody to ask yet must not take that for there being no cluster. */
-  private void awaitPeers() {
-    admitByMs = nowMs() + settings.graceMs();
+  private void warn(String why) {
     if (nowMs() >= nextWarningMs) {
       nextWarningMs = nowMs() + settings.callTimeoutMs();
-      LoggerFactory.getLogger(MemberActor.class)
-          .warn(
-              "This node has not founded a cluster yet, as it cannot tell whether there is one until its ActorSystem has joined a Pekko Cluster. Check pekko.cluster.seed-nodes.");
+      LoggerFactory.getLogger(MemberActor.class).warn(why);
     }
   }
 

@@ -6,6 +6,7 @@ import com.typesafe.config.ConfigException;
 /** The settings that the catalog needs only in a cluster. See {@code catalog.conf}. */
 record MemberSettings(
     boolean found,
+    boolean awaitSeeds,
     String rack,
     boolean stores,
     long graceMs,
@@ -23,6 +24,7 @@ record MemberSettings(
     var settings =
         new MemberSettings(
             config.getBoolean("suvanto.cluster.found"),
+            config.getBoolean("suvanto.cluster.await-seeds"),
             config.getString(RACK),
             config.getBoolean("suvanto.cluster.stores"),
             2 * millis(config, "suvanto.cluster.link.timeout"),

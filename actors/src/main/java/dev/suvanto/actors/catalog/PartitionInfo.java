@@ -17,6 +17,8 @@ import java.util.stream.Stream;
  * @param uncertain held it, but then stopped uncleanly under {@code memory} durability
  * @param removing the replicas that go once all the others are in sync
  * @param logs what the replicas have reported, while {@link #comparingLogs}
+ * @param awaitsForce set when forces become all that its promises rest on, until its leader has
+ *     seen the earlier records forced. Meanwhile it is as little trusted as under {@code memory}
  */
 public record PartitionInfo(
     int leader,
@@ -28,7 +30,8 @@ public record PartitionInfo(
     List<Integer> electable,
     List<Integer> uncertain,
     List<Integer> removing,
-    List<LogSummary> logs) {
+    List<LogSummary> logs,
+    boolean awaitsForce) {
 
   public static final int NO_LEADER = -1;
 

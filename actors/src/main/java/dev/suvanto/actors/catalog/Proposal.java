@@ -48,6 +48,7 @@ import java.util.UUID;
  * 12 note voters       list of uuid
  * 13 alter in sync     session | list of (uuid topic | int32 index | int32 leader epoch
  *                                         int32 partition epoch | list of session)
+ *                      an empty list of sessions confirms a force
  * 14 report lost       int32 node | uuid topic | int32 index
  * 15 report log        session | uuid topic | int32 index | int32 leader epoch | log
  * 16 reassign          list of (uuid topic | int32 index | int32 partition epoch | ids)

@@ -22,10 +22,14 @@ sealed interface ReplicaChange extends Change {
             change.index(),
             partition -> {
               var before = partition.before();
-              if (before.leader() == by.nodeId()
-                  && before.leaderEpoch() == change.leaderEpoch()
-                  && before.partitionEpoch() == change.partitionEpoch()
-                  && next.contains(before.leader())
+              if (before.leader() != by.nodeId()
+                  || before.leaderEpoch() != change.leaderEpoch()
+                  || before.partitionEpoch() != change.partitionEpoch()) {
+                return;
+              }
+              if (next.isEmpty()) {
+                partition.awaitForce(false);
+              } else if (next.contains(before.leader())
                   && change.inSync().stream().allMatch(member -> admits(state, before, member))) {
                 partition.setInSync(next);
               }
@@ -81,7 +85,9 @@ sealed interface ReplicaChange extends Change {
     public CatalogState applyTo(CatalogState state) {
       var topic = topicIn(state);
       var before = topic.partitions().get(index);
-      boolean mayHaveLost = !topic.settings().diskDurability() && before.replicas().size() > 1;
+      boolean mayHaveLost =
+          (!topic.settings().diskDurability() || before.awaitsForce())
+              && before.replicas().size() > 1;
       return new Revision(state)
           .revise(
               topicId,

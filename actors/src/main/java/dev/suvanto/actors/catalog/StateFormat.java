@@ -18,8 +18,9 @@ import java.util.Optional;
  * roles      1 if it votes, plus 2 if the host and port of its Kafka listener follow
  * address    flag, (text host | int32 port)
  * topic      uuid id | text name | settings | list of partition | flag keys moved
- * partition  int32 leader | int32 leader epoch | int32 partition epoch | int8 minimum in sync
+ * partition  int32 leader | int32 leader epoch | int32 partition epoch | int8 minimum
  *            five ids (replicas, in sync, electable, uncertain, removing) | list of log
+ * minimum    the minimum in sync, negated while the partition awaits a force
  * ids        list of int32
  * log        int32 node | int32 last epoch | list of int64
  * </pre>
@@ -70,7 +71,8 @@ final class StateFormat {
 
   private static void writePartition(Encoder out, PartitionInfo partition) {
     out.int32(partition.leader()).int32(partition.leaderEpoch());
-    out.int32(partition.partitionEpoch()).int8(partition.minInSync());
+    out.int32(partition.partitionEpoch());
+    out.int8(partition.awaitsForce() ? -partition.minInSync() : partition.minInSync());
     writeIds(out, partition.replicas());
     writeIds(out, partition.inSync());
     writeIds(out, partition.electable());
@@ -125,17 +127,22 @@ final class StateFormat {
   }
 
   private static PartitionInfo readPartition(Decoder in) {
+    int leader = in.int32();
+    int leaderEpoch = in.int32();
+    int partitionEpoch = in.int32();
+    byte minimum = (byte) in.int8();
     return new PartitionInfo(
-        in.int32(),
-        in.int32(),
-        in.int32(),
-        in.int8(),
+        leader,
+        leaderEpoch,
+        partitionEpoch,
+        Math.abs(minimum),
         readIds(in),
         readIds(in),
         readIds(in),
         readIds(in),
         readIds(in),
-        in.list(StateFormat::readLog));
+        in.list(StateFormat::readLog),
+        minimum < 0);
   }
 
   private static NodeInfo readNode(Decoder in) {

@@ -34,13 +34,14 @@ final class Succession {
   private boolean named;
   private boolean fenced;
   private int minInSync;
+  private boolean awaitsForce;
 
   Succession(
       PartitionInfo before,
       TopicSettings settings,
       boolean forcesSuffice,
       Map<Integer, NodeInfo> nodes) {
-    this.forcesSuffice = forcesSuffice;
+    this.forcesSuffice = forcesSuffice && !before.awaitsForce();
     this.before = before;
     this.settings = settings;
     this.nodes = nodes;
@@ -52,6 +53,7 @@ final class Succession {
     logs = new ArrayList<>(before.logs());
     leader = before.leader();
     minInSync = before.minInSync();
+    awaitsForce = before.awaitsForce();
   }
 
   /** A new partition. Its log is empty, so every replica holds it. */
@@ -65,7 +67,7 @@ final class Succession {
             : List.of();
     int leader = up.isEmpty() ? NO_LEADER : up.get(0);
     return new PartitionInfo(
-        leader, 0, 0, minInSync, replicas, up, waiting, List.of(), List.of(), List.of());
+        leader, 0, 0, minInSync, replicas, up, waiting, List.of(), List.of(), List.of(), false);
   }
 
   PartitionInfo before() {
@@ -130,6 +132,11 @@ final class Succession {
   /** Raises the partition epoch whatever else happens, so that no request in flight can hold. */
   void fence() {
     fenced = true;
+  }
+
+  void awaitForce(boolean awaits) {
+    awaitsForce = awaits;
+    fence();
   }
 
   void report(LogSummary log) {
@@ -273,6 +280,7 @@ final class Succession {
         electable,
         uncertain,
         removing,
-        logs);
+        logs,
+        awaitsForce);
   }
 }

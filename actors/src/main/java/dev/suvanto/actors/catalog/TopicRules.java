@@ -7,6 +7,7 @@ import dev.suvanto.actors.catalog.Change.IfPresent;
 import dev.suvanto.actors.fault.Fault;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Decides whether a topic may be made or changed, and where its partitions live. */
 final class TopicRules {
@@ -64,9 +65,6 @@ final class TopicRules {
     if (settings.equals(topic.settings())) {
       return state;
     }
-    if (settings.diskDurability() && !topic.settings().diskDurability()) {
-      checkHoldersPresent(state, topic);
-    }
     var partitions =
         topic.partitions().stream()
             .map(
@@ -79,7 +77,9 @@ final class TopicRules {
     if (settings.nodesNeeded() > topic.settings().nodesNeeded()) {
       checkReplicas(state, altered);
     }
-    return state.withTopic(altered);
+    return settings.diskDurability() && !topic.settings().diskDurability()
+        ? awaitingForce(state.withTopic(altered), altered)
+        : state.withTopic(altered);
   }
 
   static CatalogState addPartitions(CatalogState state, AddPartitions add) {
@@ -141,20 +141,15 @@ final class TopicRules {
   }
 
   /**
-   * Under {@code disk} durability a replica is trusted after any restart. One that is away may have
-   * lost what it had not forced under {@code memory}.
+   * Under {@code disk} durability a replica is trusted after any restart, but it may yet lose what
+   * it has not forced under {@code memory}. The same goes for the decisions on those records.
    */
-  private static void checkHoldersPresent(CatalogState state, TopicInfo topic) {
-    for (var partition : topic.partitions()) {
-      for (int node : partition.electable()) {
-        if (partition.replicas().size() > 1 && state.node(node).filter(NodeInfo::up).isEmpty()) {
-          throw new Fault(
-              Fault.Kind.CONFLICT,
-              "Topic '%s' cannot change to disk durability while node %s is away: that node could be elected, and may have lost records that it had not forced. The topic is unchanged. Bring the node back, or remove it."
-                  .formatted(topic.name(), node));
-        }
-      }
-    }
+  private static CatalogState awaitingForce(CatalogState state, TopicInfo topic) {
+    var revision = new Revision(state);
+    Stream.concat(Stream.of(topic), state.topic(PartitionId.TRANSACTIONS).stream())
+        .flatMap(each -> each.partitionIds().stream())
+        .forEach(id -> revision.revise(id.topicId(), id.index(), at -> at.awaitForce(true)));
+    return revision.done();
   }
 
   private static void checkCount(String name, int partitions) {

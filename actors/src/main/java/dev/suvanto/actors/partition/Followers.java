@@ -49,6 +49,10 @@ final class Followers {
   private final Backoff backoff = new Backoff(100, 5_000);
   private PartitionInfo info;
   private long noProposalBeforeMs = Long.MIN_VALUE;
+
+  /** Where the log ended when a partition epoch that awaits a force began. */
+  private long awaitedOffset;
+
   private boolean proposing;
   private boolean dismissed;
 
@@ -73,9 +77,18 @@ final class Followers {
       // An earlier leader may have promised that every in-sync replica keeps this on disk.
       force(replica.log().durableOffset());
     }
+    beginPartitionEpoch();
+  }
+
+  private void beginPartitionEpoch() {
+    if (info.awaitsForce()) {
+      awaitedOffset = replica.log().endOffset();
+      force(awaitedOffset);
+    }
   }
 
   void assign(Assignment assignment) {
+    boolean changed = assignment.info().partitionEpoch() != info.partitionEpoch();
     info = assignment.info();
     for (var seat : List.copyOf(seats)) {
       if (!host.linkTo(seat.node, assignment).equals(Optional.of(seat.link))) {
@@ -90,6 +103,9 @@ final class Followers {
         link.ifPresent(present -> seats.add(new Seat(node, present)));
         inSync.linkIsDown(node, link.map(Link::isDown).orElse(true));
       }
+    }
+    if (changed) {
+      beginPartitionEpoch();
     }
     seats.forEach(Seat::prompt);
   }
@@ -186,7 +202,8 @@ final class Followers {
       return;
     }
     long nowMs = clock.monotonicMs();
-    if (!proposing && inSync.wantsChange(replica.highWatermark(), nowMs)) {
+    boolean forced = info.awaitsForce() && allHaveForced(awaitedOffset);
+    if (!proposing && (forced || inSync.wantsChange(replica.highWatermark(), nowMs))) {
       if (nowMs < noProposalBeforeMs) {
         alarm.ringWithin(noProposalBeforeMs - nowMs);
       } else {
@@ -212,7 +229,10 @@ final class Followers {
     if (cluster == null) {
       return;
     }
-    var change = inSync.propose(replica.id(), replica.highWatermark(), nowMs);
+    var change =
+        inSync.wantsChange(replica.highWatermark(), nowMs)
+            ? inSync.propose(replica.id(), replica.highWatermark(), nowMs)
+            : inSync.confirmForce(replica.id());
     proposing = true;
     cluster.inSyncChanges().submit(change, known -> later(() -> onAnswer(change, known)));
   }

@@ -222,6 +222,16 @@ public final class InSyncSet {
         partition.topicId(), partition.index(), info.leaderEpoch(), info.partitionEpoch(), members);
   }
 
+  /** Ends the partition's wait for a force, and leaves the set as it is. */
+  public InSyncChange confirmForce(PartitionId partition) {
+    return new InSyncChange(
+        partition.topicId(),
+        partition.index(),
+        info.leaderEpoch(),
+        info.partitionEpoch(),
+        List.of());
+  }
+
   /** No proposal can take effect any more, and the result has been {@link #assign}ed. */
   public void settled() {
     followers.forEach(follower -> follower.joining = false);

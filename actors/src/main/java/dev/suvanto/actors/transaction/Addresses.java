@@ -12,7 +12,7 @@ final class Addresses {
   static final int PARTITIONS = 8;
 
   /** Keeps these ids apart from those that idempotent producers take from the catalog. */
-  private static final long FIRST_PRODUCER_ID = 1L << 48;
+  private static final long FIRST_PRODUCER_ID = 1L << (Transactions.OWNER_SHIFT - 1);
 
   private static final int MAX_ID_LENGTH = 512;
   private static final Pattern ID = Pattern.compile("\\P{Cc}{1," + MAX_ID_LENGTH + "}");

@@ -93,7 +93,8 @@ public final class TransactionService
   }
 
   @Override
-  public CompletionStage<ProducerEpoch> register(String id, Terms terms, OptionalLong previousId) {
+  public CompletionStage<ProducerEpoch> register(
+      String id, Terms terms, OptionalLong previousId, long ownerMark) {
     long maxMs = desks().parts.settings().maxTimeoutMs();
     if (terms.timeoutMs() < 1 || terms.timeoutMs() > maxMs) {
       return failedFuture(
@@ -108,7 +109,7 @@ public final class TransactionService
             home ->
                 catalog
                     .newProducerId()
-                    .thenApply(unique -> Addresses.producerId(id, unique))
+                    .thenApply(unique -> ownerMark + Addresses.producerId(id, unique))
                     .thenApply(fresh -> new Petition.Register(id, terms, home, previousId, fresh)))
         .thenCompose(this::change)
         .thenApply(word -> ((Word.Registered) word).producer());

@@ -16,14 +16,24 @@ import java.util.concurrent.CompletionStage;
  * OUTCOME_UNKNOWN} may a commit have taken effect.
  */
 public interface Transactions {
+  /** The bits of a producer id from this one up are left to say whose it is. */
+  int OWNER_SHIFT = 44;
+
   /**
    * Gives a producer a new producer id, at epoch 0. It completes once the id's last transaction is
    * committed or aborted everywhere, and whoever ran it is fenced.
    *
    * @param previousId the caller's last producer id, if it only wants a fresh start. It is then
    *     fenced if the id has a successor. Without one, the caller is the successor.
+   * @param ownerMark is added to the new id; see {@link #OWNER_SHIFT}
    */
-  CompletionStage<ProducerEpoch> register(String id, Terms terms, OptionalLong previousId);
+  CompletionStage<ProducerEpoch> register(
+      String id, Terms terms, OptionalLong previousId, long ownerMark);
+
+  /** For a producer whose id says nothing of its owner. */
+  default CompletionStage<ProducerEpoch> register(String id, Terms terms, OptionalLong previousId) {
+    return register(id, terms, previousId, 0);
+  }
 
   /** Lets a producer write to partitions and stage positions in groups, and opens a transaction. */
   CompletionStage<Void> enlist(String id, ProducerEpoch producer, Participants participants);

@@ -56,7 +56,11 @@ public final class CatalogCluster {
           scheduler.newStage(
               lane -> lane == Lane.DISK ? scheduler.random().nextInt(maxDiskDelayMs + 1) : 0);
       var config =
-          ConfigFactory.parseString(settings + "\nsuvanto.cluster.found = " + found)
+          ConfigFactory.parseString(
+                  "suvanto.cluster.await-seeds = off\n"
+                      + settings
+                      + "\nsuvanto.cluster.found = "
+                      + found)
               .withFallback(DEFAULTS);
       var others = seeds.stream().filter(seed -> !seed.equals(address)).toList();
       network = wires.join(stage, address, others, config);

@@ -22,6 +22,8 @@ import org.junit.jupiter.api.Test;
 
 /** Which directories may found or join which cluster. */
 class ClusterFoundingTest {
+  private static final String AWAIT_SEEDS = "suvanto.cluster.await-seeds = on";
+
   private final CatalogCluster cluster = new CatalogCluster(1);
 
   private RaftCatalog openAlone(CatalogCluster.Host host) {
@@ -120,6 +122,39 @@ class ClusterFoundingTest {
         .allSatisfy(at -> assertThat(at.inSync()).containsExactlyInAnyOrder(2, 3, 4));
     cluster.host(2).kill();
     cluster.await(first.catalog.createTopic("with-its-vote", 1, Map.of()));
+  }
+
+  @Test
+  void aWipedFounderThatReachesNoMemberWaitsAndIsThenRefused() {
+    var first = cluster.grow(3).host(1);
+    cluster.running().forEach(CatalogCluster.Host::kill);
+    first.wipe();
+    first.settings = AWAIT_SEEDS;
+    cluster.host(2).wipe();
+    cluster.host(2).launch(false);
+
+    var started = first.launch(true).catalog.started();
+    cluster.scheduler.advance(Duration.ofMinutes(2));
+    assertThat(started.toCompletableFuture()).isNotDone();
+
+    cluster.host(3).launch(false);
+    cluster.assertFails(started, CONFLICT, "told to found", "already belongs");
+  }
+
+  @Property(tries = 10, seed = "3")
+  void aFounderThatAwaitsItsSeedsFoundsWhenTheLastHasStarted(@ForAll long seed) {
+    var fresh = new CatalogCluster(seed);
+    fresh.host(1).settings = AWAIT_SEEDS;
+    for (int number = 1; number <= 3; number++) {
+      fresh.scheduler.advance(Duration.ofMillis(fresh.scheduler.random().nextInt(60_000)));
+      fresh.host(number).launch(number == 1);
+    }
+
+    var founded = fresh.host(1).catalog.started().toCompletableFuture();
+    assertThat(fresh.until("it founds", founded::isDone)).isLessThan(Duration.ofSeconds(5));
+    assertThat(fresh.running())
+        .extracting(CatalogCluster.Host::id)
+        .containsExactlyInAnyOrder(1, 2, 3);
   }
 
   @Test

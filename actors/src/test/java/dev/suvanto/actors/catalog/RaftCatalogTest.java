@@ -50,7 +50,17 @@ class RaftCatalogTest {
         .hasSize(3)
         .containsOnly(
             new PartitionInfo(
-                1, 2, 2, 1, List.of(1), List.of(1), List.of(), List.of(), List.of(), List.of()));
+                1,
+                2,
+                2,
+                1,
+                List.of(1),
+                List.of(1),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                false));
     assertThat(node.topic("__own").partitions().get(1).leaderEpoch()).isEqualTo(2);
   }
 

@@ -10,6 +10,8 @@ import dev.suvanto.actors.catalog.NodeChange.Remove;
 import dev.suvanto.actors.catalog.ReplicaChange.AlterInSync;
 import dev.suvanto.actors.catalog.ReplicaChange.ReportLog;
 import dev.suvanto.actors.catalog.ReplicaChange.ReportLost;
+import dev.suvanto.actors.network.Decoder;
+import dev.suvanto.actors.network.Encoder;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -84,16 +86,33 @@ class SuccessionTest {
   }
 
   @Test
-  void changingToDiskDurabilityDoesNotVouchForAReplicaThatIsAway() {
+  void changingToDiskDurabilityDoesNotVouchForAReplicaThatHasJustLostPower() {
     create("durability", "memory");
-    List.of(a, b).forEach(node -> ledger.mark(node, UNREACHABLE));
-    var toDisk = new Change.AlterTopic("t", Map.of(), Set.of("durability"));
-
-    assertThatThrownBy(() -> ledger.apply(toDisk)).hasMessageContaining("node " + b + " is away");
+    ledger.mark(a, UNREACHABLE);
+    ledger.apply(new Change.AlterTopic("t", Map.of(), Set.of("durability")));
+    var out = new Encoder();
+    StateFormat.write(out, ledger.state);
+    ledger.state = StateFormat.read(new Decoder(out.toBytes()));
 
     ledger.restart(b, false);
-    ledger.apply(toDisk);
+
     assertThat(partition().electable()).isEmpty();
+    assertThat(partition().uncertain()).containsExactly(b);
+  }
+
+  @Test
+  void replicasAreTrustedOnceTheLeaderHasSeenTheOldRecordsForced() {
+    create("durability", "memory");
+    ledger.mark(a, UNREACHABLE);
+    var early = partition();
+    ledger.apply(new Change.AlterTopic("t", Map.of(), Set.of("durability")));
+    alter(early);
+    assertThat(partition().awaitsForce()).isTrue();
+
+    alter(partition());
+    ledger.restart(b, false);
+
+    assertThat(partition().electable()).containsExactly(b);
   }
 
   @Test

@@ -11,6 +11,8 @@ import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.persistence.batch.Origin;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,6 +91,24 @@ class FailoverTest {
     assertThat(nodes.leader()).isSameAs(b);
     nodes.awaitInSync(2);
     assertThat(nodes.leader().read()).containsExactly("0", "1", "2", "3");
+  }
+
+  @Test
+  void aChangeToDiskDurabilityIsTrustedOnlyOnceEveryReplicaHasForced() {
+    create("durability=memory", "flush.ms=3600000");
+    nodes.write("0", "1");
+    c.stage.stallDisk();
+
+    nodes.cluster.await(a.host.catalog.alterTopic("t", Map.of(), Set.of("durability")));
+    nodes.pass(ofSeconds(1));
+    assertThat(nodes.info().awaitsForce()).isTrue();
+    c.stage.resumeDisk();
+    nodes.until("all have forced", () -> !nodes.info().awaitsForce());
+
+    nodes.all().forEach(Peer::losePower);
+    nodes.all().stream().filter(peer -> peer != c).forEach(Peer::launch);
+    nodes.awaitInSync(2);
+    assertThat(nodes.leader().read()).containsExactly("0", "1");
   }
 
   @Test

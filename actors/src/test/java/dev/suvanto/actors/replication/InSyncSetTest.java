@@ -136,7 +136,8 @@ class InSyncSetTest {
         List.of(),
         List.of(),
         List.of(),
-        List.of());
+        List.of(),
+        false);
   }
 
   private static Reach at(int partitionEpoch, long offset) {

@@ -88,7 +88,7 @@ class TransactionBytesTest {
   @Test
   void idsKeepTheirCoordinators() {
     assertThat(Addresses.indexOf("writer")).isEqualTo(3);
-    assertThat(Addresses.producerId("writer", 2)).isEqualTo((1L << 48) + 19);
+    assertThat(Addresses.producerId("writer", 2)).isEqualTo((1L << 43) + 19);
     assertThat(Addresses.indexOf(new ProducerEpoch((1L << 48) + 19, (short) 0))).isEqualTo(3);
   }
 

@@ -76,7 +76,7 @@ final class Members {
   void start(int member) {
     var config =
         ConfigFactory.parseString(
-                "suvanto.cluster { found = %s, stores = %s }\n%s"
+                "suvanto.cluster { found = %s, await-seeds = off, stores = %s }\n%s"
                     .formatted(member == 0 && ids[1] == 0, member != GUEST, settings))
             .withFallback(ConfigFactory.defaultReference());
     var stage = scheduler.newStage(lane -> Math.max(0, pausedUntilMs[member] - nowMs()));

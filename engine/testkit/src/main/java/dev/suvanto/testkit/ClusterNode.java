@@ -186,7 +186,8 @@ public final class ClusterNode extends SimulatedLives {
       machine.wipe();
     }
     var config =
-        ConfigFactory.parseMap(Map.of("found", founds && !alone, "stores", stores))
+        ConfigFactory.parseMap(
+                Map.of("found", founds && !alone, "await-seeds", false, "stores", stores))
             .atPath("suvanto.cluster")
             .withFallback(shared.config());
     var network = alone ? Optional.<Network>empty() : Optional.of(connect(stage, config));

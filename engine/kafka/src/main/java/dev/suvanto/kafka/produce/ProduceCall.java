@@ -12,6 +12,7 @@ import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.kafka.call.Attempt;
 import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
+import dev.suvanto.kafka.call.ProducerOwners;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
 import dev.suvanto.kafka.call.Rights;
@@ -106,6 +107,7 @@ public final class ProduceCall {
       Rights rights, String topic, PartitionProduceData sent, Intake intake) {
     var served = brokers.served(rights, topic, sent.index(), Brokers.ANY_EPOCH);
     var batch = intake.admit(sent.records(), Brokers.writable(served.topic()));
+    ProducerOwners.check(rights.caller(), batch);
     // The client outlives a power cut, and its commit does not say what it wrote. So it could
     // commit its offsets without records that had only been in memory.
     boolean mustForce = batch.isTransactional() && !served.topic().settings().diskDurability();

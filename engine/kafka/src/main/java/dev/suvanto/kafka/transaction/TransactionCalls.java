@@ -15,6 +15,7 @@ import dev.suvanto.actors.transaction.ProducerEpoch;
 import dev.suvanto.actors.transaction.Terms;
 import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
+import dev.suvanto.kafka.call.ProducerOwners;
 import dev.suvanto.kafka.call.Refusal;
 import dev.suvanto.kafka.call.Request;
 import dev.suvanto.kafka.call.Rights;
@@ -102,7 +103,7 @@ public final class TransactionCalls {
 
   private CompletionStage<InitProducerIdResponseData> init(
       Request<InitProducerIdRequestData> request) {
-    return register(request.body())
+    return register(request.body(), ProducerOwners.markOf(request.rights().caller()))
         .handle(
             (producer, failure) -> {
               if (failure == null) {
@@ -124,10 +125,12 @@ public final class TransactionCalls {
             });
   }
 
-  private CompletionStage<ProducerEpoch> register(InitProducerIdRequestData body) {
+  private CompletionStage<ProducerEpoch> register(InitProducerIdRequestData body, long ownerMark) {
     var id = body.transactionalId();
     if (id == null) {
-      return node.catalog().newProducerId().thenApply(fresh -> new ProducerEpoch(fresh, (short) 0));
+      return node.catalog()
+          .newProducerId()
+          .thenApply(fresh -> new ProducerEpoch(ownerMark + fresh, (short) 0));
     }
     if ((body.producerId() < 0) != (body.producerEpoch() < 0)) {
       throw new Refusal(
@@ -137,7 +140,8 @@ public final class TransactionCalls {
         .register(
             id,
             new Terms(Terms.Kind.KAFKA, body.transactionTimeoutMs()),
-            body.producerId() < 0 ? OptionalLong.empty() : OptionalLong.of(body.producerId()));
+            body.producerId() < 0 ? OptionalLong.empty() : OptionalLong.of(body.producerId()),
+            ownerMark);
   }
 
   private CompletionStage<AddPartitionsToTxnResponseData> addPartitions(

@@ -93,7 +93,8 @@ final class ServerCommand implements Commands.Action {
 
   @Option(
       names = "--found",
-      description = "Starts a new cluster from this node and its data. Give it to one node, once.")
+      description =
+          "Starts a new cluster from this node and its data, without waiting for the seeds. Give it to one node, once.")
   boolean found;
 
   @Option(
@@ -145,6 +146,7 @@ final class ServerCommand implements Commands.Action {
     }
     if (found) {
       options.put("found", true);
+      options.put("await-seeds", false);
     }
     if (rack != null) {
       options.put("rack", rack);

@@ -84,6 +84,8 @@ public final class SuvantoCluster implements AutoCloseable {
                 addresses,
                 "found",
                 founds,
+                "await-seeds",
+                false,
                 "stores",
                 stores))
         .atPath("suvanto.cluster");
