@@ -7,8 +7,10 @@ import dev.suvanto.codec.Shapes;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 
 /**
  * Creates, inspects, changes and deletes topics and groups. See {@code docs/topics.md}.
@@ -27,6 +29,9 @@ public interface Admin {
    * left out, but can be described.
    */
   CompletionStage<List<TopicSummary>> listTopics();
+
+  /** One of those that {@link #listTopics} gives. No partition is asked. */
+  CompletionStage<Optional<TopicSummary>> findTopic(String name);
 
   /** A partition that cannot answer shows its error, and does not fail the description. */
   CompletionStage<TopicDescription> describeTopic(String name);
@@ -54,6 +59,9 @@ public interface Admin {
 
   /** Every group's lag and worst wait, sorted by name. A log that several read is asked once. */
   CompletionStage<List<GroupSummary>> summarizeGroups();
+
+  /** Every group in full, sorted by name, for the cost of {@link #summarizeGroups}. */
+  CompletionStage<List<GroupDescription>> describeGroups();
 
   /** Says for each partition what it is waiting on. See {@code docs/groups.md}. */
   CompletionStage<GroupDescription> describeGroup(String group);
@@ -124,6 +132,12 @@ public interface Admin {
    * class. A live view, which is empty until the engine is ready.
    */
   Shapes shapes();
+
+  /**
+   * The same calls, but their stages complete on this executor, and so even while handlers block
+   * every thread of theirs. That does not reach to {@link #access}.
+   */
+  Admin completingOn(Executor executor);
 
   /** The users and rules of the Kafka listener and the HTTP API. */
   Access access();

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +89,12 @@ public final class EngineContext {
    */
   public <T extends @Nullable Object> CompletionStage<T> toUser(CompletionStage<T> stage) {
     return userStages.handOver(stage);
+  }
+
+  /** Likewise, on an executor of the user's. */
+  public <T extends @Nullable Object> CompletionStage<T> toUser(
+      CompletionStage<T> stage, Executor executor) {
+    return userStages.handOver(stage, executor);
   }
 
   /** Starts to create the topic, if it is missing, and to store its codecs' shapes. */

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +17,10 @@ import org.jspecify.annotations.Nullable;
  * that a callback cannot stall an actor, and none is left waiting for an engine that has stopped.
  */
 final class UserStages {
+  private record Waiting(UserFuture<?> outer, Executor executor) {}
+
   private final Executor handlers;
-  private final Map<Object, UserFuture<?>> waiting = new LinkedHashMap<>();
+  private final Map<Object, Waiting> waiting = new LinkedHashMap<>();
   private boolean stopped;
 
   UserStages(Executor handlers) {
@@ -25,13 +28,19 @@ final class UserStages {
   }
 
   <T extends @Nullable Object> CompletionStage<T> handOver(CompletionStage<T> inner) {
+    return handOver(inner, handlers);
+  }
+
+  <T extends @Nullable Object> CompletionStage<T> handOver(
+      CompletionStage<T> inner, Executor executor) {
     var outer = new UserFuture<T>();
+    var user = new Waiting(outer, executor);
     var ticket = new Object();
     synchronized (this) {
       if (stopped) {
         return CompletableFuture.failedStage(Failures.closed());
       }
-      waiting.put(ticket, outer);
+      waiting.put(ticket, user);
     }
     inner.whenComplete(
         (value, failure) -> {
@@ -39,36 +48,40 @@ final class UserStages {
             return;
           }
           if (failure == null) {
-            answer(outer, () -> outer.complete(value));
+            answer(user, () -> outer.complete(value));
           } else {
-            fail(outer, Failures.translate(failure));
+            fail(user, Failures.translate(failure));
           }
         });
     return outer;
   }
 
   void stop() {
-    List<UserFuture<?>> unanswered;
+    List<Waiting> unanswered;
     synchronized (this) {
       stopped = true;
       unanswered = List.copyOf(waiting.values());
       waiting.clear();
     }
     var failure = new OutcomeUnknownException("The engine stopped before it had answered.", null);
-    unanswered.forEach(outer -> fail(outer, failure));
+    unanswered.forEach(user -> fail(user, failure));
   }
 
   private synchronized boolean claim(Object ticket) {
     return waiting.remove(ticket) != null;
   }
 
-  private void fail(UserFuture<?> outer, SuvantoException failure) {
-    answer(outer, () -> outer.completeExceptionally(failure));
+  private void fail(Waiting user, SuvantoException failure) {
+    answer(user, () -> user.outer.completeExceptionally(failure));
   }
 
-  private void answer(UserFuture<?> outer, Runnable step) {
-    if (!outer.offerToWaiter(step)) {
-      handlers.execute(step);
+  private void answer(Waiting user, Runnable step) {
+    if (!user.outer.offerToWaiter(step)) {
+      try {
+        user.executor.execute(step);
+      } catch (RejectedExecutionException shutDown) {
+        handlers.execute(step);
+      }
     }
   }
 }

@@ -25,19 +25,37 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** Administration, as requests to the catalog, the partitions, the compactor and the groups. */
 public final class EngineAdmin implements Admin {
   private final EngineContext engine;
   private final Node node;
   private final Catalog catalog;
+  private final @Nullable Executor answers;
 
   public EngineAdmin(EngineContext engine) {
+    this(engine, null);
+  }
+
+  private EngineAdmin(EngineContext engine, @Nullable Executor answers) {
     this.engine = engine;
+    this.answers = answers;
     node = engine.node();
     catalog = node.catalog();
+  }
+
+  @Override
+  public Admin completingOn(Executor executor) {
+    return new EngineAdmin(engine, executor);
+  }
+
+  private <T> CompletionStage<T> toUser(CompletionStage<T> stage) {
+    return answers == null ? engine.toUser(stage) : engine.toUser(stage, answers);
   }
 
   @Override
@@ -53,7 +71,7 @@ public final class EngineAdmin implements Admin {
 
   @Override
   public CompletionStage<List<TopicSummary>> listTopics() {
-    return engine.toUser(
+    return toUser(
         node.upToDate()
             .thenApply(
                 current ->
@@ -64,8 +82,21 @@ public final class EngineAdmin implements Admin {
   }
 
   @Override
+  public CompletionStage<Optional<TopicSummary>> findTopic(String name) {
+    return toUser(
+        node.upToDate()
+            .thenApply(
+                current ->
+                    catalog
+                        .state()
+                        .topic(name)
+                        .filter(TopicInfo::visible)
+                        .map(Descriptions::summary)));
+  }
+
+  @Override
   public CompletionStage<TopicDescription> describeTopic(String name) {
-    return engine.toUser(find(name).thenCompose(this::describe));
+    return toUser(find(name).thenCompose(this::describe));
   }
 
   @Override
@@ -81,13 +112,13 @@ public final class EngineAdmin implements Admin {
 
   @Override
   public CompletionStage<Void> deleteTopic(String name) {
-    return engine.toUser(
+    return toUser(
         catalog.deleteTopic(name).thenCompose(deleted -> node.partitions().deletionsDone()));
   }
 
   @Override
   public CompletionStage<TopicDescription> compact(String topic) {
-    return engine.toUser(
+    return toUser(
         find(topic)
             .thenCompose(
                 found ->
@@ -97,7 +128,7 @@ public final class EngineAdmin implements Admin {
 
   @Override
   public CompletionStage<List<TransactionDescription>> listTransactions() {
-    return engine.toUser(
+    return toUser(
         node.transactions()
             .list()
             .thenApply(open -> open.stream().map(Descriptions::transaction).toList()));
@@ -105,51 +136,57 @@ public final class EngineAdmin implements Admin {
 
   @Override
   public CompletionStage<Void> abortTransaction(String id) {
-    return engine.toUser(node.transactions().abort(id));
+    return toUser(node.transactions().abort(id));
   }
 
   @Override
   public CompletionStage<List<NodeDescription>> listNodes() {
-    return engine.toUser(node.started().thenApply(started -> Descriptions.nodes(catalog.state())));
+    return toUser(node.started().thenApply(started -> Descriptions.nodes(catalog.state())));
   }
 
   @Override
   public CompletionStage<Backup> backup(Path directory) {
-    return engine.toUser(BackupFiles.take(node, directory));
+    return toUser(BackupFiles.take(node, directory));
   }
 
   @Override
   public CompletionStage<Void> drainNode(int id) {
-    return engine.toUser(catalog.drain(id, true));
+    return toUser(catalog.drain(id, true));
   }
 
   @Override
   public CompletionStage<Void> resumeNode(int id) {
-    return engine.toUser(catalog.drain(id, false));
+    return toUser(catalog.drain(id, false));
   }
 
   @Override
   public CompletionStage<Void> removeNode(int id, boolean acceptLoss) {
-    return engine.toUser(catalog.removeNode(id, acceptLoss));
+    return toUser(catalog.removeNode(id, acceptLoss));
   }
 
   @Override
   public CompletionStage<List<String>> listGroups() {
-    return engine.toUser(node.groups().list());
+    return toUser(node.groups().list());
   }
 
   @Override
   public CompletionStage<List<GroupSummary>> summarizeGroups() {
-    return engine.toUser(
-        node.groups()
-            .describeAll()
-            .thenCompose(new GroupSurvey(engine)::describe)
-            .thenApply(groups -> groups.stream().map(GroupDescription::summary).toList()));
+    return toUser(
+        describeAll().thenApply(groups -> groups.stream().map(GroupDescription::summary).toList()));
+  }
+
+  @Override
+  public CompletionStage<List<GroupDescription>> describeGroups() {
+    return toUser(describeAll());
+  }
+
+  private CompletionStage<List<GroupDescription>> describeAll() {
+    return node.groups().describeAll().thenCompose(new GroupSurvey(engine)::describe);
   }
 
   @Override
   public CompletionStage<GroupDescription> describeGroup(String group) {
-    return engine.toUser(describe(group));
+    return toUser(describe(group));
   }
 
   @Override
@@ -169,7 +206,7 @@ public final class EngineAdmin implements Admin {
 
   @Override
   public CompletionStage<Void> deleteGroup(String group) {
-    return engine.toUser(node.groups().delete(group));
+    return toUser(node.groups().delete(group));
   }
 
   @Override
@@ -182,7 +219,7 @@ public final class EngineAdmin implements Admin {
   }
 
   private CompletionStage<TopicSummary> summarise(CompletionStage<TopicInfo> topic) {
-    return engine.toUser(topic.thenApply(Descriptions::summary));
+    return toUser(topic.thenApply(Descriptions::summary));
   }
 
   private CompletionStage<TopicDescription> describe(TopicInfo topic) {
@@ -213,7 +250,7 @@ public final class EngineAdmin implements Admin {
 
   private CompletionStage<GroupDescription> reset(
       String group, CompletionStage<List<PartitionId>> partitions, Start to) {
-    return engine.toUser(
+    return toUser(
         partitions
             .thenCompose(ids -> positionsOf(ids, to))
             .thenCompose(positions -> node.groups().reset(group, positions))

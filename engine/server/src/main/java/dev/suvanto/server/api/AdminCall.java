@@ -61,18 +61,21 @@ public record AdminCall<Q, A>(
       return new Topics(
           all.topics.stream()
               .filter(topic -> caller.may(Operation.DESCRIBE, Resource.topic(topic.name())))
+              .map(topic -> Visible.summary(caller, topic))
               .toList());
     }
   }
 
   /** See {@link Admin#summarizeGroups}. */
   public record Groups(List<GroupSummary> groups) {
-    private static Groups visibleTo(Caller caller, Groups all) {
+    /** What is hidden of a group must be left out before it is summed up. */
+    public static Groups visibleTo(Caller caller, List<GroupDescription> all) {
       return new Groups(
-          all.groups.stream()
+          all.stream()
               .filter(
                   group ->
                       caller.mayHereOrOnCluster(Operation.DESCRIBE, Resource.group(group.name())))
+              .map(group -> Visible.group(caller, group).summary())
               .toList());
     }
   }
@@ -110,15 +113,17 @@ public record AdminCall<Q, A>(
               AdminCall::mayCreate),
           (admin, name, topic) ->
               admin.createTopic(
-                  name, Objects.requireNonNullElse(topic.partitions(), 1), topic.settings()));
+                  name, Objects.requireNonNullElse(topic.partitions(), 1), topic.settings()),
+          Visible::summary);
 
   public static final AdminCall<Nothing, TopicDescription> DESCRIBE_TOPIC =
       get(
-          TOPIC,
-          "Describes a topic and its partitions.",
-          TopicDescription.class,
-          Need.onTopic(Operation.DESCRIBE),
-          Admin::describeTopic);
+              TOPIC,
+              "Describes a topic and its partitions.",
+              TopicDescription.class,
+              Need.onTopic(Operation.DESCRIBE),
+              Admin::describeTopic)
+          .showing(Visible::topic);
 
   public static final AdminCall<Alteration, TopicSummary> ALTER_TOPIC =
       new AdminCall<>(
@@ -129,7 +134,8 @@ public record AdminCall<Q, A>(
               Alteration.class,
               TopicSummary.class,
               Need.onTopic(Operation.ALTER_CONFIGS)),
-          (admin, name, change) -> admin.alterTopic(name, change.set(), change.reset()));
+          (admin, name, change) -> admin.alterTopic(name, change.set(), change.reset()),
+          Visible::summary);
 
   public static final AdminCall<Growth, TopicSummary> ADD_PARTITIONS =
       new AdminCall<>(
@@ -140,7 +146,8 @@ public record AdminCall<Q, A>(
               Growth.class,
               TopicSummary.class,
               Need.onTopic(Operation.ALTER)),
-          (admin, name, growth) -> admin.addPartitions(name, growth.total(), growth.force()));
+          (admin, name, growth) -> admin.addPartitions(name, growth.total(), growth.force()),
+          Visible::summary);
 
   public static final AdminCall<Nothing, Nothing> DELETE_TOPIC =
       silent(
@@ -152,29 +159,30 @@ public record AdminCall<Q, A>(
 
   public static final AdminCall<Nothing, TopicDescription> COMPACT =
       bodiless(
-          "POST",
-          TOPIC + "/compact",
-          "Compacts a topic now.",
-          TopicDescription.class,
-          Need.onTopic(Operation.ALTER),
-          Admin::compact);
+              "POST",
+              TOPIC + "/compact",
+              "Compacts a topic now.",
+              TopicDescription.class,
+              Need.onTopic(Operation.ALTER),
+              Admin::compact)
+          .showing(Visible::topic);
 
   public static final AdminCall<Nothing, Groups> LIST_GROUPS =
       get(
-              "/v1/groups",
-              "Lists the groups that the caller may describe.",
-              Groups.class,
-              Need.filtered(),
-              (admin, none) -> admin.summarizeGroups().thenApply(Groups::new))
-          .showing(Groups::visibleTo);
+          "/v1/groups",
+          "Lists the groups that the caller may describe.",
+          Groups.class,
+          Need.filtered(),
+          (admin, none) -> admin.summarizeGroups().thenApply(Groups::new));
 
   public static final AdminCall<Nothing, GroupDescription> DESCRIBE_GROUP =
       get(
-          GROUP,
-          "Describes a group, its members and its lag.",
-          GroupDescription.class,
-          Need.onGroup(Operation.DESCRIBE),
-          Admin::describeGroup);
+              GROUP,
+              "Describes a group, its members and its lag.",
+              GroupDescription.class,
+              Need.onGroup(Operation.DESCRIBE),
+              Admin::describeGroup)
+          .showing(Visible::group);
 
   public static final AdminCall<Move, GroupDescription> RESET_GROUP =
       new AdminCall<>(
@@ -188,7 +196,8 @@ public record AdminCall<Q, A>(
           (admin, name, move) ->
               move.topic() == null
                   ? admin.resetGroup(name, move.to())
-                  : admin.resetGroup(name, move.topic(), move.to()));
+                  : admin.resetGroup(name, move.topic(), move.to()),
+          Visible::group);
 
   public static final AdminCall<Nothing, Nothing> DELETE_GROUP =
       silent(
@@ -250,6 +259,7 @@ public record AdminCall<Q, A>(
           (admin, id, removal) ->
               admin.removeNode(nodeId(id), removal.acceptLoss()).thenApply(done -> new Nothing()));
 
+  /** All but {@link #LIST_GROUPS}, which a server answers by {@link Groups#visibleTo}. */
   public static final List<AdminCall<?, ?>> ALL =
       List.of(
           LIST_TOPICS,
@@ -259,7 +269,6 @@ public record AdminCall<Q, A>(
           ADD_PARTITIONS,
           DELETE_TOPIC,
           COMPACT,
-          LIST_GROUPS,
           DESCRIBE_GROUP,
           RESET_GROUP,
           DELETE_GROUP,

@@ -56,7 +56,12 @@ public final class ConnectorCalls {
   public record Removed(boolean found) {}
 
   /** See {@link Connectors#list}. */
-  public record Statuses(List<ConnectorStatus> connectors) {}
+  public record Statuses(List<ConnectorStatus> connectors) {
+    private static Statuses visibleTo(Caller caller, Statuses all) {
+      return new Statuses(
+          all.connectors.stream().map(each -> Visible.connector(caller, each)).toList());
+    }
+  }
 
   private static final String CONNECTORS = "/v1/connectors";
   private static final String CONNECTOR = CONNECTORS + "/{name}";
@@ -74,43 +79,47 @@ public final class ConnectorCalls {
               completedFuture(new Started(Connectors.of(engine).start(body.config()).name())));
   public static final EngineCall<Nothing, Statuses> LIST =
       bodiless(
-          "GET",
-          CONNECTORS,
-          "Lists the connectors.",
-          Statuses.class,
-          Operation.DESCRIBE,
-          (all, none) -> all.list().thenApply(Statuses::new));
+              "GET",
+              CONNECTORS,
+              "Lists the connectors.",
+              Statuses.class,
+              Operation.DESCRIBE,
+              (all, none) -> all.list().thenApply(Statuses::new))
+          .showing(Statuses::visibleTo);
   public static final EngineCall<Nothing, ConnectorStatus> STATUS =
       bodiless(
-          "GET",
-          CONNECTOR,
-          "Gives a connector's status.",
-          ConnectorStatus.class,
-          Operation.DESCRIBE,
-          Connectors::status);
+              "GET",
+              CONNECTOR,
+              "Gives a connector's status.",
+              ConnectorStatus.class,
+              Operation.DESCRIBE,
+              Connectors::status)
+          .showing(Visible::connector);
   public static final EngineCall<Nothing, ConnectorStatus> STOP =
       bodiless(
-          "POST",
-          CONNECTOR + "/stop",
-          "Stops a connector on this node.",
-          ConnectorStatus.class,
-          Operation.ALTER,
-          (all, name) ->
-              local(all, name)
-                  .stop()
-                  .exceptionally(inTheStatus -> null)
-                  .thenCompose(ended -> all.status(name)));
+              "POST",
+              CONNECTOR + "/stop",
+              "Stops a connector on this node.",
+              ConnectorStatus.class,
+              Operation.ALTER,
+              (all, name) ->
+                  local(all, name)
+                      .stop()
+                      .exceptionally(inTheStatus -> null)
+                      .thenCompose(ended -> all.status(name)))
+          .showing(Visible::connector);
   public static final EngineCall<Nothing, ConnectorStatus> RESUME =
       bodiless(
-          "POST",
-          CONNECTOR + "/resume",
-          "Tries a stopped connector's partitions again.",
-          ConnectorStatus.class,
-          Operation.ALTER,
-          (all, name) -> {
-            local(all, name).resume();
-            return all.status(name);
-          });
+              "POST",
+              CONNECTOR + "/resume",
+              "Tries a stopped connector's partitions again.",
+              ConnectorStatus.class,
+              Operation.ALTER,
+              (all, name) -> {
+                local(all, name).resume();
+                return all.status(name);
+              })
+          .showing(Visible::connector);
   public static final EngineCall<Nothing, Nothing> FORGET =
       bodiless(
           "DELETE",

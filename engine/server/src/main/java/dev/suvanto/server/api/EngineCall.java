@@ -16,6 +16,10 @@ public record EngineCall<Q, A>(
     this(call, effect, (caller, answer) -> answer);
   }
 
+  EngineCall<Q, A> showing(BiFunction<Caller, A, A> part) {
+    return new EngineCall<>(call, effect, part);
+  }
+
   /** What a call does. */
   public interface Effect<Q, A> {
     CompletionStage<A> apply(Suvanto engine, String subject, Q body);

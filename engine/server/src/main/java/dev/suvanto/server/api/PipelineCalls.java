@@ -111,7 +111,8 @@ public final class PipelineCalls {
               Nothing.class,
               Status.class,
               (caller, name, nothing) -> caller.require(Operation.DESCRIBE, groupOf(name))),
-          (engine, name, nothing) -> Pipelines.of(engine).status(name).thenApply(Status::of));
+          (engine, name, nothing) -> Pipelines.of(engine).status(name).thenApply(Status::of),
+          Visible::pipeline);
 
   public static final List<EngineCall<?, ?>> ALL = List.of(LIST, STATUS);
 

@@ -14,6 +14,7 @@ import dev.suvanto.server.api.TableCalls.RangeQuery;
 import dev.suvanto.server.api.TableCalls.Row;
 import dev.suvanto.server.api.TableCalls.RowQuery;
 import dev.suvanto.server.api.TableCalls.Rows;
+import dev.suvanto.server.api.TableQuery;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -75,6 +76,13 @@ public final class Browsing {
             tables
                 .open(engine, topic, errand)
                 .thenApplyAsync(table -> TableReads.rows(table, range, limit, view), workers));
+  }
+
+  /** Sets heap aside for a table that a cursor reads, until that is {@code over}. */
+  public CompletionStage<?> reserve(
+      Suvanto engine, String topic, TableQuery query, CompletionStage<?> over) {
+    boolean copies = query.asOf() != null && query.key() == null;
+    return limited(errand -> tables.hold(engine, topic, copies, errand, over));
   }
 
   public CompletionStage<StoreRows> store(Suvanto engine, String pipeline, StoreQuery query) {

@@ -46,7 +46,8 @@ final class Extent {
   }
 
   static CompletionStage<Extent> of(Suvanto engine, String topic, Selection query) {
-    return engine.admin().describeTopic(topic).thenApply(found -> new Extent(engine, found, query));
+    return ExistingTopic.describe(engine, topic)
+        .thenApply(found -> new Extent(engine, found, query));
   }
 
   private List<Integer> choose() {

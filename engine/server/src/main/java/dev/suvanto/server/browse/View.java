@@ -144,7 +144,7 @@ final class View {
     return shown != null && shown.base64() ? Encoding.BASE64 : null;
   }
 
-  private static int lengthOf(byte @Nullable [] bytes) {
+  static int lengthOf(byte @Nullable [] bytes) {
     return bytes == null ? 0 : bytes.length;
   }
 }

@@ -13,6 +13,7 @@ import dev.suvanto.Table;
 import dev.suvanto.TableView;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicSpec;
+import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.server.api.RecordQuery;
 import dev.suvanto.server.api.TableQuery;
@@ -42,15 +43,22 @@ public final class ExistingTopic {
   public static CompletionStage<ExistingTopic> find(Suvanto engine, String name) {
     return engine
         .admin()
-        .listTopics()
+        .findTopic(name)
         .thenApply(
-            topics -> {
-              if (topics.stream().noneMatch(topic -> topic.name().equals(name))) {
-                throw new RefusedException(
-                    RefusedException.Reason.NOT_FOUND, "Topic '" + name + "' does not exist.");
-              }
-              return new ExistingTopic(engine, name);
-            });
+            found ->
+                found
+                    .map(topic -> new ExistingTopic(engine, name))
+                    .orElseThrow(() -> missing(name)));
+  }
+
+  /** For reading, so one of the engine's own topics is refused. */
+  public static CompletionStage<TopicDescription> describe(Suvanto engine, String name) {
+    return find(engine, name).thenCompose(found -> engine.admin().describeTopic(name));
+  }
+
+  private static RefusedException missing(String name) {
+    return new RefusedException(
+        RefusedException.Reason.NOT_FOUND, "Topic '" + name + "' does not exist.");
   }
 
   public CompletionStage<Topic<byte[], byte[]>> forWriting() {

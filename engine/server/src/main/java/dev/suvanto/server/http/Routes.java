@@ -2,6 +2,7 @@ package dev.suvanto.server.http;
 
 import dev.suvanto.Suvanto;
 import dev.suvanto.Topic;
+import dev.suvanto.admin.Admin;
 import dev.suvanto.server.api.AccessCalls;
 import dev.suvanto.server.api.AdminCall;
 import dev.suvanto.server.api.BackupCalls;
@@ -21,6 +22,7 @@ import dev.suvanto.server.api.ProducerCalls;
 import dev.suvanto.server.api.RecordCalls;
 import dev.suvanto.server.api.SendCalls;
 import dev.suvanto.server.api.TableCalls;
+import dev.suvanto.server.api.TableQuery;
 import dev.suvanto.server.browse.Browsing;
 import dev.suvanto.server.console.ConsoleCalls;
 import dev.suvanto.server.endpoint.Daemons;
@@ -66,6 +68,12 @@ final class Routes {
     browsing = new Browsing(system, workers, settings.browse());
     system.getWhenTerminated().thenRun(workers::shutdown);
     AdminCall.ALL.forEach(this::addAdmin);
+    add(
+        AdminCall.LIST_GROUPS.call(),
+        visit ->
+            admin()
+                .describeGroups()
+                .thenApply(all -> AdminCall.Groups.visibleTo(visit.caller(), all)));
     AccessCalls.ALL.forEach(this::addAdmin);
     ConnectorCalls.ALL.forEach(this::addEngineCall);
     MirrorCalls.ALL.forEach(this::addEngineCall);
@@ -129,8 +137,13 @@ final class Routes {
         visit ->
             admin
                 .effect()
-                .apply(engine.get().admin(), visit.subject(), visit.body())
+                .apply(admin(), visit.subject(), visit.body())
                 .thenApply(answer -> admin.visible().apply(visit.caller(), answer)));
+  }
+
+  /** Handlers that block every thread are just what an operator comes to ask about. */
+  private Admin admin() {
+    return engine.get().admin().completingOn(system.dispatcher());
   }
 
   private void addSends() {
@@ -190,9 +203,7 @@ final class Routes {
     add(
         CursorCalls.OPEN_RECORDS,
         visit -> open(visit, topic -> RecordPages.open(topic, visit.body(), system)));
-    add(
-        CursorCalls.OPEN_TABLE,
-        visit -> open(visit, topic -> TablePages.open(topic.table(visit.body()), workers)));
+    add(CursorCalls.OPEN_TABLE, this::openTable);
     all.add(
         new Route<>(
             CursorCalls.NEXT,
@@ -202,6 +213,25 @@ final class Routes {
     add(
         CursorCalls.CLOSE,
         visit -> cursors.remove(visit).close(visit.body().pagesDone()).thenApply(left -> NOTHING));
+  }
+
+  private CompletionStage<CursorCalls.Opened> openTable(Visit<TableQuery> visit) {
+    var over = new CompletableFuture<Void>();
+    Function<ExistingTopic, Cursor> pages =
+        topic -> {
+          var cursor = TablePages.open(topic.table(visit.body()), workers);
+          cursor.closing().thenRun(() -> over.complete(null));
+          return cursor;
+        };
+    return browsing
+        .reserve(engine.get(), visit.subject(), visit.body(), over)
+        .thenCompose(reserved -> open(visit, pages))
+        .whenComplete(
+            (opened, failure) -> {
+              if (failure != null) {
+                over.complete(null);
+              }
+            });
   }
 
   private CompletionStage<CursorCalls.Opened> open(
