@@ -149,7 +149,11 @@ final class Browser implements AutoCloseable {
   @Override
   public void close() {
     try (service) {
-      driver.quit();
+      try {
+        driver.quit();
+      } finally {
+        service.stop(); // Closing alone leaves its process running.
+      }
     }
   }
 }

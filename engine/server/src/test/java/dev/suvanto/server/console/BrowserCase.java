@@ -30,6 +30,10 @@ abstract class BrowserCase {
   @AfterAll
   static void stopBrowser() {
     browser.close();
+    Browser.eventually(
+        () ->
+            assertThat(ProcessHandle.current().descendants())
+                .noneMatch(child -> child.info().command().orElse("").endsWith("chromedriver")));
   }
 
   @AfterEach
