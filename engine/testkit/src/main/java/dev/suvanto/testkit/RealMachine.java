@@ -99,7 +99,7 @@ final class RealMachine implements Faults {
       pools.waitFor(CompletableFuture.anyOf(result, idle().toCompletableFuture()), "a result");
       if (!result.isDone() && !clock.fireNext(limitMs)) {
         throw new IllegalStateException(
-            "Ten minutes of the engine's time brought no result, and nothing is at work. If the result comes from a thread outside the test's ActorSystem, join it instead.");
+            "Ten minutes of the engine's time brought no result, and nothing is at work. A subscription is done only with stopAtEnd(), and a job with untilEnd(). If the result comes from a thread outside the test's ActorSystem, join it instead.");
       }
     }
     try {

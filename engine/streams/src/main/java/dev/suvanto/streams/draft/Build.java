@@ -173,7 +173,7 @@ public final class Build {
   /** See {@link Plan#mustPart}. */
   boolean mustPart(Port side, Port other) {
     // No source is the narrower one, so the vertices are the steps.
-    var plan = new Plan(topology(), topic -> Integer.MAX_VALUE);
+    var plan = new Plan(topology(), topic -> Integer.MAX_VALUE, topic -> false);
     return plan.mustPart(plan.vertices().get(side.step()), plan.vertices().get(other.step()));
   }
 

@@ -2,6 +2,7 @@ package dev.suvanto.streams.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.suvanto.RefusedException;
 import dev.suvanto.streams.topology.Port;
 import dev.suvanto.streams.topology.Step;
 import dev.suvanto.streams.topology.Topology;
@@ -51,13 +52,20 @@ final class Cut {
     count();
   }
 
-  /** A source with fewer partitions than what it is joined with gets a repartition of its own. */
-  static Cut of(Topology topology, ToIntFunction<String> partitionsOf) {
+  /**
+   * A source gets a repartition of its own if it has fewer partitions than what it is joined with,
+   * or if it feeds a store and its keys have moved.
+   */
+  static Cut of(
+      Topology topology, ToIntFunction<String> partitionsOf, Predicate<String> keysMoved) {
     var first = new Cut(topology, partitionsOf, step -> false);
     var narrow =
         first.vertices.stream()
-            .filter(vertex -> vertex.step() instanceof Step.Source)
-            .filter(vertex -> first.stated(vertex) < first.partitions(vertex))
+            .filter(
+                vertex ->
+                    vertex.step() instanceof Step.Source<?, ?> source
+                        && ((keysMoved.test(source.topic().name()) && first.mustGather(vertex))
+                            || first.stated(vertex) < first.partitions(vertex)))
             .map(Vertex::step)
             .toList();
     var cut = new Cut(topology, partitionsOf, narrow::contains);
@@ -88,6 +96,22 @@ final class Cut {
 
   int partitions(Vertex vertex) {
     return counts.getOrDefault(leader(vertex), 0);
+  }
+
+  /** Whether each key's records must come together. Only times can put them in order again. */
+  private boolean mustGather(Vertex source) {
+    boolean feedsStore =
+        vertices.stream()
+            .filter(vertex -> vertex.entries().contains(source))
+            .anyMatch(
+                vertex -> vertex.step() instanceof Step.Apply step && !step.stores().isEmpty());
+    if (feedsStore && !source.timed()) {
+      throw new RefusedException(
+          RefusedException.Reason.CONFLICT,
+          "Topic '%s' has been given more partitions, so a key's rows can lie in two, and a table with no time cannot tell which is the newer. The pipeline has not started. Add recordTime() to that table, or copy it to a new topic."
+              .formatted(((Step.Source<?, ?>) source.step()).topic().name()));
+    }
+    return feedsStore;
   }
 
   private static <K, V> Step widening(Step.Source<K, V> source, int index) {

@@ -9,13 +9,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A topology cut into sections, for sources with known numbers of partitions. Immutable. */
 public final class Plan {
@@ -24,9 +28,9 @@ public final class Plan {
   private final List<Section> sections = new ArrayList<>();
   private final Map<Vertex, Section> homes = new HashMap<>();
 
-  public Plan(Topology topology, ToIntFunction<String> partitionsOf) {
+  public Plan(Topology topology, ToIntFunction<String> partitionsOf, Predicate<String> keysMoved) {
     this.topology = topology;
-    var cut = Cut.of(topology, partitionsOf);
+    var cut = Cut.of(topology, partitionsOf, keysMoved);
     vertices = List.copyOf(cut.vertices());
     var together = new LinkedHashMap<Vertex, List<Vertex>>();
     vertices.forEach(v -> together.computeIfAbsent(cut.leader(v), l -> new ArrayList<>()).add(v));
@@ -119,24 +123,52 @@ public final class Plan {
   }
 
   /**
-   * The stores and topics that an entry's records can reach, by which it is known after an edit.
+   * What an entry is known by after an edit: the stores and topics that its records can reach and,
+   * if another reader of its topic reaches just those, the kinds of the steps on its way.
    */
-  public List<String> targetsOf(Vertex entry) {
-    var reached = new HashSet<>(Set.of(entry));
+  public List<String> traitsOf(Vertex entry) {
+    var targets = targetsOf(entry);
+    boolean hasTwin =
+        sectionOf(entry).entries().stream()
+            .filter(other -> !other.equals(entry) && topicOf(other).equals(topicOf(entry)))
+            .anyMatch(other -> targetsOf(other).equals(targets));
+    if (!hasTwin) {
+      return targets;
+    }
+    var kinds = new StringJoiner(", ", targets + " by way of [", "]");
+    if (entry.step() instanceof Step.Source<?, ?> source && source.eventTime().isPresent()) {
+      kinds.add("event time");
+    }
+    for (var vertex : reachedFrom(entry)) {
+      if (vertex.step() instanceof Step.Apply step) {
+        kinds.add(step.kind());
+      }
+    }
+    return Stream.concat(targets.stream(), Stream.of(kinds.toString())).toList();
+  }
+
+  private List<String> targetsOf(Vertex entry) {
     var targets = new TreeSet<String>();
-    for (var vertex : vertices) {
-      if (vertex.inputs().stream().anyMatch(edge -> reached.contains(edge.from()))) {
-        reached.add(vertex);
-        if (vertex.step() instanceof Step.Apply step) {
-          step.stores().forEach(store -> targets.add(storeTarget(store.name())));
-        } else if (vertex.step() instanceof Step.Sink<?, ?> sink) {
-          targets.add("topic '" + sink.topic().name() + "'");
-        } else if (vertex.step() instanceof Step.RoutedSink) {
-          targets.add("a chosen topic");
-        }
+    for (var vertex : reachedFrom(entry)) {
+      if (vertex.step() instanceof Step.Apply step) {
+        step.stores().forEach(store -> targets.add(storeTarget(store.name())));
+      } else if (vertex.step() instanceof Step.Sink<?, ?> sink) {
+        targets.add("topic '" + sink.topic().name() + "'");
+      } else if (vertex.step() instanceof Step.RoutedSink) {
+        targets.add("a chosen topic");
       }
     }
     return List.copyOf(targets);
+  }
+
+  private Set<Vertex> reachedFrom(Vertex entry) {
+    var reached = new LinkedHashSet<>(Set.of(entry));
+    for (var vertex : vertices) {
+      if (vertex.inputs().stream().anyMatch(edge -> reached.contains(edge.from()))) {
+        reached.add(vertex);
+      }
+    }
+    return reached;
   }
 
   /** How a store appears among an entry's targets. */

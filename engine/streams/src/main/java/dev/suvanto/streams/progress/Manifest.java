@@ -36,12 +36,18 @@ public record Manifest(
    * A topic that a section reads.
    *
    * @param format of a repartition topic, how its keys and values are written
-   * @param readers by the name of each one's position, the stores and topics that it feeds
+   * @param readers by the name of each one's position, what an edit knows it by, such as the stores
+   *     and topics that it feeds
    */
   public record Input(String section, Optional<String> format, Map<String, List<String>> readers) {}
 
-  /** A store, which has a part in each task of its section. */
-  public record Stored(String signature, int partitions, String section, String changelog) {}
+  /**
+   * A store, which has a part in each task of its section.
+   *
+   * @param sides for each input of its step, the topics and stores that it comes from
+   */
+  public record Stored(
+      String signature, int partitions, String section, String changelog, List<String> sides) {}
 
   /** Whether nodes that run the one and the other can share the work. */
   public boolean runsBeside(Manifest other) {

@@ -23,6 +23,7 @@ import dev.suvanto.streams.topology.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -121,8 +122,7 @@ final class Edit {
 
   /** Whether a store holds a table's rows, or totals from which such rows are taken out again. */
   private boolean mirrorsTable(String store) {
-    return plan.vertices().stream()
-        .filter(vertex -> vertex.step() instanceof Step.Apply step && step.uses(store))
+    return usersOf(store)
         .anyMatch(
             vertex -> storesOfWholeTables(vertex).anyMatch(store::equals) || isRegrouped(vertex));
   }
@@ -164,7 +164,36 @@ final class Edit {
     } else if (node.catalog().state().topic(stored.changelog()).isEmpty()) {
       return "has lost its changelog, topic '%s'".formatted(stored.changelog());
     }
-    return mirrorsTable(name) ? readers.changeOfSources(name).orElse("") : "";
+    return (mirrorsTable(name) ? readers.changeOfSources(name) : Optional.<String>empty())
+        .orElseGet(() -> changeOfSides(name, stored.sides(), now.sides()));
+  }
+
+  /**
+   * Rows that are combined must go on coming from the same tables. A stream may gain steps and
+   * inputs, but the sides of a join must not change places.
+   */
+  private String changeOfSides(String store, List<String> was, List<String> now) {
+    boolean combinesRows =
+        usersOf(store)
+            .anyMatch(
+                vertex ->
+                    isRegrouped(vertex)
+                        || (vertex.step() instanceof Step.Apply step && step.combinesRows()));
+    boolean swapped =
+        usersOf(store)
+                .anyMatch(
+                    vertex -> vertex.step() instanceof Step.Apply step && step.stores().size() == 2)
+            && was.size() == 2
+            && now.equals(List.of(was.get(1), was.get(0)));
+    return !was.equals(now) && (combinesRows || swapped)
+        ? "was filled from %s, and would now be from %s"
+            .formatted(String.join(" and ", was), String.join(" and ", now))
+        : "";
+  }
+
+  private Stream<Vertex> usersOf(String store) {
+    return plan.vertices().stream()
+        .filter(vertex -> vertex.step() instanceof Step.Apply step && step.uses(store));
   }
 
   private LogPosition positionIn(PartitionId partition) {

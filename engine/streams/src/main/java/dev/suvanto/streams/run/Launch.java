@@ -19,6 +19,7 @@ import dev.suvanto.persistence.batch.Batch;
 import dev.suvanto.streams.job.JobOptions;
 import dev.suvanto.streams.plan.Graphs;
 import dev.suvanto.streams.plan.Lineage;
+import dev.suvanto.streams.plan.Origins;
 import dev.suvanto.streams.plan.Plan;
 import dev.suvanto.streams.plan.Vertex;
 import dev.suvanto.streams.progress.Manifest;
@@ -65,7 +66,11 @@ final class Launch {
         .thenCompose(done -> readProgress())
         .thenCompose(
             progress -> {
-              var plan = new Plan(topology, name -> topic(name).partitions().size());
+              var plan =
+                  new Plan(
+                      topology,
+                      name -> topic(name).partitions().size(),
+                      name -> topic(name).keysMoved());
               return manifestOf(plan, progress.manifest())
                   .thenCompose(manifest -> adopt(plan, progress, manifest))
                   .thenCompose(manifest -> withGlobals(plan, manifest));
@@ -112,6 +117,7 @@ final class Launch {
     var sections = new TreeMap<String, Integer>();
     var inputs = new TreeMap<String, Manifest.Input>();
     var stores = new TreeMap<String, Manifest.Stored>();
+    var origins = new Origins(plan);
     for (var section : plan.sections()) {
       sections.put(section.name(), section.partitions());
       for (var entry : section.entries()) {
@@ -120,13 +126,18 @@ final class Launch {
                 plan.topicOf(entry),
                 topic -> new Manifest.Input(section.name(), formatOf(plan, entry), new TreeMap<>()))
             .readers()
-            .put(plan.keyOf(entry), plan.targetsOf(entry));
+            .put(plan.keyOf(entry), plan.traitsOf(entry));
       }
       for (var spec : section.stores()) {
         String changelog = NodeState.changelog(plan.name(), spec, section.partitions()).name();
         stores.put(
             spec.name(),
-            new Manifest.Stored(spec.signature(), section.partitions(), section.name(), changelog));
+            new Manifest.Stored(
+                spec.signature(),
+                section.partitions(),
+                section.name(),
+                changelog,
+                origins.sidesOf(spec.name())));
       }
     }
     var sources = inputs.keySet().stream().filter(topics::containsKey).map(this::topic).toList();

@@ -26,6 +26,7 @@ final class Destination {
   private final int mostBytes;
   private final int batchBytes;
   private final boolean needsKeys;
+  private final boolean isJournal;
   private int guessBytes = LEAST_GUESS_BYTES;
 
   Destination(Outbox outbox, TopicInfo topic, boolean plain, int taskPartition, int batchBytes) {
@@ -38,6 +39,7 @@ final class Destination {
     mostBytes = topic.settings().maxMessageBytes();
     this.batchBytes = Math.min(batchBytes, mostBytes);
     needsKeys = topic.settings().compact();
+    isJournal = topic.partition(0).isJournal();
   }
 
   /** A record without a key stays in the task's own partition, and so in order. */
@@ -52,6 +54,9 @@ final class Destination {
       byte @Nullable [] key,
       byte @Nullable [] value,
       List<RawHeader> headers) {
+    if (isJournal) {
+      throw refused(Reason.INVALID, "it is a journal, to which only its entities write");
+    }
     int bytes = BatchBuilder.maxRecordBytes(key, value, headers);
     if (bytes > mostBytes - Batch.HEADER_BYTES) {
       throw refused(

@@ -62,7 +62,7 @@ public final class Driver {
   private long nowMs;
 
   public Driver(Topology topology) {
-    plan = new Plan(topology, topic -> 1);
+    plan = new Plan(topology, topic -> 1, topic -> false);
     plan.sections().forEach(section -> parts.put(section, new Part(section)));
     restart();
   }

@@ -65,7 +65,7 @@ class JobFormatsTest {
             Map.of(
                 "in",
                 new Manifest.Input("in", Optional.empty(), Map.of("in", List.of("store 'n'")))),
-            Map.of("n", new Manifest.Stored("s", 2, "in", "p.n.changelog")),
+            Map.of("n", new Manifest.Stored("s", 2, "in", "p.n.changelog", List.of("topic 'in'"))),
             Map.of("id", List.of(1L, 2L)),
             Optional.of(Map.of("in", List.of(3L, 4L))),
             false);

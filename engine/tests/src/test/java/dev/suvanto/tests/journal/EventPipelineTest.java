@@ -1,9 +1,11 @@
 package dev.suvanto.tests.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Journal;
+import dev.suvanto.OnError;
 import dev.suvanto.Suvanto;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
@@ -96,6 +98,17 @@ class EventPipelineTest {
     var contents = await(engine.table(CONTENTS).ready());
     assertThat(contents.get("ada")).contains("abcd");
     assertThat(contents.get("bob")).contains("xyz");
+  }
+
+  @Test
+  void aTaskThatWritesToAJournalFailsAndDoesNotRetryForEver() {
+    var engine = Suvanto.get(system);
+    await(engine.topic(CONTENTS).send("ada", "a"));
+    var pipeline = Pipeline.named("forger").options(o -> o.onError(OnError.fail().retries(0)));
+
+    var job = engine.run(pipeline.from(CONTENTS).to(Journal.topic(system, "Cart", String.class)));
+
+    assertThatThrownBy(() -> await(job.done())).hasMessageContaining("only its entities write");
   }
 
   private void catchUp(Suvanto engine) {

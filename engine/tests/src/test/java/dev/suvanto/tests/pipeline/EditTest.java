@@ -13,7 +13,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.suvanto.RefusedException;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
+import dev.suvanto.streams.LiveTable;
 import dev.suvanto.streams.Pipeline;
+import dev.suvanto.streams.window.JoinWindow;
 import dev.suvanto.testkit.SimulatedCluster;
 import dev.suvanto.testkit.SimulatedEngine;
 import dev.suvanto.testkit.TestPipeline;
@@ -265,6 +267,92 @@ class EditTest {
 
     run.send(IN, "a", "1").send(other, "b", "z").send(IN, "b", "2");
     assertThat(shown(run.read(OUT))).containsExactly("b=2z");
+  }
+
+  @Test
+  void theSidesOfAJoinOfTablesDoNotChangePlaces() {
+    store(kit, IN, List.of(letter("a", "x", 1)));
+    first.table(IN).join("j", first.table(MORE), String::concat).to(OUT);
+    runFirst();
+    edited.table(MORE).join("j", edited.table(IN), String::concat).to(OUT);
+
+    assertRefused("store 'j-left' was filled from topic 'in' and topic 'more'");
+  }
+
+  @Test
+  void theSidesOfAJoinOfStreamsDoNotChangePlaces() {
+    var window = JoinWindow.of(ofSeconds(5), ofSeconds(5));
+    first.from(IN).recordTime().join("j", first.from(MORE).recordTime(), window, String::concat);
+    runFirst();
+    edited.from(MORE).recordTime().join("j", edited.from(IN).recordTime(), window, String::concat);
+
+    assertRefused("store 'j-left' was filled from topic 'in' and topic 'more'");
+  }
+
+  /** The firsts or the lasts of one topic. Both are always kept. */
+  private static LiveTable<String, String> ends(Pipeline pipeline, boolean firsts) {
+    var byKey = pipeline.from(MORE).groupByKey();
+    var earliest = byKey.reduce("firsts", (one, next) -> one);
+    var latest = byKey.reduce("lasts", (one, next) -> next);
+    return firsts ? earliest : latest;
+  }
+
+  @Test
+  void aJoinIsNotPointedAtAnotherTableOfTheSameTopic() {
+    first.table(IN).join("j", ends(first, true), String::concat).to(OUT);
+    runFirst();
+    edited.table(IN).join("j", ends(edited, false), String::concat).to(OUT);
+
+    assertRefused("store 'j-left'", "store 'firsts'", "store 'lasts'");
+  }
+
+  @Test
+  void aRegroupingOfAnotherTableOfTheSameTopicDoesNotKeepTheOldTotals() {
+    ends(first, true).groupBy(row -> row).keyCodec(Codec.utf8()).count("n").to(COUNTS);
+    runFirst();
+    ends(edited, false).groupBy(row -> row).keyCodec(Codec.utf8()).count("n").to(COUNTS);
+    edited.options(o -> o.dropState("n-rows"));
+
+    assertRefused("store 'n' was filled from store 'firsts'");
+  }
+
+  @Test
+  void aSideOfAJoinOfTablesMayGainAFilter() {
+    store(kit, IN, List.of(letter("a", "x", 1)));
+    first.table(IN).join("j", first.table(MORE), String::concat).to(OUT);
+    runFirst();
+    var kept = edited.table(MORE).filter((key, row) -> !row.isEmpty());
+    edited.table(IN).join("j", kept, String::concat).to(OUT);
+
+    var run = TestPipeline.start(kit, edited).send(MORE, "a", "y");
+
+    assertThat(shown(run.read(OUT))).containsExactly("a=xy");
+  }
+
+  private static void copyUntilC(Pipeline pipeline) {
+    pipeline
+        .from(IN)
+        .peek(
+            (key, value) -> {
+              if ("c".equals(key)) {
+                fail("not yet");
+              }
+            })
+        .to(OUT);
+  }
+
+  @Test
+  void readersThatFeedOneTopicDoNotChangePlacesWhileOneIsAhead() {
+    store(kit, IN, List.of(letter("a", "x", 1), letter("b", "y", 2), letter("c", "z", 3)));
+    copyUntilC(first);
+    copyLate(first);
+    var stuck = TestPipeline.start(kit, first);
+    kit.advance(ofSeconds(60));
+    kit.await(stuck.job().stop());
+    copyLate(edited);
+    copyUntilC(edited);
+
+    assertRefused("the readers of topic 'in'");
   }
 
   @Test
