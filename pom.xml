@@ -29,6 +29,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
+    <formatter.version>1.28.0</formatter.version>
     <excludedGroups>integration,soak</excludedGroups>
     <!-- Many tests cause faults on purpose. -Dlog=warn shows what the engine says of them. -->
     <log>off</log>
@@ -441,7 +442,7 @@
             <configuration>
               <java>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                 </googleJavaFormat>
               </java>
             </configuration>
@@ -455,6 +456,16 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- No release of the formatter runs on both Java 17 and Java 25. -->
+    <profile>
+      <id>newer-java</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
     </profile>
     <!-- Adds the source and Javadoc jars, and the server's archive. -->
     <profile>

@@ -38,8 +38,9 @@ class MixedLoadTest {
       var load = new MixedLoad(system);
       long start = System.nanoTime();
       for (long step = 0; samples.size() < SAMPLES; step++) {
-        TimeUnit.NANOSECONDS.sleep(start + step * STEP.toNanos() - System.nanoTime());
+        long next = System.nanoTime() + STEP.toNanos();
         load.step(step);
+        TimeUnit.NANOSECONDS.sleep(next - System.nanoTime());
         if (System.nanoTime() - start > LENGTH.toNanos() / SAMPLES * (samples.size() + 1)) {
           samples.add(Footprint.take(directory));
           System.out.println("step " + step + ": " + samples.get(samples.size() - 1));
