@@ -65,7 +65,11 @@ public final class Authority {
   }
 
   public Map<String, Object> pkcs12(String ip) throws Exception {
-    var own = newKeys("EC");
+    return pkcs12(ip, "EC");
+  }
+
+  public Map<String, Object> pkcs12(String ip, String algorithm) throws Exception {
+    var own = newKeys(algorithm);
     var store = KeyStore.getInstance("PKCS12");
     store.load(null, null);
     var chain = new Certificate[] {issue(ip, own)};

@@ -89,7 +89,7 @@ public final class Database {
   /**
    * A source of unpooled connections. Unless a parameter says otherwise, they go to a host that
    * takes writes, and give up on one that is silent for 5 seconds at first or 2 minutes later. No
-   * password file is used.
+   * password file is used, and no client certificate unless {@code sslcert} names it.
    */
   public DataSource dataSource() {
     var source = new PGSimpleDataSource();
@@ -99,6 +99,7 @@ public final class Database {
       throw malformed();
     }
     source.setPassword(""); // Without one, the driver would take that of the process's .pgpass.
+    source.setSslCert(""); // And it would show any host the certificate in ~/.postgresql.
     source.setApplicationName("suvanto");
     source.setTargetServerType("primary");
     source.setConnectTimeout(5);

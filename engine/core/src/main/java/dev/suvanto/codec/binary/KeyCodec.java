@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.esotericsoftware.kryo.io.Output;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.codec.CodecException;
+import dev.suvanto.codec.Shape;
+import java.math.BigInteger;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KeyCodec<T> implements Codec<T> {
   private static final int MAGIC_AND_VERSION = 0xFA01;
-  private static final int HEADER_BYTES = 6;
+  static final int HEADER_BYTES = 6;
   private static final int FIRST_BUFFER_BYTES = 64;
 
   private final Class<T> type;
@@ -41,6 +44,17 @@ public final class KeyCodec<T> implements Codec<T> {
             .putShort((short) MAGIC_AND_VERSION)
             .putInt((int) checksum.getValue())
             .array();
+  }
+
+  /** The spelling lets a key be shown without its class. Nothing else reads it. */
+  @Override
+  public List<Shape> shapes() {
+    return List.of(new Shape(shapeHashOf(header), root.spelling()));
+  }
+
+  /** The header, as a number. */
+  static long shapeHashOf(byte[] key) {
+    return new BigInteger(1, key, 0, HEADER_BYTES).longValue();
   }
 
   @Override

@@ -170,7 +170,7 @@ record KeyPart(
     writeBigEndian(out, number ^ Long.MIN_VALUE);
   }
 
-  private static long readWhole(ByteBuffer in) {
+  static long readWhole(ByteBuffer in) {
     return in.getLong() ^ Long.MIN_VALUE;
   }
 
@@ -188,7 +188,7 @@ record KeyPart(
     out.writeShort(0);
   }
 
-  private static String readText(ByteBuffer in) {
+  static String readText(ByteBuffer in) {
     var text = new Output(32, -1);
     for (byte next = in.get(); next != 0 || in.get() == ESCAPED_ZERO; next = in.get()) {
       text.writeByte(next);

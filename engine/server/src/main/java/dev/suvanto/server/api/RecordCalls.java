@@ -69,6 +69,8 @@ public final class RecordCalls {
       Instant timestamp,
       @JsonRawValue @Nullable String key,
       @JsonInclude(NON_NULL) @Nullable Encoding keyEncoding,
+      @JsonPropertyDescription(Showing.KEY_SHOWN) @JsonInclude(NON_NULL) @JsonRawValue
+          @Nullable String keyShown,
       int keyBytes,
       @JsonRawValue @Nullable String value,
       @JsonInclude(NON_NULL) @Nullable Encoding valueEncoding,

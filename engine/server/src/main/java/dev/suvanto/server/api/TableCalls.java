@@ -55,6 +55,7 @@ public final class TableCalls {
   public record Row(
       @JsonRawValue String key,
       @Nullable Encoding keyEncoding,
+      @JsonPropertyDescription(Showing.KEY_SHOWN) @JsonRawValue @Nullable String keyShown,
       int keyBytes,
       @Nullable Instant start,
       @Nullable Instant end,

@@ -8,6 +8,7 @@ import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.codec.CodecException;
+import dev.suvanto.codec.Shapes;
 import dev.suvanto.server.api.Encoding;
 import dev.suvanto.server.api.RecordCalls.ShownHeader;
 import dev.suvanto.server.api.RecordCalls.ShownRecord;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Spells keys and values as one query asked. Thread-safe. */
 final class View {
   private final Codec<Shown> viewer;
+  private final Shapes shapes;
   private final Encoding keys;
   private final Encoding values;
   private final int cutAt;
@@ -33,7 +35,8 @@ final class View {
 
   /** The two encodings are for a query that names none. */
   View(Suvanto engine, Showing query, Encoding usualKeys, Encoding usualValues) {
-    viewer = new ValueViewer().reading(engine.admin().shapes());
+    shapes = engine.admin().shapes();
+    viewer = new ValueViewer().reading(shapes);
     keys = requireNonNullElse(query.keyEncoding(), usualKeys);
     values = requireNonNullElse(query.valueEncoding(), usualValues);
     cutAt = requireNonNullElse(query.cutAt(), Integer.MAX_VALUE);
@@ -75,6 +78,7 @@ final class View {
         entry.timestamp(),
         jsonOf(key),
         markOf(key),
+        partsOf(entry.key(), key),
         lengthOf(entry.key()),
         jsonOf(cut == null ? whole : cut),
         markOf(whole),
@@ -90,6 +94,7 @@ final class View {
     return new Row(
         key.json(),
         markOf(key),
+        partsOf(keyBytes, key),
         keyBytes.length,
         start,
         end,
@@ -106,6 +111,10 @@ final class View {
       bytes += 32L + header.name().length() + lengthOf(header.value());
     }
     return bytes;
+  }
+
+  private @Nullable String partsOf(byte @Nullable [] key, @Nullable Shown shown) {
+    return key == null || markOf(shown) == null ? null : KeyParts.of(key, shapes).orElse(null);
   }
 
   private Shown show(byte[] data, Encoding encoding) {

@@ -35,13 +35,19 @@ public final class HttpListener {
   }
 
   /**
-   * Listens at {@code HOST:PORT}, where port 0 takes any free one. It returns once it has the port,
-   * which like opening an engine takes a moment. Clients are answered once the engine is ready.
+   * Listens at {@code HOST:PORT}, where port 0 takes any free one. The stage completes once it has
+   * the port. Clients are answered once the engine is ready.
    *
-   * @throws RefusedException if the address is malformed or taken, if it is not on loopback and
-   *     {@code suvanto.access} does not allow that, or if the engine has a listener or is closed
+   * <p>It fails with a {@link RefusedException} if the address is malformed or taken, if it is not
+   * on loopback and {@code suvanto.access} does not allow that, or if the engine has a listener or
+   * is closed
    */
-  public static HttpListener start(Suvanto engine, String address) {
+  public static CompletionStage<HttpListener> start(Suvanto engine, String address) {
+    return CompletableFuture.supplyAsync(
+        () -> listen(engine, address), task -> new Thread(task, "suvanto-http-start").start());
+  }
+
+  private static HttpListener listen(Suvanto engine, String address) {
     var host = (Engine) engine;
     var at = HostAndPort.parse(address);
     if (host.context().isClosing()) {

@@ -46,7 +46,7 @@ export class Entries {
   view(entries, leading) {
     const columns = [
       ...leading,
-      { title: 'Key', cell: entry => h('span.name', null, shown(jsonLine, entry.key, entry.keyEncoding, 'none')) },
+      { title: 'Key', cell: entry => h('span.name', null, entry.keyShown ? jsonLine(entry.keyShown) : shown(jsonLine, entry.key, entry.keyEncoding, 'none')) },
       { title: 'Value', class: 'value', cell: entry => shown(jsonLine, entry.value, entry.valueEncoding, 'tombstone') },
       { title: 'Size', class: 'number muted', cell: entry => bytes(entry.valueBytes) },
     ];
@@ -78,7 +78,7 @@ function details(listed, fetched) {
   const entry = (!failure && fetched) || listed;
   const part = (label, ...body) => [h('dt', null, label), h('dd', null, body)];
   return h('dl', null,
-    part('Key', shown(jsonBlock, entry.key, entry.keyEncoding, 'none')),
+    part('Key', entry.keyShown && jsonBlock(entry.keyShown), shown(jsonBlock, entry.key, entry.keyEncoding, 'none')),
     (entry.headers ?? []).map(header => part('Header', h('code.muted', null, header.name, ': '), shown(value => h('span.header', null, jsonBlock(value)), header.value, header.valueEncoding, 'none'))),
     part('Value', shown(jsonBlock, entry.value, entry.valueEncoding, 'tombstone'),
       entry.valueCut && quiet(`This is the start of ${bytes(entry.valueBytes)}. `, failure && failure.message)));

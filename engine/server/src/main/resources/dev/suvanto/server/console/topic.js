@@ -31,7 +31,7 @@ export function topicPage(fields, name) {
       broken && notice('bad', `Partition ${broken.index} cannot answer`, h('p', null, broken.error)),
       figures(
         ['Partitions', count(partitions.length), healthBadge(totals)],
-        ['Replicas', count(totals.replicas), `${topic.settings.durability} durability`],
+        ['Replicas', count(totals.replicas), topic.settings.durability && `${topic.settings.durability} durability`],
         ['Offsets', count(totals.offsets), 'from the oldest to the end'],
         ['Rate', rate(totals.rate), 'new offsets'],
         ['Size', bytes(totals.size), cold ? bytes(cold) + ' in cold storage' : 'of one replica']),

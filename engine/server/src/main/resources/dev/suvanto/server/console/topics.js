@@ -82,7 +82,7 @@ function table(grid, rows) {
 }
 
 export function isCompacted(settings) {
-  return settings['cleanup.policy'].includes('compact');
+  return settings['cleanup.policy']?.includes('compact') ?? false;
 }
 
 function tags(settings) {

@@ -22,13 +22,13 @@ class EmbeddingTest {
     String address;
     try (var engine = Suvanto.open(folder)) {
       assertThat(HttpListener.of(engine)).isEmpty();
-      var first = HttpListener.start(engine, "127.0.0.1:0");
+      var first = join(HttpListener.start(engine, "127.0.0.1:0"));
       address = first.url().getAuthority();
-      assertThatThrownBy(() -> HttpListener.start(engine, "127.0.0.1:0"))
+      assertThatThrownBy(() -> join(HttpListener.start(engine, "127.0.0.1:0")))
           .hasMessageContaining("already serves HTTP at " + first.url());
 
       join(first.close());
-      assertThat(HttpListener.start(engine, address).url()).isEqualTo(first.url());
+      assertThat(join(HttpListener.start(engine, address)).url()).isEqualTo(first.url());
     }
     try (var again = new Served(folder, "http.listen = \"" + address + "\"")) {
       assertThat(again.get("/v1/nodes").get("nodes")).hasSize(1);
@@ -42,7 +42,7 @@ class EmbeddingTest {
     assertThatThrownBy(() -> Suvanto.open(folder, config)).hasMessageContaining("not HOST:PORT");
     var engine = Suvanto.open(folder);
     engine.close();
-    assertThatThrownBy(() -> HttpListener.start(engine, "127.0.0.1:0"))
+    assertThatThrownBy(() -> join(HttpListener.start(engine, "127.0.0.1:0")))
         .hasMessageContaining("closed");
   }
 

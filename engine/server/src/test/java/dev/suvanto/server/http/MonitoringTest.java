@@ -13,12 +13,14 @@ import dev.suvanto.access.Operation;
 import dev.suvanto.access.Resource;
 import dev.suvanto.access.Rule;
 import dev.suvanto.codec.Codec;
+import dev.suvanto.metrics.Health;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
@@ -133,6 +135,25 @@ class MonitoringTest {
       assertThat(probes()).containsExactly("200 yes", "503 no");
       assertThat(probe("/metrics")).startsWith("503").contains("is starting");
     }
+  }
+
+  @Test
+  void aNodeThatCouldNotStartIsNotLive(@TempDir Path folder) throws Exception {
+    engine.close();
+    try (var first = Suvanto.open(folder)) {
+      join(first.ready());
+    }
+    try (var files = Files.walk(folder)) {
+      for (var copy :
+          files.filter(it -> it.getFileName().toString().startsWith("raft.")).toList()) {
+        Files.writeString(copy, "x".repeat((int) Files.size(copy)));
+      }
+    }
+    engine = Suvanto.open(folder);
+
+    assertThat(engine.ready()).failsWithin(Duration.ofSeconds(20));
+    assertThat(engine.metrics().health()).isEqualTo(Health.FAILED);
+    assertThat(probes()).containsExactly("503 no", "503 no");
   }
 
   private static int freePort() throws IOException {

@@ -86,6 +86,19 @@ class ReadLimitsTest {
   }
 
   @Test
+  void aCompressedTopicCountsAsItsRecordsDo() {
+    try (var served = new Served(folder, ONE_MIB)) {
+      fill(served, "packed", 2000, Map.of("compression.type", "gzip"));
+      fill(served, "small", 600, Map.of("compression.type", "gzip"));
+
+      assertThat(join(served.engine.admin().describeTopic("packed")).sizeBytes())
+          .isLessThan(1 << 20);
+      assertThat(served.refusal("/v1/tables/packed/rows")).startsWith("413");
+      assertThat(served.get("/v1/tables/small/rows").get("size").asInt()).isEqualTo(6);
+    }
+  }
+
+  @Test
   void tablesMakeRoomForEachOtherUnlessTheyAreBeingRead() {
     try (var served = new Served(folder, ONE_MIB)) {
       fill(served, "one", 600, Map.of());

@@ -8,13 +8,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.suvanto.Outgoing;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
+import dev.suvanto.codec.KeyJson;
 import dev.suvanto.streams.Pipeline;
+import dev.suvanto.streams.state.Backend;
+import dev.suvanto.streams.window.Windowed;
 import dev.suvanto.streams.window.Windows;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -26,6 +35,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Tables, pipelines and their stores. */
 class StateQueriesTest {
   record Sum(long cents) {}
+
+  record Stay(int nights, LocalDate from) {}
+
+  record Booking(String text, Stay stay, boolean paid, UUID id, Instant at) {}
 
   private static final String SHOP = "/v1/pipelines/shop";
   private static final long TABLE_BYTES = 1 << 20;
@@ -103,12 +116,69 @@ class StateQueriesTest {
   }
 
   @Test
+  void keysOfRecordsAndWindowsAreShownInTheirParts() {
+    var visit =
+        new Booking("<b>\0", new Stay(-3, LocalDate.EPOCH), true, new UUID(0, 1), Instant.EPOCH);
+    var visits = Codec.key(Booking.class);
+    join(served.engine.topic(TopicSpec.of("visits", visits, Codec.utf8())).send(visit, "v"));
+    join(
+        served
+            .engine
+            .topic(TopicSpec.of("hourly", Windowed.codec(visits), Codec.utf8()))
+            .send(new Windowed<>(visit, 0, 3_600_000), "v"));
+    JsonNode row = served.get("/v1/tables/visits/rows").at("/rows/0");
+    JsonNode hourly = served.get("/v1/topics/hourly/records").at("/records/0/keyShown");
+
+    assertThat(row.get("keyShown"))
+        .isEqualTo(hourly.get("key"))
+        .hasToString(
+            "{\"text\":\"<b>\\u0000\",\"stay\":{\"nights\":-3,\"from\":\"1970-01-01\"},\"paid\":true,\"id\":\"00000000-0000-0000-0000-000000000001\",\"at\":\"1970-01-01T00:00:00Z\"}");
+    assertThat(hourly.get("end").asText()).isEqualTo("1970-01-01T01:00:00Z");
+
+    byte[] whole = row.get("key").asText().transform(Base64.getDecoder()::decode);
+    assertThat(whole).isEqualTo(visits.encode(visit));
+    assertThat(List.of(3, whole.length - 1, whole.length + 1))
+        .allMatch(
+            length ->
+                KeyJson.of(Arrays.copyOf(whole, length), served.engine.admin().shapes()).isEmpty());
+  }
+
+  @Test
   void aTopicThatCouldFillTheHeapIsNotLoaded() {
     var topic = served.engine.topic(TopicSpec.of("large", Codec.int32(), Codec.utf8()));
     IntStream.range(0, 20).forEach(key -> topic.send(key, "v".repeat(100_000)));
     join(topic.flush());
 
     assertThat(served.refusal("/v1/tables/large/rows")).startsWith("413").contains("heap-share");
+  }
+
+  @Test
+  void aTaskThatLoadsItsStateSaysSoInItsGroup() {
+    var released = new CompletableFuture<Void>();
+    Backend slow =
+        directory -> {
+          released.join();
+          return Backend.rocksDb().open(directory);
+        };
+    var words = TopicSpec.of("words", Codec.utf8(), Codec.utf8());
+    var counts = TopicSpec.of("counts", Codec.utf8(), Codec.int64());
+    var job =
+        served.engine.run(
+            Pipeline.named("slow").from(words).groupByKey().count("n").to(counts).storeOn(slow));
+    Callable<List<String>> states =
+        () ->
+            served
+                .send("GET", "/v1/groups/pipeline.slow", "")
+                .body()
+                .transform(Contract::parse)
+                .findValuesAsText("state");
+    try {
+      await().until(states, List.of("RESTORING", "RESTORING", "RESTORING")::equals);
+    } finally {
+      released.complete(null);
+    }
+    await().until(states, List.of("CAUGHT_UP", "CAUGHT_UP", "CAUGHT_UP")::equals);
+    join(job.stop());
   }
 
   @Test
@@ -135,7 +205,7 @@ class StateQueriesTest {
             .orElseThrow();
     JsonNode before = steps.get(counting.at("/inputs/0/step").asInt());
 
-    assertThat(served.get("/v1/pipelines")).hasToString("{\"pipelines\":[\"shop\"]}");
+    assertThat(served.get("/v1/pipelines").get("pipelines")).map(JsonNode::asText).contains("shop");
     assertThat(steps.at("/0/topic").asText()).isEqualTo("sales");
     assertThat(before.get("kind").asText()).isEqualTo("REPARTITION");
     assertThat(counting.get("section")).isEqualTo(before.get("topic"));

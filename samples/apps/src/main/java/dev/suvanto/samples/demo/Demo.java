@@ -87,7 +87,7 @@ public final class Demo {
   void stayOpen(CompletionStage<?> until) {
     var system = newSystem();
     try {
-      var listener = HttpListener.start(Suvanto.get(system), "127.0.0.1:0");
+      var listener = await(HttpListener.start(Suvanto.get(system), "127.0.0.1:0"));
       LiveShop.open(system);
       out.println("The shop stays open, and one of its groups is stuck. Ctrl-C closes it.");
       out.printf("See why in the console: %s/%n", listener.url());
