@@ -32,6 +32,8 @@ public final class Browsing {
   /** The text of a stream of server-sent events. It holds nothing until it is run. */
   public record Events(Source<String, ?> text) {}
 
+  private static final Duration TABLE_REVIEW = Duration.ofSeconds(1);
+
   private final ActorSystem system;
   private final Executor workers;
   private final BrowseSettings settings;
@@ -48,10 +50,10 @@ public final class Browsing {
     reads = new Semaphore(settings.maxReads());
     tails = new Semaphore(settings.maxTails());
     tables = new LoadedTables(settings.tableBytes(), settings.tableLease());
-    Duration interval = settings.tableLease().dividedBy(4);
+
     system
         .scheduler()
-        .scheduleWithFixedDelay(interval, interval, tables::expire, system.dispatcher());
+        .scheduleWithFixedDelay(TABLE_REVIEW, TABLE_REVIEW, tables::review, system.dispatcher());
   }
 
   public CompletionStage<Page> records(Suvanto engine, String topic, PageQuery query) {

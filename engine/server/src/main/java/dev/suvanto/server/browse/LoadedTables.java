@@ -27,6 +27,7 @@ final class LoadedTables {
   private record Key(Suvanto engine, UUID topic) {}
 
   private static final class Kept {
+    final String topic;
     final Table<?, ?> table;
 
     /** The size of its records over that of their log. */
@@ -35,9 +36,11 @@ final class LoadedTables {
     long bytes;
     long usedAtNanos;
     int readers;
+    boolean measuring;
 
-    Kept(Table<?, ?> table, double expansion) {
-      this.table = table;
+    Kept(Suvanto engine, String topic, double expansion) {
+      this.topic = topic;
+      table = engine.table(ExistingTopic.stored(topic));
       this.expansion = expansion;
     }
   }
@@ -91,7 +94,7 @@ final class LoadedTables {
   private synchronized Runnable keep(
       Key key, TopicDescription topic, double expansion, boolean copies) {
     String name = topic.topic().name();
-    long bytes = (long) Math.ceil(expansion * (double) topic.sizeBytes());
+    long bytes = sizeOf(topic, expansion);
     if (bytes > maxBytes) {
       throw new RefusedException(
           RefusedException.Reason.TOO_LARGE,
@@ -110,10 +113,7 @@ final class LoadedTables {
     }
     kept.remove(key);
     drop(idle -> kept.size() >= MAX_TABLES || bytesOf(other) > room);
-    Kept held =
-        before == null
-            ? new Kept(key.engine().table(ExistingTopic.stored(name)), expansion)
-            : before;
+    Kept held = before == null ? new Kept(key.engine(), name, expansion) : before;
     kept.put(key, held);
     held.bytes = bytes;
     held.readers++;
@@ -131,8 +131,39 @@ final class LoadedTables {
     return kept.values().stream().filter(counted).mapToLong(each -> each.bytes).sum();
   }
 
-  synchronized void expire() {
+  private static long sizeOf(TopicDescription topic, double expansion) {
+    return (long) Math.ceil(expansion * (double) topic.sizeBytes());
+  }
+
+  synchronized long loadedBytes() {
+    return copiedBytes + bytesOf(any -> true);
+  }
+
+  /** A table follows its topic, so one that nobody asks about can still outgrow the budget. */
+  synchronized void review() {
     drop(idle -> System.nanoTime() - idle.usedAtNanos > lease.toNanos());
+    Map.copyOf(kept)
+        .forEach(
+            (key, each) -> {
+              if (!each.measuring) {
+                each.measuring = true;
+                key.engine()
+                    .admin()
+                    .describeTopic(each.topic)
+                    .whenComplete((topic, failure) -> resize(each, topic));
+              }
+            });
+  }
+
+  private synchronized void resize(Kept measured, @Nullable TopicDescription topic) {
+    measured.measuring = false;
+    if (topic == null) {
+      drop(measured::equals);
+    } else {
+      measured.bytes = sizeOf(topic, measured.expansion);
+      drop(idle -> idle.bytes > maxBytes);
+      drop(idle -> loadedBytes() > maxBytes);
+    }
   }
 
   synchronized void clear() {
