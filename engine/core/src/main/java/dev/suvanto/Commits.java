@@ -1,15 +1,11 @@
 package dev.suvanto;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import dev.suvanto.engine.consumer.CommitSink;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.pekko.Done;
 import org.apache.pekko.NotUsed;
 import org.apache.pekko.stream.javadsl.Flow;
-import org.apache.pekko.stream.javadsl.Keep;
 import org.apache.pekko.stream.javadsl.Sink;
 
 /** The ends of a stream that starts at {@link Group#source}. */
@@ -24,7 +20,7 @@ public final class Commits {
    * and the member has left.
    */
   public static <C extends Committable<?>> Sink<C, CompletionStage<Done>> sink() {
-    return sink(Receipt::finish);
+    return CommitSink.create(Receipt::finish);
   }
 
   /**
@@ -32,7 +28,7 @@ public final class Commits {
    * one that arrives finishes all before it. In a stream that reorders, a crash would skip entries.
    */
   public static <C extends Committable<?>> Sink<C, CompletionStage<Done>> orderedSink() {
-    return sink(Receipt::finishThrough);
+    return CommitSink.create(Receipt::finishThrough);
   }
 
   /** Passes on the elements that match, and finishes the others. */
@@ -47,37 +43,5 @@ public final class Commits {
               }
               return passes;
             });
-  }
-
-  private static <C extends Committable<?>> Sink<C, CompletionStage<Done>> sink(
-      Consumer<Receipt> finish) {
-    return Sink.<C, CompletionStage<Done>>fromMaterializer(
-            (materializer, attributes) -> oneRun(finish))
-        .mapMaterializedValue(run -> run.thenCompose(result -> result));
-  }
-
-  private static <C extends Committable<?>> Sink<C, CompletionStage<Done>> oneRun(
-      Consumer<Receipt> finish) {
-    Map<Subscription, Receipt> sources = new LinkedHashMap<>();
-    Sink<C, CompletionStage<Done>> finishing =
-        Sink.foreach(
-            element -> {
-              finish.accept(element.receipt());
-              sources.putIfAbsent(element.receipt().subscription(), element.receipt());
-            });
-    return Flow.<C>create()
-        .toMat(finishing, Keep.right())
-        .mapMaterializedValue(
-            stream ->
-                stream
-                    .handle((done, failure) -> end(sources).thenCompose(left -> stream))
-                    .thenCompose(result -> result));
-  }
-
-  private static CompletionStage<Void> end(Map<Subscription, Receipt> sources) {
-    return CompletableFuture.allOf(
-        sources.values().stream()
-            .map(receipt -> receipt.endStream().toCompletableFuture())
-            .toArray(CompletableFuture<?>[]::new));
   }
 }

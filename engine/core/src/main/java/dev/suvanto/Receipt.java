@@ -1,8 +1,9 @@
 package dev.suvanto;
 
-import java.util.concurrent.CompletionStage;
-
-/** Stands for one entry of a group's stream until it is finished. {@link Commits} hands it in. */
+/**
+ * Stands for one entry of a group's stream until it is finished. Pass it on to {@link Commits} as
+ * it is, without a wrapper.
+ */
 public interface Receipt {
   Position position();
 
@@ -14,10 +15,4 @@ public interface Receipt {
 
   /** The subscription that the entry came from. */
   Subscription subscription();
-
-  /**
-   * Says that the stream will finish nothing more, so that its member commits what was finished and
-   * leaves without waiting for the rest. Gives {@link Subscription#done}.
-   */
-  CompletionStage<Void> endStream();
 }

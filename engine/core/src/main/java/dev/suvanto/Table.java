@@ -53,15 +53,15 @@ public interface Table<K, V> extends TableView<K, V>, AutoCloseable {
    * Tells a listener of each change from now on or, if the table is still loading, from when it is
    * ready. The listener gets one change at a time, each key's in order, on a thread that it may
    * block. If it throws, or falls more than {@code suvanto.table.subscriber-buffer} behind, its
-   * subscription fails; the table and other subscribers go on.
+   * watch fails; the table and other subscribers go on.
    */
-  Subscription subscribe(Consumer<? super Change<K, V>> listener);
+  Watch subscribe(Consumer<? super Change<K, V>> listener);
 
   /**
    * As {@link #subscribe}, but first tells of each present entry as a new key. No change is missed
    * or repeated between that content and what follows.
    */
-  Subscription subscribeWithContent(Consumer<? super Change<K, V>> listener);
+  Watch subscribeWithContent(Consumer<? super Change<K, V>> listener);
 
   /**
    * As {@link #subscribe}, from when the stream is run. It completes when the table is closed, and
@@ -72,16 +72,15 @@ public interface Table<K, V> extends TableView<K, V>, AutoCloseable {
   /** As {@link #subscribeWithContent}, from when the stream is run. */
   Source<Change<K, V>, NotUsed> changesWithContent();
 
-  /** Ends this handle's subscriptions and fails its waiting reads. Does not block. */
+  /** Ends this handle's watches and fails its waiting reads. Does not block. */
   @Override
   void close();
 
   /** A listener's hold on a table's changes. */
-  interface Subscription extends AutoCloseable {
+  interface Watch extends AutoCloseable {
     /**
-     * Completes after the listener's last call: normally if the subscription, the table or the
-     * engine was closed while it ran, and otherwise with the reason why changes stopped or never
-     * began.
+     * Completes after the listener's last call: normally if the watch, the table or the engine was
+     * closed while it ran, and otherwise with the reason why changes stopped or never began.
      */
     CompletionStage<Void> done();
 

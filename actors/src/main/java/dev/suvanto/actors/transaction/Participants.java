@@ -28,7 +28,7 @@ public record Participants(Set<PartitionId> partitions, Set<String> groups) {
     return changed(others, Set::addAll, Set::addAll);
   }
 
-  public Participants without(Participants others) {
+  Participants without(Participants others) {
     return changed(others, Set::removeAll, Set::removeAll);
   }
 

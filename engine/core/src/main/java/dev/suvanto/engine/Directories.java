@@ -20,7 +20,7 @@ public final class Directories {
   private Directories() {}
 
   /** Opens a directory for an engine, and loads Chronicle beside the rest of the start. */
-  public static Storage openAndWarmUp(Path path, Config config) {
+  static Storage openAndWarmUp(Path path, Config config) {
     return open(path, config, Directories::warmUp);
   }
 

@@ -136,7 +136,7 @@ public final class Engine implements Suvanto {
   }
 
   /** The first step of closing: readers finish what they have in hand, commit and leave. */
-  public CompletionStage<Void> drain() {
+  CompletionStage<Void> drain() {
     return drained.run(() -> bounded("handlers to finish", context::drain));
   }
 

@@ -3,7 +3,6 @@ package dev.suvanto.sql;
 import com.typesafe.config.Config;
 import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
-import dev.suvanto.sql.capture.Capture;
 import dev.suvanto.sql.connector.Options;
 import dev.suvanto.sql.connector.Registry;
 import java.util.List;

@@ -76,11 +76,6 @@ public final class Database {
     return new Database(hosts, name, changed);
   }
 
-  /** The database's name within its server. */
-  public String name() {
-    return name;
-  }
-
   /** The names of the connection parameters that have been set. */
   public Set<String> propertyNames() {
     return properties.keySet();

@@ -3,6 +3,7 @@ package dev.suvanto.tests;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -15,6 +16,7 @@ import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.suvanto.Launchable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.UUID;
@@ -33,6 +35,7 @@ class LayeringTest {
   private static final String EMBEDDING = "dev.suvanto.server.embedded";
   private static final String PROTOCOL = "dev.suvanto.kafka.*..";
   private static final String SQL = "dev.suvanto.sql";
+  private static final String MIRROR = "dev.suvanto.mirror";
   private static final String TESTKIT = "dev.suvanto.testkit..";
   private static final String[] API = {
     "dev.suvanto",
@@ -115,7 +118,7 @@ class LayeringTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {SQL, "dev.suvanto.mirror"})
+  @ValueSource(strings = {SQL, MIRROR})
   void connectorsRestOnCoreAndAreUsedThroughTheirApi(String api) {
     var inside = api + ".*..";
     noClasses()
@@ -180,6 +183,9 @@ class LayeringTest {
                 ACTORS,
                 ENGINE,
                 PROTOCOL,
+                "dev.suvanto.codec.*..",
+                SQL + ".*..",
+                MIRROR + ".*..",
                 "net.openhft..",
                 "io.microraft..",
                 "org.rocksdb..")
@@ -188,7 +194,7 @@ class LayeringTest {
         CODE
             .that(
                 resideInAnyPackage(API)
-                    .or(resideInAnyPackage(LISTENER, EMBEDDING, TESTKIT))
+                    .or(resideInAnyPackage(LISTENER, EMBEDDING, TESTKIT, SQL, MIRROR))
                     .or(resideInAnyPackage(PIPELINES)))
             .stream()
             .filter(LayeringTest::isVisible)
@@ -204,6 +210,18 @@ class LayeringTest {
     }
     assertThat(api).isNotEmpty();
     assertThat(leaks).isEmpty();
+  }
+
+  @Test
+  void whatUsersRunLiesInAnApiPackage() {
+    classes()
+        .that()
+        .implement(Launchable.class)
+        .and()
+        .arePublic()
+        .should()
+        .resideInAnyPackage(SQL, MIRROR, "dev.suvanto.streams")
+        .check(CODE);
   }
 
   @Test

@@ -64,7 +64,7 @@ public final class Batch {
   }
 
   /** The last offset that the batch covers. After compaction it may hold no record. */
-  public long lastOffset() {
+  long lastOffset() {
     return baseOffset() + lastOffsetDelta();
   }
 

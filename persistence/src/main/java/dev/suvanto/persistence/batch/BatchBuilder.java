@@ -66,7 +66,7 @@ public final class BatchBuilder {
   }
 
   /** Marks the batch as a transaction marker. */
-  public BatchBuilder control() {
+  BatchBuilder control() {
     attributes |= Layout.TRANSACTIONAL | Layout.CONTROL;
     return this;
   }

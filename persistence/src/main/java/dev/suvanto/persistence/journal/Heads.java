@@ -31,7 +31,7 @@ public final class Heads {
   }
 
   /** In the order of their sequence numbers. */
-  public List<SnapshotHead> snapshotsOf(String key) {
+  List<SnapshotHead> snapshotsOf(String key) {
     return Collections.unmodifiableList(snapshots.getOrDefault(key, List.of()));
   }
 

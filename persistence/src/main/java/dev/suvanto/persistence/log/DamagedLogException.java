@@ -20,15 +20,6 @@ public final class DamagedLogException extends IOException {
     this.problem = problem;
   }
 
-  public String file() {
-    return file;
-  }
-
-  /** The first offset that cannot be read. */
-  public long offset() {
-    return offset;
-  }
-
   public Damage damage() {
     return new Damage(file, offset, problem);
   }

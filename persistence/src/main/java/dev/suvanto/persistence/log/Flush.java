@@ -36,7 +36,7 @@ public final class Flush {
   }
 
   /** Everything before this is durable once {@link #force} has returned. */
-  public long endOffset() {
+  long endOffset() {
     return endOffset;
   }
 

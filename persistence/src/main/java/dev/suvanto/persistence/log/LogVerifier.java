@@ -24,9 +24,7 @@ public final class LogVerifier {
   private WriterHistory history = new WriterHistory();
   private boolean manifestLost;
   private long endOffset;
-  private long batches;
   private long records;
-  private long sizeBytes;
 
   private LogVerifier(Folder folder) throws IOException {
     this.folder = folder;
@@ -60,7 +58,7 @@ public final class LogVerifier {
   }
 
   private Verification report(List<Damage> damages) {
-    return new Verification(batches, records, sizeBytes, damages);
+    return new Verification(records, damages);
   }
 
   private void survey() throws IOException {
@@ -136,9 +134,7 @@ public final class LogVerifier {
       history.apply(batch, appendMs);
     }
     if (batch.nextOffset() > manifest.front().startOffset()) {
-      batches++;
       records += batch.isControl() ? 0 : batch.recordCount();
-      sizeBytes += batch.sizeBytes();
     }
   }
 

@@ -6,7 +6,7 @@ import java.io.IOException;
 public final class DiskFullException extends IOException {
   private static final long serialVersionUID = 1;
 
-  public DiskFullException(String message) {
+  DiskFullException(String message) {
     super(message);
   }
 

@@ -39,7 +39,7 @@ public record ClassicMember(
                             ClassicLimits.MAX_NAME_LENGTH))));
   }
 
-  public Optional<ByteString> metadata(String protocol) {
+  Optional<ByteString> metadata(String protocol) {
     return offers.stream()
         .filter(offer -> offer.protocol.equals(protocol))
         .findFirst()

@@ -6,8 +6,6 @@ import static java.util.concurrent.CompletableFuture.completedStage;
 import dev.suvanto.RefusedException;
 import dev.suvanto.access.Access;
 import dev.suvanto.access.Caller;
-import dev.suvanto.access.Operation;
-import dev.suvanto.access.Resource;
 import dev.suvanto.access.Rule;
 import dev.suvanto.actors.catalog.Catalog;
 import dev.suvanto.actors.catalog.Documents;
@@ -20,7 +18,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -34,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * {@link RuleFormat}.
  */
 public final class EngineAccess implements Access {
-  private static final String USERS = "user/";
+  static final String USERS = "user/";
 
   /** Shared and lasting, or an unknown name would show by a salt that differs between nodes. */
   private static final String DECOY_KEY = "decoy-key";
@@ -48,24 +45,18 @@ public final class EngineAccess implements Access {
    */
   public record Challenge(Credential credential, Function<InetAddress, Caller> onceProven) {}
 
-  private record Compiled(Documents source, Policy policy) {}
-
   private final EngineContext engine;
   private final Catalog catalog;
   private final boolean authenticates;
-  private final Set<String> superusers;
+  private final Callers callers;
   private final Passwords passwords;
-  private volatile @Nullable Compiled compiled;
 
   public EngineAccess(EngineContext engine) {
     this.engine = engine;
     catalog = engine.node().catalog();
     var settings = engine.config().getConfig("suvanto.access");
     authenticates = settings.getBoolean("authentication");
-    superusers =
-        settings.getStringList("superusers").stream()
-            .map(RuleFormat::principal)
-            .collect(Collectors.toUnmodifiableSet());
+    callers = new Callers(catalog, authenticates, settings.getStringList("superusers"));
     passwords = new Passwords(engine.stage().executor(Lane.HANDLER));
   }
 
@@ -165,11 +156,7 @@ public final class EngineAccess implements Access {
 
   @Override
   public CompletionStage<List<Rule>> listRules() {
-    return whenCurrent(documents -> completedStage(rulesIn(documents)));
-  }
-
-  private static List<Rule> rulesIn(Documents documents) {
-    return documents.under(RuleFormat.FOLDER).keySet().stream().map(RuleFormat::read).toList();
+    return whenCurrent(documents -> completedStage(Callers.rulesIn(documents)));
   }
 
   private <T extends @Nullable Object> CompletionStage<T> whenCurrent(
@@ -191,14 +178,13 @@ public final class EngineAccess implements Access {
                     RefusedException.Reason.UNAUTHENTICATED,
                     "The user's name or the password is wrong.");
               }
-              return new Known(name, from, Optional.of(user));
+              return callers.signedIn(name, user, from);
             });
   }
 
   public Challenge challenge(String name, Credential.Hash hash) {
     String user = userOrDecoy(name);
-    return new Challenge(
-        Credential.of(user, hash), from -> new Known(name, from, Optional.of(user)));
+    return new Challenge(Credential.of(user, hash), from -> callers.signedIn(name, user, from));
   }
 
   private String userOrDecoy(String name) {
@@ -216,7 +202,7 @@ public final class EngineAccess implements Access {
     return session
         .flatMap(EngineAccess::subjectOf)
         .or(() -> authenticates ? Optional.empty() : Optional.of(Caller.ANONYMOUS))
-        .map(principal -> new Known(principal, from, Optional.empty()));
+        .map(principal -> callers.recognized(principal, from));
   }
 
   private static Optional<String> subjectOf(SSLSession session) {
@@ -230,81 +216,5 @@ public final class EngineAccess implements Access {
 
   private Documents documents() {
     return catalog.state().documents();
-  }
-
-  private Policy policy() {
-    var documents = documents();
-    var known = compiled;
-    if (known == null || known.source() != documents) {
-      known = new Compiled(documents, new Policy(rulesIn(documents), !authenticates));
-      compiled = known;
-    }
-    return known.policy();
-  }
-
-  private final class Known implements Caller {
-    private final String principal;
-    private final String host;
-    private final Optional<String> signedInAs;
-    private volatile @Nullable Documents confirmedBy;
-
-    Known(String principal, InetAddress from, Optional<String> signedInAs) {
-      this.principal = principal;
-      this.signedInAs = signedInAs;
-      host = RuleFormat.spell(from);
-    }
-
-    @Override
-    public String principal() {
-      return principal;
-    }
-
-    @Override
-    public boolean isSignedIn() {
-      var documents = documents();
-      if (signedInAs.isEmpty() || documents == confirmedBy) {
-        return true;
-      }
-      boolean unchanged = signedInAs.equals(documents.get(USERS + principal));
-      confirmedBy = unchanged ? documents : null;
-      return unchanged;
-    }
-
-    @Override
-    public boolean may(Operation operation, Resource resource) {
-      return isSignedIn()
-          && !isReserved(operation, resource)
-          && (superusers.contains(principal)
-              || policy().allows(principal, host, operation, resource));
-    }
-
-    @Override
-    public boolean mayHereOrOnCluster(Operation operation, Resource resource) {
-      return may(operation, resource)
-          || (!isReserved(operation, resource)
-              && !policy().bans(principal, host, operation, resource)
-              && may(operation, Resource.CLUSTER));
-    }
-
-    @Override
-    public String denial(Operation operation, Resource resource) {
-      boolean visible = may(Operation.DESCRIBE, resource);
-      return visible && isReserved(operation, resource)
-          ? "No client may %s on %s: the name is kept for the engine's pipelines, connectors and transactions, so nothing was done. Use another name."
-              .formatted(operation, resource)
-          : "'%s' has no right to %s on %s, so nothing was done. 'suvanto acl' lists and changes the rules."
-              .formatted(principal, operation, resource);
-    }
-
-    private boolean isReserved(Operation operation, Resource resource) {
-      return Reserved.forbids(operation, resource, catalog.state());
-    }
-
-    @Override
-    public boolean mayAny(Operation operation, Resource.Kind kind) {
-      return isSignedIn()
-          && (superusers.contains(principal)
-              || policy().allowsAny(principal, host, operation, kind));
-    }
   }
 }

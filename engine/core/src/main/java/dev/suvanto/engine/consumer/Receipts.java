@@ -63,6 +63,16 @@ final class Receipts<K, V> {
     return unused(receipt).fail(cause, attempt);
   }
 
+  /**
+   * The stream will finish nothing more, so its member commits what was finished and leaves without
+   * waiting for the rest. A receipt that a test has made up has no member to wait for.
+   */
+  static CompletionStage<Void> endStream(Receipt receipt) {
+    return receipt instanceof Receipts<?, ?>.Issued issued
+        ? issued.endStream()
+        : CompletableFuture.completedFuture(null);
+  }
+
   private static Receipts<?, ?>.Issued unused(Receipt receipt) {
     if (!(receipt instanceof Receipts<?, ?>.Issued issued) || !issued.awaitsRecords()) {
       throw new IllegalStateException(
@@ -225,8 +235,7 @@ final class Receipts<K, V> {
       return session.handle;
     }
 
-    @Override
-    public CompletionStage<Void> endStream() {
+    CompletionStage<Void> endStream() {
       boolean late =
           session.turns.call(
               () -> {

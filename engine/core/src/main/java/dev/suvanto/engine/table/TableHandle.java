@@ -6,7 +6,6 @@ import dev.suvanto.Change;
 import dev.suvanto.Position;
 import dev.suvanto.RefusedException;
 import dev.suvanto.RefusedException.Reason;
-import dev.suvanto.Subscription;
 import dev.suvanto.Table;
 import dev.suvanto.TableView;
 import dev.suvanto.actors.stage.Lane;
@@ -100,18 +99,18 @@ final class TableHandle<K, V> extends DecodingView<K, V> implements Table<K, V> 
   }
 
   @Override
-  public Subscription subscribe(Consumer<? super Change<K, V>> listener) {
+  public Watch subscribe(Consumer<? super Change<K, V>> listener) {
     return listen(listener, false);
   }
 
   @Override
-  public Subscription subscribeWithContent(Consumer<? super Change<K, V>> listener) {
+  public Watch subscribeWithContent(Consumer<? super Change<K, V>> listener) {
     return listen(listener, true);
   }
 
-  private Subscription listen(Consumer<? super Change<K, V>> listener, boolean withContent) {
+  private Watch listen(Consumer<? super Change<K, V>> listener, boolean withContent) {
     requireNonNull(listener, "A subscription needs a listener");
-    return new ListenerSubscription(
+    return new ListenerWatch(
             backlog(withContent),
             change -> listener.accept(decode(change)),
             context.stage().executor(Lane.HANDLER))

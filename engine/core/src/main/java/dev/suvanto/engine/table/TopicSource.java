@@ -10,10 +10,10 @@ import dev.suvanto.actors.partition.PartitionStatus;
 import dev.suvanto.actors.partition.Partitions;
 import dev.suvanto.actors.stage.Address;
 import dev.suvanto.actors.stage.Cancellable;
+import dev.suvanto.actors.stage.Results;
 import dev.suvanto.actors.stage.Stage;
 import dev.suvanto.engine.Failures;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
 
@@ -44,9 +44,7 @@ record TopicSource(
   }
 
   CompletionStage<List<PartitionStatus>> describeFirst(int count) {
-    var all = IntStream.range(0, count).mapToObj(p -> describe(p).toCompletableFuture()).toList();
-    return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new))
-        .thenApply(done -> all.stream().map(CompletableFuture::join).toList());
+    return Results.all(IntStream.range(0, count).mapToObj(this::describe));
   }
 
   /** Puts a failure to read the topic in the API's terms, after a sentence on what it stopped. */

@@ -1,24 +1,21 @@
 package dev.suvanto.mirror.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.suvanto.SuvantoException;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.EngineContext;
+import dev.suvanto.engine.connector.ListingStore;
 import dev.suvanto.mirror.MirrorStatus;
 import dev.suvanto.mirror.MirrorStatus.State;
 import dev.suvanto.mirror.copy.Order;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletionStage;
 
 /** What a cluster's mirrors last said of themselves, which the catalog brings to every node. */
-record Listings(EngineContext engine) {
-  private static final String PREFIX = "mirror.";
+final class Listings {
   private static final int VERSION = 1;
-  private static final int MAX_PROBLEM_CHARS = 2000;
-  private static final Codec<Listing> FORMAT = Codec.json(Listing.class);
+  private static final ListingStore.Format<Listing> FORMAT =
+      new ListingStore.Format<>("mirror", "mirror.", VERSION, Codec.json(Listing.class));
 
   /**
    * The document {@code mirror.NAME}, as JSON. It holds no secret.
@@ -31,7 +28,18 @@ record Listings(EngineContext engine) {
       State state,
       int partitions,
       OptionalLong lag,
-      Optional<String> problem) {}
+      Optional<String> problem)
+      implements ListingStore.Versioned {}
+
+  private final ListingStore<Listing> store;
+
+  Listings(EngineContext engine) {
+    store = new ListingStore<>(engine, FORMAT);
+  }
+
+  CompletionStage<Void> upToDate() {
+    return store.upToDate();
+  }
 
   void copying(Order order, Tenure.Gauge gauge) {
     var lag = OptionalLong.of(gauge.lag());
@@ -43,21 +51,20 @@ record Listings(EngineContext engine) {
 
   /** A standby that stops says nothing of the owner, so a stop is told by the group instead. */
   void halted(Order order, State state, Optional<String> problem) {
-    if (state != State.STOPPED || find(order.name()).filter(Listings::isRunning).isEmpty()) {
-      var cut = problem.map(text -> text.substring(0, Math.min(text.length(), MAX_PROBLEM_CHARS)));
+    if (state != State.STOPPED || store.find(order.name()).filter(Listings::isRunning).isEmpty()) {
+      var cut = ListingStore.shortened(problem);
       put(order, new Listing(VERSION, order.from(), state, 0, OptionalLong.empty(), cut));
     }
   }
 
   List<String> names() {
-    return engine.node().catalog().state().documents().under(PREFIX).keySet().stream()
-        .map(key -> key.substring(PREFIX.length()))
-        .toList();
+    return store.names();
   }
 
   /** Corrected by whether the mirror's group has members, since a node may die without a word. */
   Optional<MirrorStatus> status(String name, boolean hasMembers, long records) {
-    return find(name)
+    return store
+        .find(name)
         .map(
             told -> {
               if (told.state() == (hasMembers ? State.STOPPED : State.RUNNING)) {
@@ -82,28 +89,8 @@ record Listings(EngineContext engine) {
 
   /** As far as that is possible. An idle mirror writes nothing. */
   private void put(Order order, Listing listing) {
-    var text = Optional.of(new String(FORMAT.encode(listing), UTF_8));
-    if (!text.equals(document(order.name()))) {
-      var unused = engine.node().catalog().putDocuments(Map.of(PREFIX + order.name(), text));
+    if (!store.holds(order.name(), listing)) {
+      var unused = store.put(order.name(), listing);
     }
-  }
-
-  private Optional<Listing> find(String name) {
-    return document(name).map(Listings::parse);
-  }
-
-  private Optional<String> document(String name) {
-    return engine.node().catalog().state().documents().get(PREFIX + name);
-  }
-
-  private static Listing parse(String text) {
-    byte[] bytes = text.getBytes(UTF_8);
-    var listing = FORMAT.decode(bytes, 0, bytes.length);
-    if (listing.version() != VERSION) {
-      throw new SuvantoException(
-          "A mirror is listed in version %s, which this release cannot read. Run the release that wrote it."
-              .formatted(listing.version()));
-    }
-    return listing;
   }
 }

@@ -1,6 +1,7 @@
 package dev.suvanto.mirror.run;
 
 import dev.suvanto.Suvanto;
+import dev.suvanto.actors.stage.Results;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.EngineContext;
 import dev.suvanto.engine.connector.Members;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -95,27 +95,19 @@ public final class SupervisedMirror implements Mirroring {
   public static CompletionStage<List<MirrorStatus>> list(Suvanto engine) {
     var context = ((Engine) engine).context();
     return context.toUser(
-        context
-            .node()
-            .started()
-            .thenCompose(started -> context.node().upToDate())
-            .thenCompose(current -> statusOfAll(engine, context)));
+        new Listings(context).upToDate().thenCompose(current -> statusOfAll(engine, context)));
   }
 
   private static CompletionStage<List<MirrorStatus>> statusOfAll(
       Suvanto engine, EngineContext context) {
     var names = new TreeSet<>(new Listings(context).names());
     names.addAll(Started.on(engine).byName().keySet());
-    var all =
+    return Results.all(
         names.stream()
             .map(
                 name ->
                     Members.group(engine.admin(), Order.groupOf(name))
-                        .thenApply(group -> status(engine, name, Members.count(group) > 0))
-                        .toCompletableFuture())
-            .toList();
-    return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new))
-        .thenApply(known -> all.stream().map(CompletableFuture::join).toList());
+                        .thenApply(group -> status(engine, name, Members.count(group) > 0))));
   }
 
   /** This node's instance knows best, unless the work lies with another. */

@@ -136,16 +136,13 @@ final class AclCommands {
   }
 
   @Command(name = "list", description = "Lists the rules.")
-  static final class ListAll implements Commands.Action {
-    @Mixin Where where;
+  static final class ListAll extends EngineCommand {
     @Mixin JsonOption json;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        List<Rule> rules = console.await(engine.call(AccessCalls.LIST_RULES)).rules();
-        json.print(console, rules, () -> Reports.rules(rules, console.results()));
-      }
+    void run(Endpoint engine, Console console) {
+      List<Rule> rules = console.await(engine.call(AccessCalls.LIST_RULES)).rules();
+      json.print(console, rules, () -> Reports.rules(rules, console.results()));
     }
   }
 

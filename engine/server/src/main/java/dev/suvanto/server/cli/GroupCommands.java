@@ -5,7 +5,7 @@ import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.admin.GroupSummary;
 import dev.suvanto.server.api.AdminCall;
 import dev.suvanto.server.endpoint.Endpoint;
-import dev.suvanto.server.output.Reports;
+import dev.suvanto.server.output.GroupReports;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -27,35 +27,29 @@ final class GroupCommands {
   private GroupCommands() {}
 
   @Command(name = "list", description = "Lists the groups with their lag and their worst wait.")
-  static final class ListAll implements Commands.Action {
-    @Mixin Where where;
+  static final class ListAll extends EngineCommand {
     @Mixin JsonOption json;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        List<GroupSummary> groups = console.await(engine.call(AdminCall.LIST_GROUPS)).groups();
-        json.print(console, groups, () -> Reports.groups(groups, console.results()));
-      }
+    void run(Endpoint engine, Console console) {
+      List<GroupSummary> groups = console.await(engine.call(AdminCall.LIST_GROUPS)).groups();
+      json.print(console, groups, () -> GroupReports.groups(groups, console.results()));
     }
   }
 
   @Command(
       name = "describe",
       description = "Shows a group's positions, lag and members, and what each partition waits on.")
-  static final class Describe implements Commands.Action {
-    @Mixin Where where;
+  static final class Describe extends EngineCommand {
     @Mixin JsonOption json;
 
     @Parameters(paramLabel = "GROUP", description = "The group.")
     String name;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        GroupDescription group = console.await(engine.call(AdminCall.DESCRIBE_GROUP, name));
-        json.print(console, List.of(group), () -> Reports.group(group, console.results()));
-      }
+    void run(Endpoint engine, Console console) {
+      GroupDescription group = console.await(engine.call(AdminCall.DESCRIBE_GROUP, name));
+      json.print(console, List.of(group), () -> GroupReports.group(group, console.results()));
     }
   }
 
@@ -84,7 +78,7 @@ final class GroupCommands {
     public void run(Console console) {
       Start start = time.place("--to", to);
       try (Endpoint engine = where.open(console)) {
-        Reports.group(
+        GroupReports.group(
             console.await(
                 engine.call(AdminCall.RESET_GROUP, name, new AdminCall.Move(topic, start))),
             console.results());
@@ -93,18 +87,15 @@ final class GroupCommands {
   }
 
   @Command(name = "delete", description = "Forgets a group that has no members, and its positions.")
-  static final class Delete implements Commands.Action {
-    @Mixin Where where;
+  static final class Delete extends EngineCommand {
 
     @Parameters(paramLabel = "GROUP", description = "The group.")
     String name;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        console.await(engine.call(AdminCall.DELETE_GROUP, name));
-        console.results().line("Deleted group '" + name + "'.");
-      }
+    void run(Endpoint engine, Console console) {
+      console.await(engine.call(AdminCall.DELETE_GROUP, name));
+      console.results().line("Deleted group '" + name + "'.");
     }
   }
 }

@@ -24,59 +24,49 @@ final class NodeCommands {
   private NodeCommands() {}
 
   @Command(name = "list", description = "Lists the nodes, and what each holds.")
-  static final class ListAll implements Commands.Action {
-    @Mixin Where where;
+  static final class ListAll extends EngineCommand {
     @Mixin JsonOption json;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        List<NodeDescription> nodes = console.await(engine.call(AdminCall.LIST_NODES)).nodes();
-        json.print(console, nodes, () -> Reports.nodes(nodes, console.results()));
-      }
+    void run(Endpoint engine, Console console) {
+      List<NodeDescription> nodes = console.await(engine.call(AdminCall.LIST_NODES)).nodes();
+      json.print(console, nodes, () -> Reports.nodes(nodes, console.results()));
     }
   }
 
   @Command(name = "drain", description = "Starts moving a node's replicas to other nodes.")
-  static final class Drain implements Commands.Action {
-    @Mixin Where where;
+  static final class Drain extends EngineCommand {
 
     @Parameters(paramLabel = "ID", description = "The node.")
     int id;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        console.await(engine.call(AdminCall.DRAIN_NODE, Integer.toString(id)));
-        console
-            .results()
-            .line(
-                "Draining node "
-                    + id
-                    + ". Keep it running until 'suvanto node list' shows it drained.");
-      }
+    void run(Endpoint engine, Console console) {
+      console.await(engine.call(AdminCall.DRAIN_NODE, Integer.toString(id)));
+      console
+          .results()
+          .line(
+              "Draining node "
+                  + id
+                  + ". Keep it running until 'suvanto node list' shows it drained.");
     }
   }
 
   @Command(name = "resume", description = "Ends a drain, so that the node takes replicas again.")
-  static final class Resume implements Commands.Action {
-    @Mixin Where where;
+  static final class Resume extends EngineCommand {
 
     @Parameters(paramLabel = "ID", description = "The node.")
     int id;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        console.await(engine.call(AdminCall.RESUME_NODE, Integer.toString(id)));
-        console.results().line("Node " + id + " is not being drained.");
-      }
+    void run(Endpoint engine, Console console) {
+      console.await(engine.call(AdminCall.RESUME_NODE, Integer.toString(id)));
+      console.results().line("Node " + id + " is not being drained.");
     }
   }
 
   @Command(name = "remove", description = "Forgets a node that is gone for good.")
-  static final class Remove implements Commands.Action {
-    @Mixin Where where;
+  static final class Remove extends EngineCommand {
 
     @Parameters(paramLabel = "ID", description = "The node, which must have stopped.")
     int id;
@@ -87,13 +77,11 @@ final class NodeCommands {
     boolean acceptLoss;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        console.await(
-            engine.call(
-                AdminCall.REMOVE_NODE, Integer.toString(id), new AdminCall.Removal(acceptLoss)));
-        console.results().line("Removed node " + id + ".");
-      }
+    void run(Endpoint engine, Console console) {
+      console.await(
+          engine.call(
+              AdminCall.REMOVE_NODE, Integer.toString(id), new AdminCall.Removal(acceptLoss)));
+      console.results().line("Removed node " + id + ".");
     }
   }
 }

@@ -26,25 +26,20 @@ final class SqlCommands {
   private SqlCommands() {}
 
   @Command(name = "list", description = "Lists the connectors of all nodes, with state and lag.")
-  static final class ListAll implements Commands.Action {
-    @Mixin Where where;
+  static final class ListAll extends EngineCommand {
     @Mixin JsonOption json;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        var all = console.await(engine.call(ConnectorCalls.LIST, "")).connectors();
-        json.print(console, all, () -> Reports.connectors(all, console.results()));
-      }
+    void run(Endpoint engine, Console console) {
+      var all = console.await(engine.call(ConnectorCalls.LIST, "")).connectors();
+      json.print(console, all, () -> Reports.connectors(all, console.results()));
     }
   }
 
   /** A command that makes one call about one connector. */
-  abstract static class OnConnector implements Commands.Action {
+  abstract static class OnConnector extends EngineCommand {
     private final EngineCall<Call.Nothing, ?> call;
     private final String done;
-
-    @Mixin Where where;
 
     @Parameters(paramLabel = "NAME", description = "The connector.")
     String name;
@@ -55,11 +50,9 @@ final class SqlCommands {
     }
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        console.await(engine.call(call, name));
-        console.results().line(done + " connector '" + name + "'.");
-      }
+    void run(Endpoint engine, Console console) {
+      console.await(engine.call(call, name));
+      console.results().line(done + " connector '" + name + "'.");
     }
   }
 

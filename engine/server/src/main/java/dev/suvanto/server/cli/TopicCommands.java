@@ -6,7 +6,7 @@ import dev.suvanto.admin.TopicDescription;
 import dev.suvanto.admin.TopicSummary;
 import dev.suvanto.server.api.AdminCall;
 import dev.suvanto.server.endpoint.Endpoint;
-import dev.suvanto.server.output.Reports;
+import dev.suvanto.server.output.TopicReports;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -98,33 +98,27 @@ final class TopicCommands {
   }
 
   @Command(name = "list", description = "Lists the topics.")
-  static final class ListAll implements Commands.Action {
-    @Mixin Where where;
+  static final class ListAll extends EngineCommand {
     @Mixin JsonOption json;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        List<TopicSummary> topics = console.await(engine.call(AdminCall.LIST_TOPICS)).topics();
-        json.print(console, topics, () -> Reports.topics(topics, console.results()));
-      }
+    void run(Endpoint engine, Console console) {
+      List<TopicSummary> topics = console.await(engine.call(AdminCall.LIST_TOPICS)).topics();
+      json.print(console, topics, () -> TopicReports.topics(topics, console.results()));
     }
   }
 
   @Command(name = "describe", description = "Shows a topic's partitions and settings.")
-  static final class Describe implements Commands.Action {
-    @Mixin Where where;
+  static final class Describe extends EngineCommand {
     @Mixin JsonOption json;
 
     @Parameters(paramLabel = "NAME", description = "The topic.")
     String name;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        TopicDescription topic = console.await(engine.call(AdminCall.DESCRIBE_TOPIC, name));
-        json.print(console, List.of(topic), () -> Reports.topic(topic, console.results()));
-      }
+    void run(Endpoint engine, Console console) {
+      TopicDescription topic = console.await(engine.call(AdminCall.DESCRIBE_TOPIC, name));
+      json.print(console, List.of(topic), () -> TopicReports.topic(topic, console.results()));
     }
   }
 
@@ -165,24 +159,21 @@ final class TopicCommands {
                         AdminCall.ALTER_TOPIC, name, new AdminCall.Alteration(stated, reset))
                     : engine.call(
                         AdminCall.ADD_PARTITIONS, name, new AdminCall.Growth(partitions, force)));
-        Reports.topics(List.of(topic), console.results());
+        TopicReports.topics(List.of(topic), console.results());
       }
     }
   }
 
   @Command(name = "delete", description = "Deletes a topic and its records for good.")
-  static final class Delete implements Commands.Action {
-    @Mixin Where where;
+  static final class Delete extends EngineCommand {
 
     @Parameters(paramLabel = "NAME", description = "The topic.")
     String name;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        console.await(engine.call(AdminCall.DELETE_TOPIC, name));
-        console.results().line("Deleted topic '" + name + "'.");
-      }
+    void run(Endpoint engine, Console console) {
+      console.await(engine.call(AdminCall.DELETE_TOPIC, name));
+      console.results().line("Deleted topic '" + name + "'.");
     }
   }
 }

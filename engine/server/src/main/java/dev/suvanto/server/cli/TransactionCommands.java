@@ -16,32 +16,26 @@ final class TransactionCommands {
   private TransactionCommands() {}
 
   @Command(name = "list", description = "Lists the transactions that readers are waiting for.")
-  static final class ListAll implements Commands.Action {
-    @Mixin Where where;
+  static final class ListAll extends EngineCommand {
     @Mixin JsonOption json;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        var open = console.await(engine.call(AdminCall.LIST_TRANSACTIONS)).transactions();
-        json.print(console, open, () -> Reports.transactions(open, console.results()));
-      }
+    void run(Endpoint engine, Console console) {
+      var open = console.await(engine.call(AdminCall.LIST_TRANSACTIONS)).transactions();
+      json.print(console, open, () -> Reports.transactions(open, console.results()));
     }
   }
 
   @Command(name = "abort", description = "Aborts an open transaction, as its time-out would.")
-  static final class Abort implements Commands.Action {
-    @Mixin Where where;
+  static final class Abort extends EngineCommand {
 
     @Parameters(paramLabel = "ID", description = "Its transactional id.")
     String id = "";
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        console.await(engine.call(AdminCall.ABORT_TRANSACTION, id));
-        console.results().line("Aborted the transaction of '" + id + "'.");
-      }
+    void run(Endpoint engine, Console console) {
+      console.await(engine.call(AdminCall.ABORT_TRANSACTION, id));
+      console.results().line("Aborted the transaction of '" + id + "'.");
     }
   }
 }

@@ -59,32 +59,26 @@ final class UserCommands {
   }
 
   @Command(name = "list", description = "Lists the users.")
-  static final class ListAll implements Commands.Action {
-    @Mixin Where where;
+  static final class ListAll extends EngineCommand {
     @Mixin JsonOption json;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        List<String> users = console.await(engine.call(AccessCalls.LIST_USERS)).users();
-        json.print(console, users, () -> users.forEach(console.results()::line));
-      }
+    void run(Endpoint engine, Console console) {
+      List<String> users = console.await(engine.call(AccessCalls.LIST_USERS)).users();
+      json.print(console, users, () -> users.forEach(console.results()::line));
     }
   }
 
   @Command(name = "delete", description = "Deletes a user, and ends its sessions. Its rules stay.")
-  static final class Delete implements Commands.Action {
-    @Mixin Where where;
+  static final class Delete extends EngineCommand {
 
     @Parameters(paramLabel = "NAME", description = "The user.")
     String name;
 
     @Override
-    public void run(Console console) {
-      try (Endpoint engine = where.open(console)) {
-        console.await(engine.call(AccessCalls.DELETE_USER, name));
-        console.results().line("Deleted user '" + name + "'.");
-      }
+    void run(Endpoint engine, Console console) {
+      console.await(engine.call(AccessCalls.DELETE_USER, name));
+      console.results().line("Deleted user '" + name + "'.");
     }
   }
 }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.suvanto.admin.Backup;
 import dev.suvanto.admin.BackupCheck;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Backups in words and columns. */
@@ -22,14 +21,18 @@ public final class BackupReports {
   }
 
   public static void list(List<Backup> backups, Results out) {
-    var rows = new ArrayList<List<?>>();
-    rows.add(List.of("NUMBER", "TAKEN", "TOPICS", "BYTES", "COPIED"));
-    for (var each : backups) {
-      rows.add(
-          List.of(
-              each.number(), each.taken(), each.topics(), each.sizeBytes(), each.copiedBytes()));
-    }
-    out.columns(rows);
+    Columns.table(
+        out,
+        "NUMBER TAKEN TOPICS BYTES COPIED",
+        backups.stream()
+            .map(
+                each ->
+                    List.of(
+                        each.number(),
+                        each.taken(),
+                        each.topics(),
+                        each.sizeBytes(),
+                        each.copiedBytes())));
   }
 
   public static void check(BackupCheck check, Results out) {

@@ -7,8 +7,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -58,30 +56,6 @@ public final class Results {
       out.write(text);
     } catch (IOException e) {
       throw new UnwritableException(e);
-    }
-  }
-
-  /** Writes rows in aligned columns. */
-  public void columns(List<? extends List<?>> rows) {
-    var cells =
-        rows.stream()
-            .map(row -> row.stream().map(c -> Printable.of(c.toString())).toList())
-            .toList();
-    var widths = new ArrayList<Integer>();
-    for (List<String> row : cells) {
-      for (int i = 0; i < row.size(); i++) {
-        if (i == widths.size()) {
-          widths.add(0);
-        }
-        widths.set(i, Math.max(widths.get(i), row.get(i).length()));
-      }
-    }
-    for (List<String> row : cells) {
-      var line = new StringBuilder();
-      for (int i = 0; i < row.size(); i++) {
-        line.append(row.get(i)).append(" ".repeat(widths.get(i) - row.get(i).length() + 2));
-      }
-      line(line.toString().stripTrailing());
     }
   }
 

@@ -30,7 +30,7 @@ final class CaptureLife implements Life {
   final Pulse pulse;
 
   private final Engine engine;
-  private final Capture capture;
+  private final CapturePlan plan;
   private final LongAdder records;
   private final Subscription member;
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
@@ -39,13 +39,13 @@ final class CaptureLife implements Life {
   /** The first reason to end: none for a stop. What that makes the thread throw is no news. */
   private final CompletableFuture<Void> ending = new CompletableFuture<>();
 
-  CaptureLife(Engine engine, Capture capture, Identity identity, LongAdder records) {
+  CaptureLife(Engine engine, CapturePlan plan, Identity identity, LongAdder records) {
     this.engine = engine;
-    this.capture = capture;
+    this.plan = plan;
     this.identity = identity;
     this.records = records;
     settings = CaptureSettings.of(engine.context().config());
-    sessions = new Sessions(capture.database());
+    sessions = new Sessions(plan.database());
     pulse = new Pulse(ending);
     member =
         engine
@@ -59,7 +59,7 @@ final class CaptureLife implements Life {
     member.pause();
     member.done().whenComplete((left, failure) -> end(failure));
     var unused = ending.whenComplete((stopped, failure) -> sessions.close());
-    if (capture.isOnce()) {
+    if (plan.once()) {
       var unusedToo = progress.caughtUp().thenRun(this::stop);
     }
     var thread = new Thread(this::live, "suvanto-" + identity.name());
@@ -106,13 +106,13 @@ final class CaptureLife implements Life {
       var control = sessions.ordinary();
       standBy(control);
       member.whenAssigned(Set::isEmpty).thenRun(() -> end(replaced()));
-      try (var destination = new Destination(engine, capture.spec(), settings, pulse, records)) {
+      try (var destination = new Destination(engine, plan.spec(), settings, pulse, records)) {
         var owner = new Owner(this, control, destination);
         ready.complete(null);
         owner.run();
       }
     } catch (SQLException e) {
-      end(SqlFailures.explain(capture.database(), e));
+      end(SqlFailures.explain(plan.database(), e));
     } catch (Throwable failure) {
       end(failure);
     } finally {

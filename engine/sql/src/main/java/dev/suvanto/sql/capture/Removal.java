@@ -14,14 +14,14 @@ import java.sql.SQLException;
 import java.util.concurrent.CompletionStage;
 
 /** Takes away all that a capture has made but its topic. */
-final class Removal {
+public final class Removal {
   private Removal() {}
 
   /** The database comes first, so that a slot that cannot be dropped stays on the list. */
-  static CompletionStage<Boolean> run(Engine engine, Database database, String topic) {
+  public static CompletionStage<Boolean> run(Engine engine, Database database, String topic) {
     var context = engine.context();
     var registry = Registry.of(engine);
-    var name = Capture.nameFor(topic);
+    var name = CapturePlan.nameFor(topic);
     var checkpoints = Destination.checkpointsOf(topic).name();
     return context.toUser(
         ifFound(checkStopped(registry, name))

@@ -23,7 +23,7 @@ public final class SqlFailures {
   private SqlFailures() {}
 
   /** Whether the transaction lost to another, and can simply be made again. */
-  public static boolean isConflict(SQLException failure) {
+  static boolean isConflict(SQLException failure) {
     return is(failure, "40001") || is(failure, "40P01");
   }
 

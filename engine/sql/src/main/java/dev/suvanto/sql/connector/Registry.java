@@ -1,16 +1,16 @@
 package dev.suvanto.sql.connector;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
-import dev.suvanto.SuvantoException;
+import dev.suvanto.actors.stage.Results;
 import dev.suvanto.admin.Admin;
 import dev.suvanto.admin.GroupDescription;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.EngineContext;
+import dev.suvanto.engine.connector.ListingStore;
 import dev.suvanto.engine.connector.Members;
 import dev.suvanto.engine.metrics.EngineMetrics;
 import dev.suvanto.engine.metrics.Sheet;
@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -35,10 +34,9 @@ import java.util.stream.Stream;
  * state, its group tells who runs it and how far it has got, and this node knows its own instances.
  */
 public final class Registry {
-  private static final String PREFIX = "sql.connector.";
   private static final int VERSION = 1;
-  private static final int MAX_PROBLEM_CHARS = 2000;
-  private static final Codec<Listing> FORMAT = Codec.json(Listing.class);
+  private static final ListingStore.Format<Listing> FORMAT =
+      new ListingStore.Format<>("connector", "sql.connector.", VERSION, Codec.json(Listing.class));
 
   /**
    * The catalog's document {@code sql.connector.NAME}, as JSON.
@@ -47,10 +45,12 @@ public final class Registry {
    * {"version": 1, "identity": {"name", "kind", "topic", "table", "database"}, "state", "problem"}
    * </pre>
    */
-  record Listing(int version, Identity identity, State state, Optional<String> problem) {}
+  record Listing(int version, Identity identity, State state, Optional<String> problem)
+      implements ListingStore.Versioned {}
 
   private final EngineContext engine;
   private final Admin admin;
+  private final ListingStore<Listing> listings;
 
   /** By name, the oldest first. Those that have ended go when another starts. */
   private final Map<String, List<Supervisor>> local = new ConcurrentHashMap<>();
@@ -58,6 +58,7 @@ public final class Registry {
   private Registry(EngineContext engine, Admin admin) {
     this.engine = engine;
     this.admin = admin;
+    listings = new ListingStore<>(engine, FORMAT);
   }
 
   public static Registry of(Suvanto engine) {
@@ -75,7 +76,7 @@ public final class Registry {
     local.keySet().stream()
         .sorted()
         .flatMap(name -> own(name).stream())
-        .filter(own -> !own.hasEnded() || find(own.name()).isPresent())
+        .filter(own -> !own.hasEnded() || listings.find(own.name()).isPresent())
         .forEach(
             own -> {
               sheet.live(Metric.CONNECTOR_RECORDS, own::records, own.name());
@@ -108,24 +109,28 @@ public final class Registry {
    * take a name at once. They would share out partitions that each needs all of.
    */
   public Optional<RefusedException> usurpation(Identity identity) {
-    return find(identity.name())
+    return listings
+        .find(identity.name())
         .map(Listing::identity)
         .filter(listed -> !listed.equals(identity))
         .map(Registry::taken);
   }
 
   public CompletionStage<List<ConnectorStatus>> list() {
-    return engine.toUser(upToDate().thenCompose(current -> statusOfAll()));
+    return engine.toUser(listings.upToDate().thenCompose(current -> statusOfAll()));
   }
 
   public CompletionStage<ConnectorStatus> status(String name) {
     return own(name)
         .map(this::status)
-        .orElseGet(() -> engine.toUser(upToDate().thenCompose(current -> status(existing(name)))));
+        .orElseGet(
+            () ->
+                engine.toUser(listings.upToDate().thenCompose(current -> status(existing(name)))));
   }
 
   public CompletionStage<Void> forget(String name) {
-    return engine.toUser(upToDate().thenCompose(current -> forget(existing(name).identity())));
+    return engine.toUser(
+        listings.upToDate().thenCompose(current -> forget(existing(name).identity())));
   }
 
   void add(Supervisor instance) {
@@ -144,14 +149,15 @@ public final class Registry {
 
   /** Lists a connector, unless its name is in use by one that does other work. */
   CompletionStage<Void> admit(Identity identity) {
-    return upToDate()
+    return listings
+        .upToDate()
         .thenCompose(
             current -> {
               var neighbour = running(identity.name()).map(instance -> instance.identity);
               if (!neighbour.orElse(identity).equals(identity)) {
                 throw taken(neighbour.orElseThrow());
               }
-              var holder = find(identity.name()).map(Listing::identity);
+              var holder = listings.find(identity.name()).map(Listing::identity);
               if (holder.isEmpty()) {
                 return enlist(identity);
               }
@@ -163,7 +169,10 @@ public final class Registry {
 
   /** Tells the other nodes, as far as that is possible. */
   void note(Identity identity, Condition condition) {
-    if (find(identity.name()).filter(known -> known.identity().equals(identity)).isPresent()) {
+    if (listings
+        .find(identity.name())
+        .filter(known -> known.identity().equals(identity))
+        .isPresent()) {
       var unused = put(identity, condition);
     }
   }
@@ -211,17 +220,12 @@ public final class Registry {
     return group(identity)
         .thenCompose(
             group -> group.isEmpty() ? completedFuture(null) : admin.deleteGroup(identity.group()))
-        .thenCompose(deleted -> store(identity, Optional.empty()))
+        .thenCompose(deleted -> listings.remove(identity.name()))
         .thenRun(() -> local.remove(identity.name()));
   }
 
   private CompletionStage<List<ConnectorStatus>> statusOfAll() {
-    var all =
-        engine.node().catalog().state().documents().under(PREFIX).values().stream()
-            .map(text -> status(parse(text)).toCompletableFuture())
-            .toList();
-    return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new))
-        .thenApply(known -> all.stream().map(CompletableFuture::join).toList());
+    return Results.all(listings.all().stream().map(this::status));
   }
 
   private CompletionStage<ConnectorStatus> status(Listing listing) {
@@ -272,43 +276,18 @@ public final class Registry {
     return Members.group(admin, identity.group());
   }
 
-  private CompletionStage<Void> upToDate() {
-    return engine.node().started().thenCompose(started -> engine.node().upToDate());
-  }
-
   private Listing existing(String name) {
-    return find(name)
+    return listings
+        .find(name)
         .orElseThrow(
             () ->
                 new RefusedException(
                     RefusedException.Reason.NOT_FOUND, "There is no connector '" + name + "'."));
   }
 
-  private Optional<Listing> find(String name) {
-    return engine.node().catalog().state().documents().get(PREFIX + name).map(Registry::parse);
-  }
-
   private CompletionStage<Void> put(Identity identity, Condition condition) {
-    var problem =
-        condition
-            .problem()
-            .map(text -> text.substring(0, Math.min(text.length(), MAX_PROBLEM_CHARS)));
-    var listing = new Listing(VERSION, identity, condition.state(), problem);
-    return store(identity, Optional.of(new String(FORMAT.encode(listing), UTF_8)));
-  }
-
-  private CompletionStage<Void> store(Identity identity, Optional<String> text) {
-    return engine.node().catalog().putDocuments(Map.of(PREFIX + identity.name(), text));
-  }
-
-  private static Listing parse(String text) {
-    byte[] bytes = text.getBytes(UTF_8);
-    var listing = FORMAT.decode(bytes, 0, bytes.length);
-    if (listing.version() != VERSION) {
-      throw new SuvantoException(
-          "A connector is listed in version %s, which this release cannot read. Run the release that wrote it."
-              .formatted(listing.version()));
-    }
-    return listing;
+    var problem = ListingStore.shortened(condition.problem());
+    return listings.put(
+        identity.name(), new Listing(VERSION, identity, condition.state(), problem));
   }
 }

@@ -14,6 +14,7 @@ import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
 import dev.suvanto.actors.catalog.NodeInfo;
 import dev.suvanto.engine.Engine;
+import dev.suvanto.sql.Capture;
 import dev.suvanto.sql.Connector;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.suvanto.Suvanto;
 import dev.suvanto.engine.Engine;
+import dev.suvanto.sql.Capture;
 import dev.suvanto.sql.ConnectorStatus;
 import dev.suvanto.sql.Connectors;
 import dev.suvanto.sql.Database;

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Suvanto;
+import dev.suvanto.sql.Capture;
 import dev.suvanto.sql.ConnectorStatus;
 import dev.suvanto.sql.Connectors;
 import dev.suvanto.sql.SqlSink;

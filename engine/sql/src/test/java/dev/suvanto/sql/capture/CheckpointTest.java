@@ -32,7 +32,7 @@ class CheckpointTest {
   void namesStayTheSame() {
     assertThat(Slot.nameFor(new UUID(1, 2), "Shop.EU.orders-of-the-last-ten-years"))
         .isEqualTo("suvanto_shop_eu_orders_of_the_last_ten_91a4fea17455361f");
-    assertThat(Capture.nameFor("orders")).isEqualTo("capture-orders");
+    assertThat(CapturePlan.nameFor("orders")).isEqualTo("capture-orders");
     assertThat(Destination.checkpointsOf("orders").name()).isEqualTo("capture.orders.checkpoint");
     assertThat(Destination.CHECKPOINT).isEqualTo("checkpoint");
   }

@@ -6,6 +6,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Entry;
 import dev.suvanto.Suvanto;
+import dev.suvanto.sql.Capture;
 import dev.suvanto.sql.Database;
 import dev.suvanto.sql.connection.Sql;
 import dev.suvanto.testkit.postgres.Postgres;

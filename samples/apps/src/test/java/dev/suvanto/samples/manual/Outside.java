@@ -5,9 +5,9 @@ import dev.suvanto.Suvanto;
 import dev.suvanto.Table;
 import dev.suvanto.mirror.Mirror;
 import dev.suvanto.mirror.Mirroring;
+import dev.suvanto.sql.Capture;
 import dev.suvanto.sql.Connector;
 import dev.suvanto.sql.Database;
-import dev.suvanto.sql.capture.Capture;
 import java.nio.file.Path;
 import java.util.concurrent.CompletionStage;
 

@@ -35,7 +35,7 @@ class TablesTest {
     assertThat(kit.await(found)).contains(ada);
 
     var index = new ConcurrentHashMap<String, Optional<Customer>>();
-    Table.Subscription watching =
+    Table.Watch watching =
         customers.subscribeWithContent(change -> index.put(change.key(), change.newValue()));
     kit.awaitIdle();
     assertThat(index).containsExactly(entry("ada", Optional.of(ada)));

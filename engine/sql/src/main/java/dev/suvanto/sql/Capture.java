@@ -1,4 +1,4 @@
-package dev.suvanto.sql.capture;
+package dev.suvanto.sql;
 
 import dev.suvanto.Launchable;
 import dev.suvanto.RefusedException;
@@ -6,11 +6,8 @@ import dev.suvanto.Suvanto;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
 import dev.suvanto.engine.Engine;
-import dev.suvanto.sql.Connector;
-import dev.suvanto.sql.Database;
-import dev.suvanto.sql.connector.Identity;
-import dev.suvanto.sql.connector.Supervisor;
-import java.util.Optional;
+import dev.suvanto.sql.capture.CapturePlan;
+import dev.suvanto.sql.capture.Removal;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -26,16 +23,10 @@ import java.util.concurrent.CompletionStage;
  * removed}.
  */
 public final class Capture implements Launchable<Connector> {
-  private final Database database;
-  private final String table;
-  private final TopicSpec<String, String> spec;
-  private final boolean once;
+  private final CapturePlan plan;
 
-  private Capture(Database database, String table, TopicSpec<String, String> spec, boolean once) {
-    this.database = database;
-    this.table = table;
-    this.spec = spec;
-    this.once = once;
+  private Capture(CapturePlan plan) {
+    this.plan = plan;
   }
 
   /**
@@ -46,38 +37,32 @@ public final class Capture implements Launchable<Connector> {
    */
   public static Capture of(Database database, String table, String topic) {
     var spec = TopicSpec.of(topic, Codec.utf8(), Codec.utf8()).compacted();
-    return new Capture(database, table, spec, false);
+    return new Capture(new CapturePlan(database, table, spec, false));
   }
 
   /** The partitions that a new topic gets; by default one. */
   public Capture partitions(int count) {
-    return new Capture(database, table, spec.partitions(count), once);
+    return with(plan.spec().partitions(count), plan.once());
   }
 
   /** Ends once the topic has all that was committed at its start. The next run goes on there. */
   public Capture once() {
-    return new Capture(database, table, spec, true);
+    return with(plan.spec(), true);
   }
 
   /** The topic, with keys and values as text. */
   public TopicSpec<String, String> spec() {
-    return spec;
+    return plan.spec();
   }
 
   /** Its connector's name is {@code capture-TOPIC}, since a topic can have only one. */
   public String name() {
-    return nameFor(spec.name());
+    return plan.name();
   }
 
   @Override
   public Connector launch(Suvanto engine) {
-    var identity = Identity.of(Optional.of(name()), "capture", spec.name(), table, database);
-    return Supervisor.start(
-        engine,
-        identity,
-        database,
-        once,
-        records -> new CaptureLife((Engine) engine, this, identity, records).start());
+    return plan.launch(engine);
   }
 
   /**
@@ -91,15 +76,7 @@ public final class Capture implements Launchable<Connector> {
     return Removal.run((Engine) engine, database, topic);
   }
 
-  static String nameFor(String topic) {
-    return "capture-" + topic;
-  }
-
-  Database database() {
-    return database;
-  }
-
-  boolean isOnce() {
-    return once;
+  private Capture with(TopicSpec<String, String> spec, boolean once) {
+    return new Capture(new CapturePlan(plan.database(), plan.table(), spec, once));
   }
 }

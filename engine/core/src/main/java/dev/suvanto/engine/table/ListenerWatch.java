@@ -7,7 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /** Hands a backlog's changes to a listener, on one handler thread at a time. */
-final class ListenerSubscription implements Table.Subscription {
+final class ListenerWatch implements Table.Watch {
   /** After this many changes the thread goes back to its pool, so that others get a turn. */
   private static final int CHANGES_PER_TURN = 4_096;
 
@@ -17,13 +17,13 @@ final class ListenerSubscription implements Table.Subscription {
   private final CompletableFuture<Void> done = new CompletableFuture<>();
   private volatile boolean closed;
 
-  ListenerSubscription(Backlog backlog, Consumer<RawChange> listener, Executor handlers) {
+  ListenerWatch(Backlog backlog, Consumer<RawChange> listener, Executor handlers) {
     this.backlog = backlog;
     this.listener = listener;
     this.handlers = handlers;
   }
 
-  ListenerSubscription start() {
+  ListenerWatch start() {
     backlog.whenMore(this::schedule);
     return this;
   }
