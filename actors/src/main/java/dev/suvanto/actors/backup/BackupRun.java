@@ -38,7 +38,15 @@ final class BackupRun {
   static CompletionStage<Inventory> start(Parts parts, Destination destination) {
     var run = new BackupRun(parts, destination);
     run.cut();
-    return run.result;
+    return run.result.exceptionallyCompose(run::abandon);
+  }
+
+  /** What cannot be removed now goes with the next backup, so only the first failure is told. */
+  private CompletionStage<Inventory> abandon(Throwable failure) {
+    return parts
+        .onDisk(destination::abandon)
+        .handle((abandoned, second) -> failure)
+        .thenCompose(CompletableFuture::failedStage);
   }
 
   private void cut() {

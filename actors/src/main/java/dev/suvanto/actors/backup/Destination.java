@@ -55,6 +55,12 @@ final class Destination {
     return archive.newPiece(number, serials.incrementAndGet(), fromOffset);
   }
 
+  /** Gives back the space that a failed backup took, which the engine may need. Blocks. */
+  Destination abandon() throws IOException {
+    archive.removeUnfinished();
+    return this;
+  }
+
   /** Makes the backup exist, once every partition of the cut has been copied. Blocks. */
   Inventory finish(Cut cut) throws IOException {
     var inventory =

@@ -2,6 +2,7 @@ package dev.suvanto.actors.backup;
 
 import com.typesafe.config.Config;
 import dev.suvanto.actors.catalog.CatalogCopy;
+import dev.suvanto.actors.catalog.Leap;
 import dev.suvanto.actors.catalog.RaftCatalog;
 import dev.suvanto.actors.partition.LocalPartitions;
 import dev.suvanto.persistence.backup.Archive;
@@ -19,7 +20,12 @@ public final class Restore {
 
   /** Fills an empty storage, durably, and checks every byte that it reads. Blocks. */
   public static void run(
-      Archive archive, Inventory backup, Storage storage, Config config, RandomGenerator random)
+      Archive archive,
+      Inventory backup,
+      Storage storage,
+      Config config,
+      long nowMs,
+      RandomGenerator random)
       throws IOException {
     var catalog = CatalogCopy.decode(backup.catalogBytes());
     var copies = new HashMap<String, LogCopy>();
@@ -33,6 +39,7 @@ public final class Restore {
         }
       }
     }
-    CatalogCopy.restore(catalog, storage.folder(RaftCatalog.FOLDER), random);
+    var leap = new Leap(backup.takenMs(), nowMs);
+    CatalogCopy.restore(catalog, storage.folder(RaftCatalog.FOLDER), leap, random);
   }
 }

@@ -16,13 +16,11 @@ import org.pcollections.TreePMap;
  * The catalog in a backup, and the lone node that is made of it.
  *
  * <p>The original went on after the backup, and clients and databases remember what it told them.
- * So the copy is another cluster, whose epochs and producer ids leap past any that the original can
- * have reached. A reader that comes with a later position then learns that the log was cut.
+ * So the copy is another cluster, whose epochs and producer ids {@link Leap} past any that the
+ * original can have reached. A reader that comes with a later position then learns that the log was
+ * cut.
  */
 public final class CatalogCopy {
-  private static final int EPOCH_LEAP = 100_000;
-  private static final long PRODUCER_ID_LEAP = 1L << 40;
-
   private CatalogCopy() {}
 
   /** In the {@link StateFormat}. */
@@ -42,21 +40,21 @@ public final class CatalogCopy {
   }
 
   /** Durably fills an empty folder with the files of a new node that holds every partition. */
-  public static void restore(CatalogState original, Folder folder, RandomGenerator random)
-      throws IOException {
+  public static void restore(
+      CatalogState original, Folder folder, Leap leap, RandomGenerator random) throws IOException {
     var identity = new UUID(random.nextLong(), random.nextLong());
     // Topics' ids count up from the first half.
     var clusterId = new UUID(original.clusterId().getMostSignificantBits(), random.nextLong());
     var machine = new CatalogMachine((id, outcomes, after) -> {});
     machine.adopt(
         new CatalogMachine.Image(
-            0, TreePMap.empty(), alone(original, identity).foundedAs(clusterId)));
+            0, TreePMap.empty(), alone(original, identity, leap).foundedAs(clusterId)));
     try (var files = RaftFiles.open(new StoredLog(folder, false), identity, 0)) {
       files.foundOn(machine.snapshot());
     }
   }
 
-  private static CatalogState alone(CatalogState original, UUID identity) {
+  private static CatalogState alone(CatalogState original, UUID identity, Leap leap) {
     var node =
         new NodeInfo(
             original.lastNodeId() + 1,
@@ -75,18 +73,19 @@ public final class CatalogCopy {
                 topic ->
                     topic.with(
                         topic.partitions().stream()
-                            .map(partition -> on(node.id(), partition, topic.settings()))
+                            .map(partition -> on(node.id(), partition, topic.settings(), leap))
                             .toList()))
             .toList();
     return original
         .with(TreePMap.singleton(node.id(), node), topics)
-        .withNextProducerId(original.nextProducerId() + PRODUCER_ID_LEAP);
+        .withNextProducerId(leap.producerId(original.nextProducerId()));
   }
 
-  private static PartitionInfo on(int node, PartitionInfo before, TopicSettings settings) {
+  private static PartitionInfo on(
+      int node, PartitionInfo before, TopicSettings settings, Leap leap) {
     return new PartitionInfo(
         node,
-        before.leaderEpoch() + EPOCH_LEAP,
+        leap.leaderEpoch(before.leaderEpoch()),
         before.partitionEpoch() + 1,
         settings.minInSync(1),
         List.of(node),

@@ -58,7 +58,10 @@ final class Succession {
 
   /** A new partition. Its log is empty, so every replica holds it. */
   static PartitionInfo first(
-      List<Integer> replicas, TopicSettings settings, Map<Integer, NodeInfo> nodes) {
+      List<Integer> replicas,
+      int leaderEpoch,
+      TopicSettings settings,
+      Map<Integer, NodeInfo> nodes) {
     int minInSync = settings.minInSync(replicas.size());
     List<Integer> up = replicas.stream().filter(node -> isUp(nodes.get(node))).toList();
     List<Integer> waiting =
@@ -67,7 +70,17 @@ final class Succession {
             : List.of();
     int leader = up.isEmpty() ? NO_LEADER : up.get(0);
     return new PartitionInfo(
-        leader, 0, 0, minInSync, replicas, up, waiting, List.of(), List.of(), List.of(), false);
+        leader,
+        leaderEpoch,
+        0,
+        minInSync,
+        replicas,
+        up,
+        waiting,
+        List.of(),
+        List.of(),
+        List.of(),
+        false);
   }
 
   PartitionInfo before() {

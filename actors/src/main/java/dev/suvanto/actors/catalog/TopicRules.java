@@ -134,8 +134,11 @@ final class TopicRules {
     int copies = topic.settings().replicasAmong(state.storageNodes().size());
     var placement = new Placement(state, topic);
     var partitions = new ArrayList<>(topic.partitions());
+    // A restored topic's epochs have leapt, and a reader may know this partition from the original.
+    int epoch = partitions.stream().mapToInt(PartitionInfo::leaderEpoch).max().orElse(0);
     while (partitions.size() < total) {
-      partitions.add(Succession.first(placement.next(copies), topic.settings(), state.nodesById()));
+      partitions.add(
+          Succession.first(placement.next(copies), epoch, topic.settings(), state.nodesById()));
     }
     return state.withTopic(topic.with(partitions));
   }

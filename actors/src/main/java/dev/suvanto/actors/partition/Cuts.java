@@ -3,7 +3,6 @@ package dev.suvanto.actors.partition;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.stage.Alarm;
 import dev.suvanto.actors.stage.Clock;
-import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.persistence.log.LogOutline;
 import dev.suvanto.persistence.log.PinnedLog;
 import dev.suvanto.persistence.log.Trail;
@@ -88,7 +87,8 @@ public final class Cuts {
   /** Reads the first batches in a range on a disk thread. It finds none only if there are none. */
   public void read(
       long id, long from, long to, int maxBytes, CompletableFuture<Trail.Stretch> replyTo) {
-    var pending = existing(id).log.read(from, to, maxBytes);
+    var log = existing(id).log;
+    var pending = log.read(from, to, maxBytes);
     Runnable load =
         () -> {
           try {
@@ -97,7 +97,7 @@ public final class Cuts {
             replica.unreadable(e, replyTo::completeExceptionally);
           }
         };
-    replica.host().stage().executor(Lane.DISK).execute(load);
+    replica.host().readers(log.isCold(from)).execute(load);
   }
 
   public void drop(long id) {

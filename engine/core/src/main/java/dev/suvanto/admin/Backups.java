@@ -40,11 +40,13 @@ public final class Backups {
    * a lone node with a new cluster id, which can found a cluster. Every record has its old offset.
    */
   public static Backup restore(Path backups, Path dataDirectory) {
-    return BackupFiles.restore(backups, OptionalInt.empty(), dataDirectory);
+    return BackupFiles.restore(
+        backups, OptionalInt.empty(), dataDirectory, System.currentTimeMillis());
   }
 
   /** Likewise, of the backup with this number. */
   public static Backup restore(Path backups, int number, Path dataDirectory) {
-    return BackupFiles.restore(backups, OptionalInt.of(number), dataDirectory);
+    return BackupFiles.restore(
+        backups, OptionalInt.of(number), dataDirectory, System.currentTimeMillis());
   }
 }

@@ -2,13 +2,14 @@ package dev.suvanto.testkit;
 
 import dev.suvanto.actors.stage.ManualClock;
 import dev.suvanto.admin.Backup;
-import dev.suvanto.admin.Backups;
 import dev.suvanto.engine.Directories;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.engine.Hosting;
+import dev.suvanto.engine.backup.BackupFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -47,7 +48,7 @@ final class RealMachine implements Faults {
     crash();
     FaultyDisk.deleteTree(directory);
     disk.deleted(directory);
-    var backup = Backups.restore(backups, directory);
+    var backup = BackupFiles.restore(backups, OptionalInt.empty(), directory, clock.nowMs());
     restart();
     return backup;
   }

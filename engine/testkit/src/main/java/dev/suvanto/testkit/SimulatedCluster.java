@@ -90,10 +90,12 @@ public final class SimulatedCluster implements AutoCloseable {
         .filter(aheadMs -> aheadMs > 0)
         .forEach(aheadMs -> cluster.shared.scheduler().advance(Duration.ofMillis(aheadMs)));
     var random = new SplittableRandom(~seed);
+    long nowMs = cluster.shared.scheduler().clock().nowMs();
     var first =
         cluster.add(
             Part.ALONE,
-            disk -> BackupFiles.restore(backups, number, disk, cluster.shared.config(), random));
+            disk ->
+                BackupFiles.restore(backups, number, disk, cluster.shared.config(), nowMs, random));
     first.await(first.engine().ready());
     return cluster;
   }

@@ -74,9 +74,18 @@ public final class Archive {
 
   /** Removes what unfinished backups have left, and gives the number for the next. */
   public int begin() throws IOException {
-    int next = numbers().stream().reduce(0, Math::max) + 1;
+    removeUnfinished();
+    return nextNumber();
+  }
+
+  /** Frees the pieces of backups that never came to exist. None may be under way. */
+  public void removeUnfinished() throws IOException {
+    int next = nextNumber();
     sweep(piece -> numberOf(piece) >= next);
-    return next;
+  }
+
+  private int nextNumber() throws IOException {
+    return numbers().stream().reduce(0, Math::max) + 1;
   }
 
   /** Thread-safe. The serial must be new within the backup. */

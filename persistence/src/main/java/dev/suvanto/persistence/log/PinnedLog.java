@@ -3,6 +3,7 @@ package dev.suvanto.persistence.log;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * A log as it was at one moment, to be read in any order and as often as needed. Compaction and
@@ -38,14 +39,20 @@ public final class PinnedLog implements AutoCloseable {
    */
   public Trail.Pending read(long fromOffset, long toOffset, int maxBytes) {
     long limitOffset = Math.min(toOffset, outline.endOffset());
-    var first =
-        new Pins(
-            pins.list().stream()
-                .filter(pin -> pin.extent().endOffset() > fromOffset)
-                .limit(1)
-                .map(Segment.Pin::segment)
-                .toList());
+    var first = new Pins(segmentAt(fromOffset).toList());
     return () -> first.loadAndClose(fromOffset, limitOffset, maxBytes);
+  }
+
+  /** Whether a read from this offset needs cold storage. */
+  public boolean isCold(long fromOffset) {
+    return segmentAt(fromOffset).anyMatch(Segment::isCold);
+  }
+
+  private Stream<Segment> segmentAt(long offset) {
+    return pins.list().stream()
+        .filter(pin -> pin.extent().endOffset() > offset)
+        .limit(1)
+        .map(Segment.Pin::segment);
   }
 
   @Override

@@ -93,25 +93,31 @@ public final class BackupFiles {
       throw refusal(
           "The backups in " + backups + " were not pruned",
           e,
-          "Verify them, take a new one if need be, and keep only those that are whole.");
+          e instanceof DamagedBackupException
+              ? "Verify them, take a new one if need be, and keep only those that are whole."
+              : "See that their disk works, and may be written to.");
     }
   }
 
-  public static Backup restore(Path backups, OptionalInt number, Path target) {
+  public static Backup restore(Path backups, OptionalInt number, Path target, long nowMs) {
     var config = ConfigFactory.load();
     return reading(
         backups,
         archive -> {
           var backup = choose(archive, number);
           try (var storage = DataDirectory.beginRestore(target, Directories.settings(config))) {
-            Restore.run(archive, backup, storage, config, new SecureRandom());
+            Restore.run(archive, backup, storage, config, nowMs, new SecureRandom());
             storage.finishRestore();
           } catch (IOException e) {
             throw refusal(
                 "Backup " + backup.number() + " was not restored",
                 e,
-                "No engine will open what is in %s, so delete that. Verify the backups to see which are whole."
-                    .formatted(target));
+                "No engine will open what is in %s, so delete that. %s"
+                    .formatted(
+                        target,
+                        DiskFullException.explains(e)
+                            ? "Restore to a disk with more room."
+                            : "Verify the backups to see which are whole."));
           }
           return describe(backup);
         });
@@ -119,12 +125,17 @@ public final class BackupFiles {
 
   /** Restores to a disk that is not a directory, as a simulated one. */
   public static Backup restore(
-      Path backups, int number, Storage storage, Config config, RandomGenerator random) {
+      Path backups,
+      int number,
+      Storage storage,
+      Config config,
+      long nowMs,
+      RandomGenerator random) {
     return reading(
         backups,
         archive -> {
           var backup = choose(archive, OptionalInt.of(number));
-          Restore.run(archive, backup, storage, config, random);
+          Restore.run(archive, backup, storage, config, nowMs, random);
           return describe(backup);
         });
   }
