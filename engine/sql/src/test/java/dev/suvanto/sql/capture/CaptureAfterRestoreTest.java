@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.suvanto.Suvanto;
 import dev.suvanto.admin.Backups;
+import dev.suvanto.sql.Capture;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
