@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.suvanto.bench.harness.Method;
 import dev.suvanto.bench.harness.Method.Effort;
 import dev.suvanto.bench.harness.Workload;
+import dev.suvanto.bench.limit.Limit;
 import dev.suvanto.bench.pipeline.Operations;
 import dev.suvanto.bench.survey.Survey;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -51,6 +53,14 @@ public final class Bench implements Callable<Integer> {
   private Path scratchParent = Path.of(System.getProperty("java.io.tmpdir"));
 
   @Option(
+      names = "--chart",
+      paramLabel = "FILE",
+      description = "Draws the rows that have a peer and a floor, in SVG.")
+  private @Nullable Path chart;
+
+  private final List<Chart.Bar> bars = new ArrayList<>();
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Shows this help.")
@@ -85,6 +95,9 @@ public final class Bench implements Callable<Integer> {
       Survey.stopBroker();
       Utils.delete(scratch.toFile());
     }
+    if (chart != null) {
+      Files.writeString(chart, Chart.of(bars));
+    }
     return 0;
   }
 
@@ -95,6 +108,11 @@ public final class Bench implements Callable<Integer> {
     if (!noPeer) {
       method.progress().printf("%s, peer%n", workload.name());
       peer = workload.peer(method);
+      if (workload.floor() > 0 && !(workload instanceof Limit)) {
+        bars.add(
+            new Chart.Bar(
+                workload.name(), workload.unit().advantage(suvanto, peer), workload.floor()));
+      }
     }
     spec.commandLine()
         .getOut()
