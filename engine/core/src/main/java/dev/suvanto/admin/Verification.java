@@ -10,9 +10,6 @@ import java.util.List;
  * @param problems the catalog's first, then by topic and partition
  */
 public record Verification(int topics, int partitions, long records, List<Problem> problems) {
-  /** The subject of the problem that the cold directory is out of reach, which is no damage. */
-  public static final String COLD_STORAGE = "cold storage";
-
   public Verification {
     problems = List.copyOf(problems);
   }
@@ -20,10 +17,23 @@ public record Verification(int topics, int partitions, long records, List<Proble
   /**
    * One finding.
    *
-   * @param subject {@code catalog}, or a partition such as {@code orders-3}
+   * @param subject {@code catalog}, {@code cold storage}, or a partition such as {@code orders-3}
    * @param description names the file and the offset and, after a repair, what was set aside
    */
-  public record Problem(String subject, String description, boolean repaired) {}
+  public record Problem(String subject, String description, State state) {
+    public boolean repaired() {
+      return state == State.REPAIRED;
+    }
+  }
+
+  /** How a finding's subject stands. */
+  public enum State {
+    DAMAGED,
+    /** It was damaged, and can be used again. */
+    REPAIRED,
+    /** The cold directory is out of reach, which is no damage. */
+    UNCHECKED
+  }
 
   /** Whether nothing is wrong any more. */
   public boolean sound() {

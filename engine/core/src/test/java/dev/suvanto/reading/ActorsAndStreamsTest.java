@@ -119,6 +119,8 @@ class ActorsAndStreamsTest {
     second.ack();
     result(drained);
 
+    assertThat(first.subscription()).isSameAs(member);
+    assertThat(group.name()).isEqualTo(name);
     assertThat(values(first)).isEqualTo(range(0, 3));
     assertThat(values(second)).isEqualTo(range(3, 6));
     assertLeftAt(6);

@@ -11,6 +11,7 @@ import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.node.Node;
 import dev.suvanto.admin.Verification;
 import dev.suvanto.admin.Verification.Problem;
+import dev.suvanto.admin.Verification.State;
 import dev.suvanto.engine.Directories;
 import dev.suvanto.engine.Failures;
 import dev.suvanto.persistence.cold.TieredStorage;
@@ -92,7 +93,7 @@ public final class OfflineCheck {
             new Problem(
                 folder,
                 "The catalog never made this folder, and no engine starts beside it. Restore the catalog that belongs with it, or move it out of the directory.",
-                false));
+                State.DAMAGED));
       }
     }
     int topics = (int) state.topics().stream().filter(topic -> !topic.internal()).count();
@@ -106,9 +107,9 @@ public final class OfflineCheck {
     } catch (ColdUnavailableException e) {
       problems.add(
           new Problem(
-              Verification.COLD_STORAGE,
+              "cold storage",
               e.getMessage() + " Until then nothing can be repaired.",
-              false));
+              State.UNCHECKED));
       return false;
     }
   }
@@ -120,15 +121,21 @@ public final class OfflineCheck {
           repair
               ? StoredCatalog.repair(folder, mustExist)
               : StoredCatalog.verify(folder, mustExist);
-      stored.damage().ifPresent(damage -> problems.add(new Problem(CATALOG, damage, repair)));
+      stored
+          .damage()
+          .ifPresent(damage -> problems.add(new Problem(CATALOG, damage, damageState())));
       return stored.state();
     } catch (Fault fault) {
       if (fault.kind() != Fault.Kind.DAMAGED) {
         throw Failures.translate(fault);
       }
-      problems.add(new Problem(CATALOG, String.valueOf(fault.getMessage()), false));
+      problems.add(new Problem(CATALOG, String.valueOf(fault.getMessage()), State.DAMAGED));
       return CatalogState.EMPTY;
     }
+  }
+
+  private State damageState() {
+    return repair ? State.REPAIRED : State.DAMAGED;
   }
 
   private long checkLog(String name, String subject) throws IOException {
@@ -137,10 +144,10 @@ public final class OfflineCheck {
       var found = repair ? LogVerifier.repair(folder) : LogVerifier.verify(folder);
       found
           .damages()
-          .forEach(damage -> problems.add(new Problem(subject, damage.toString(), repair)));
+          .forEach(damage -> problems.add(new Problem(subject, damage.toString(), damageState())));
       return found.records();
     } catch (ColdUnavailableException e) {
-      problems.add(new Problem(subject, "It was not checked. " + e.getMessage(), false));
+      problems.add(new Problem(subject, String.valueOf(e.getMessage()), State.UNCHECKED));
       return 0;
     }
   }

@@ -27,10 +27,9 @@ final class VerifyCommand implements Commands.Action {
     Path directory = where.existingDirectory();
     Verification found = repair ? Verifier.repair(directory) : Verifier.verify(directory);
     json.print(console, List.of(found), () -> Reports.verification(found, console.results()));
-    if (found.problems().stream().anyMatch(it -> it.subject().equals(Verification.COLD_STORAGE))) {
+    if (found.problems().stream().anyMatch(it -> it.state() == Verification.State.UNCHECKED)) {
       throw new CommandFailure(
-          "The cold directory is out of reach, so the check is not complete, and nothing was"
-              + " changed. Mount it and run this again.");
+          "The cold directory is out of reach, so the check is not complete. Mount it and run this again.");
     }
     if (!found.sound()) {
       throw new CommandFailure(

@@ -123,11 +123,13 @@ public final class Reports {
 
   public static void verification(Verification found, Results out) {
     for (var problem : found.problems()) {
-      out.line(
-          (problem.repaired() ? "Repaired " : "Damaged ")
-              + problem.subject()
-              + ": "
-              + problem.description());
+      String verdict =
+          switch (problem.state()) {
+            case DAMAGED -> "Damaged ";
+            case REPAIRED -> "Repaired ";
+            case UNCHECKED -> "Could not check ";
+          };
+      out.line(verdict + problem.subject() + ": " + problem.description());
     }
     out.line(
         "Checked %s, %s and %s: %s."

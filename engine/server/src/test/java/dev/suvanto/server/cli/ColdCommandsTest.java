@@ -41,7 +41,9 @@ class ColdCommandsTest {
         .contains(cold.toString(), "does not exist");
     var repair = Shell.exec("", "verify --repair" + offline);
     assertThat(repair.status()).isNotZero();
-    assertThat(repair.out()).contains("does not exist");
+    assertThat(repair.out())
+        .contains("Could not check t-0", "does not exist")
+        .doesNotContain("Damaged");
     assertThat(repair.err()).contains("cold directory").doesNotContain("backup");
 
     Files.move(away, cold);
