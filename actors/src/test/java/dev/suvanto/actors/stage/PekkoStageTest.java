@@ -102,7 +102,7 @@ class PekkoStageTest {
     actor.tell(() -> seen.add(setOff.completeOnTimeout("held up", 20, TimeUnit.SECONDS).join()));
     queued.complete(null);
 
-    stage.idle().toCompletableFuture().join();
+    actor.stop().toCompletableFuture().join();
     assertThat(seen).containsExactly("ran");
   }
 
