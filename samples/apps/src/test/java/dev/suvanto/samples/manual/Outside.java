@@ -21,7 +21,7 @@ final class Outside {
         suvanto.cluster {
           address = "127.0.0.1:7355"
           seeds = ["127.0.0.1:7355", "127.0.0.1:7356", "127.0.0.1:7357"]
-          found = on    # on this node's first start only
+          found = on    # on one node only
         }
         """;
     Suvanto engine = Suvanto.open(Path.of("data"), ConfigFactory.parseString(settings));
