@@ -58,6 +58,11 @@ final class Members {
       start(member);
       ids[member] = await(node(member).catalog().started()).nodeId();
     }
+    // Until the third has its vote, the loss of a member leaves no majority.
+    until(
+        () ->
+            await(on(0).admin().listNodes()).stream().filter(node -> node.voter()).count()
+                == STORING.size());
     awaitInSync();
   }
 
