@@ -125,7 +125,7 @@ public enum Metric {
   PIPELINE_WATERMARK(
       Kind.GAUGE,
       "pipeline.watermark.seconds",
-      "The least watermark of its inputs, since 1970",
+      "The least watermark of its streams, or else of its tables, since 1970",
       "pipeline"),
   STORE_ROWS(
       Kind.GAUGE,

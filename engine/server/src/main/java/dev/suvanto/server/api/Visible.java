@@ -113,6 +113,7 @@ final class Visible {
         task.node(),
         task.standbyNodes(),
         task.inputs(),
+        task.watermark(),
         task.read(),
         task.written(),
         task.late(),

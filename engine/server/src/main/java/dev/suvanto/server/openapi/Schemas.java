@@ -126,7 +126,7 @@ final class Schemas {
     } else if (type == OptionalDouble.class) {
       schema.put("type", "number");
     } else if (type == Duration.class) {
-      schema.put("type", "number").put("description", "In seconds.");
+      schema.put("type", "string").put("description", "In ISO 8601, such as PT1M30.5S.");
     } else {
       return null;
     }

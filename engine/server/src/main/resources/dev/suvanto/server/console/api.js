@@ -16,6 +16,15 @@ const CALLS_AT_ONCE = 3;
  */
 let admission;
 
+/** The Date header has whole seconds, and is late, so a smaller difference is none. */
+const LEAST_SKEW_MS = 5000;
+let skewMs = 0;
+
+/** The time by the server's clock, which is the one that its answers' times are of. */
+export function now() {
+  return Date.now() + skewMs;
+}
+
 /** `reason` is one of the API's, or UNREACHABLE if it gave no answer. */
 export class Failure extends Error {
   constructor(reason, message) {
@@ -36,10 +45,11 @@ export async function read(segments, fields) {
   );
 }
 
-/** Makes a call for each name, a few at a time, and leaves out what has gone meanwhile. */
+/** Makes a call for each name, a few at a time, and leaves out what has gone meanwhile. A failure ends it. */
 export async function forEach(names, ask) {
   const answers = [];
-  const waiting = names.entries();
+  // A generator is closed for every loop when one of them throws.
+  const waiting = (function* () { yield* names.entries(); })();
   const work = async () => {
     for (const [i, name] of waiting) answers[i] = await unless(['NOT_FOUND'], ask(name));
   };
@@ -58,6 +68,8 @@ export function knockAgain() {
 }
 
 async function call(segments, fields) {
+  const dots = segments.find(segment => segment === '.' || segment === '..');
+  if (dots) throw new Failure('INVALID', `A browser cannot ask for the name '${dots}', which it takes for a step in the path.`);
   admission ??= send('nodes').then(() => null, failure => failure);
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const refusal = await Promise.race([admission, new Promise(resolve => (signal.onabort = resolve))]);
@@ -67,7 +79,7 @@ async function call(segments, fields) {
     return await send(encode(segments, fields), signal);
   } catch (failure) {
     if (failure.reason === 'UNAUTHENTICATED') admission = Promise.resolve(failure);
-    if (failure.reason === 'UNREACHABLE') knockAgain();
+    if (failure === refusal && failure.reason === 'UNREACHABLE') knockAgain();
     throw failure;
   }
 }
@@ -76,6 +88,8 @@ async function send(path, signal) {
   let response, text;
   try {
     response = await fetch(ROOT + path, { signal });
+    const aheadMs = Date.parse(response.headers.get('Date')) - Date.now();
+    skewMs = Math.abs(aheadMs) > LEAST_SKEW_MS ? aheadMs : 0;
     text = await response.text();
   } catch {
     throw unanswered(signal);

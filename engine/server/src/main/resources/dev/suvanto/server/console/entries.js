@@ -46,8 +46,8 @@ export class Entries {
   view(entries, leading) {
     const columns = [
       ...leading,
-      { title: 'Key', cell: entry => h('span.name', null, entry.keyShown ? jsonLine(entry.keyShown) : shown(jsonLine, entry.key, entry.keyEncoding, 'none')) },
-      { title: 'Value', class: 'value', cell: entry => shown(jsonLine, entry.value, entry.valueEncoding, 'tombstone') },
+      { title: 'Key', cell: entry => h('span.name', null, keyLine(entry)) },
+      { title: 'Value', class: 'value', cell: valueLine },
       { title: 'Size', class: 'number muted', cell: entry => bytes(entry.valueBytes) },
     ];
     return h('div.scroller', null, h('table.records', null,
@@ -66,6 +66,14 @@ export class Entries {
       isOpen ? h('tr', { key: 'whole ' + key }, h('td.whole', { colspan: columns.length + 1 }, details(entry, this.#open.get(key)))) : [],
     ];
   }
+}
+
+export function keyLine(entry) {
+  return entry.keyShown ? jsonLine(entry.keyShown) : shown(jsonLine, entry.key, entry.keyEncoding, 'none');
+}
+
+export function valueLine(entry) {
+  return shown(jsonLine, entry.value, entry.valueEncoding, 'tombstone');
 }
 
 function shown(draw, value, encoding, absent) {

@@ -1,6 +1,6 @@
 // Numbers, sizes and times in words. What is unknown is a dash, and never a zero.
 
-import { Failure } from './api.js';
+import { Failure, now } from './api.js';
 
 export const UNKNOWN = '–';
 
@@ -33,7 +33,7 @@ export const duration = known(ms => {
 
 export const ago = known(ms => (ms < 1000 ? 'just now' : duration(ms) + ' ago'));
 
-export const since = known(instant => ago(Date.now() - new Date(instant)));
+export const since = known(instant => ago(now() - new Date(instant)));
 
 /** In UTC, like the command line. A time beyond the calendar is shown as it came. */
 export const time = known(instant => {
@@ -56,6 +56,17 @@ export function sum(items, valueOf) {
   return items.reduce((total, item) => total + (valueOf(item) ?? 0), 0);
 }
 
+/** Unknown if any of its terms is. */
+export function wholeSum(items, valueOf) {
+  return items.some(item => (valueOf(item) ?? null) === null) ? null : sum(items, valueOf);
+}
+
+/** The milliseconds of an ISO 8601 duration in hours, minutes and seconds, as the API writes it. */
+export function millisOf(text) {
+  const [, hours = 0, minutes = 0, seconds = 0] = /^PT(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?$/.exec(text);
+  return 1000 * (3600 * hours + 60 * minutes + Number(seconds));
+}
+
 export function most(items, valueOf) {
   return items.reduce((greatest, item) => Math.max(greatest, valueOf(item) ?? 0), 0);
 }
@@ -64,6 +75,7 @@ export function most(items, valueOf) {
 export function instantOf(text) {
   const parts = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))?(Z|[+-]\d\d:\d\d)?$/.exec(text.trim());
   const instant = parts && new Date(`${parts[1]}T${parts[2] ?? '00:00'}${parts[3] ?? 'Z'}`).toJSON();
-  if (!instant) throw new Failure('INVALID', `'${text}' is not a time. Write it like 2030-01-31 23:59:00.`);
+  // A browser would take the 31st of February for a day in March.
+  if (!instant || !new Date(parts[1]).toJSON().startsWith(parts[1])) throw new Failure('INVALID', `'${text}' is not a time. Write it like 2030-01-31 23:59:00.`);
   return instant;
 }

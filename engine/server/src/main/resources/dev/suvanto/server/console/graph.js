@@ -2,10 +2,10 @@
 
 import { link } from './address.js';
 import { h } from './dom.js';
-import { brief, clock, rate, sum } from './format.js';
+import { brief, rate, sum, wholeSum } from './format.js';
 import { icon } from './icons.js';
 import { layOut } from './layout.js';
-import { leastWatermark } from './watermark.js';
+import { briefly, leastWatermark } from './watermark.js';
 
 const WIDTH = 212;
 const HEIGHT = 48;
@@ -32,8 +32,8 @@ function reading({ topic }, tasks, rateOf) {
   return {
     stopped: readers.some(task => task.problem),
     lines: [
-      `${rate(shared ? rateOf(topic) : sum(readers, task => task.recordsPerSecond))} · lag ${brief(sum(inputs, input => input.lag))}`,
-      'watermark ' + clock(leastWatermark(inputs)),
+      `${rate(shared ? rateOf(topic) : sum(readers, task => task.recordsPerSecond))} · lag ${brief(wholeSum(inputs, input => input.lag))}`,
+      'watermark ' + briefly(leastWatermark(inputs)),
     ],
   };
 }

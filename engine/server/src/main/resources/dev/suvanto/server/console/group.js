@@ -1,13 +1,13 @@
 // One group: why it is stuck, if it is, and what each partition is waiting on.
 
 import { link } from './address.js';
-import { get, read } from './api.js';
+import { get, now, read } from './api.js';
 import { chart } from './chart.js';
 import { h } from './dom.js';
+import { keyLine, valueLine } from './entries.js';
 import { brief, count, duration, most, plural, rate, since, sum, time, UNKNOWN } from './format.js';
 import { Grid } from './grid.js';
 import { perSecond, withPoint } from './history.js';
-import { jsonLine } from './json.js';
 import { blank, card, figures, meter, named, notice, quiet } from './parts.js';
 import { partitionName, waitBadge, waitWords } from './tones.js';
 import { Watch } from './watch.js';
@@ -37,7 +37,7 @@ async function load(name, last) {
   const group = await get('groups', name);
   const stuck = group.partitions.filter(partition => partition.stuck);
   const causes = [...Map.groupBy(stuck, partition => partition.state).values()];
-  const point = { at: Date.now(), lag: sum(group.partitions, p => p.lag), committed: sum(group.partitions, p => p.committedOffset) };
+  const point = { at: now(), lag: sum(group.partitions, p => p.lag), committed: sum(group.partitions, p => p.committedOffset) };
   return { ...group, causes, record: await recordOf(stuck[0]), points: withPoint(last?.points ?? [], point) };
 }
 
@@ -59,12 +59,12 @@ function diagnosis([first, ...others], owners, record) {
   const where = partitionName(first) + (others.length ? ' and ' + plural(others.length, 'other partition') : '');
   const known = [
     first.owner && `Held by ${owners.get(first.owner) ?? first.owner}`,
-    first.since && `Waiting for ${duration(Math.max(0, Date.now() - new Date(first.since)))}`,
+    first.since && `Waiting for ${duration(Math.max(0, now() - new Date(first.since)))}`,
     first.lag !== null && `${plural(first.lag, 'record')} behind`,
   ];
   return notice('bad', 'Stuck on ' + where,
     h('p', null, first.waitingOn),
-    record && h('div.evidence', null, quiet(`Offset ${count(record.offset)} · `), jsonLine(record.key), quiet(' → '), jsonLine(record.value)),
+    record && h('div.evidence', null, quiet(`Offset ${count(record.offset)} · `), keyLine(record), quiet(' → '), valueLine(record)),
     h('div.actions', null,
       first.state === 'OPEN_TRANSACTION' || first.state === 'STAGED_POSITION'
         ? h('a.button', { href: link(['transactions']) }, 'Show transactions')

@@ -1,10 +1,10 @@
 // One pipeline: its graph and its tasks.
 
 import { link } from './address.js';
-import { get } from './api.js';
+import { get, now } from './api.js';
 import { chart } from './chart.js';
 import { h } from './dom.js';
-import { clock, count, plural, rate, since, sum, time, UNKNOWN } from './format.js';
+import { count, plural, rate, sum, UNKNOWN, wholeSum } from './format.js';
 import { graph } from './graph.js';
 import { Grid } from './grid.js';
 import { perSecond, withPoint } from './history.js';
@@ -12,7 +12,7 @@ import { card, figures, notice, tabs } from './parts.js';
 import { survey } from './survey.js';
 import { pipelineBadge, taskBadge } from './tones.js';
 import { Watch } from './watch.js';
-import { watermarkOf } from './watermark.js';
+import { age, briefly, fully, leastWatermark } from './watermark.js';
 
 /** `current` is the store whose tab is open, or null. */
 export function pipelineTabs(name, current) {
@@ -29,7 +29,7 @@ export function pipelinePage(fields, name) {
     const status = await get('pipelines', name);
     const inputs = Map.groupBy(status.tasks.flatMap(task => task.inputs), input => input.topic);
     const offsets = new Map([...inputs].map(([topic, all]) => [topic, sum(all, input => input.offset)]));
-    return { ...status, points: withPoint(last?.points ?? [], { at: Date.now(), rate: status.recordsPerSecond, offsets }) };
+    return { ...status, points: withPoint(last?.points ?? [], { at: now(), rate: status.recordsPerSecond, offsets }) };
   });
   const view = status => [
     status.problems.length > 0 && notice('bad', plural(status.problems.length, 'task has', 'tasks have') + ' stopped', h('p', null, status.problems[0])),
@@ -45,19 +45,19 @@ export function pipelinePage(fields, name) {
 
 function totals(status) {
   const { name, tasks, recordsPerSecond, lag, late, lateTopic } = status;
-  const watermark = watermarkOf(tasks, status.graph);
+  const watermark = leastWatermark([status]);
   return figures(
     ['Tasks', count(tasks.length), pipelineBadge(status)],
     ['Rate', rate(recordsPerSecond), plural(sum(tasks, task => task.failed), 'record') + ' skipped'],
     ['Lag', count(lag), h('a', { href: link(['groups', 'pipeline.' + name]) }, 'Show its group')],
-    ['Watermark (UTC)', h('span', { title: time(watermark) }, clock(watermark)), watermark ? since(watermark) : 'none yet'],
+    ['Watermark (UTC)', h('span', { title: fully(watermark) }, briefly(watermark)), watermark === null ? 'none yet' : age(watermark)],
     ['Late records', count(late), late ? h('a', { href: link(['topics', lateTopic, 'records']) }, 'Show them') : 'none so far', late > 0 && 'warn']);
 }
 
-function table(grid, { name: pipeline, graph, tasks }) {
+function table(grid, { name: pipeline, tasks }) {
   const name = task => `${task.section.replace(`pipeline.${pipeline}.`, '')}-${task.partition}`;
-  const lag = task => sum(task.inputs, input => input.lag);
-  const watermark = task => watermarkOf([task], graph);
+  const lag = task => wholeSum(task.inputs, input => input.lag);
+  const watermark = task => leastWatermark([task]);
   return grid.view(tasks.toSorted((a, b) => Boolean(b.problem) - Boolean(a.problem)), {
     key: name,
     text: task => `${name(task)} ${task.state}`,
@@ -68,7 +68,7 @@ function table(grid, { name: pipeline, graph, tasks }) {
       { title: 'Node', class: 'number', by: task => task.node, cell: task => h('span', { title: `Standbys: ${task.standbyNodes.join(', ') || 'none'}` }, task.node ?? UNKNOWN) },
       { title: 'Rate', class: 'number', by: task => task.recordsPerSecond, cell: task => rate(task.recordsPerSecond) },
       { title: 'Lag', class: 'number', by: lag, cell: task => count(lag(task)) },
-      { title: 'Watermark', class: 'number', by: watermark, cell: task => h('span', { title: time(watermark(task)) }, clock(watermark(task))) },
+      { title: 'Watermark', class: 'number', by: watermark, cell: task => h('span', { title: fully(watermark(task)) }, briefly(watermark(task))) },
     ],
   });
 }

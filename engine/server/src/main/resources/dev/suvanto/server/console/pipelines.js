@@ -1,13 +1,13 @@
 // Every pipeline.
 
 import { h } from './dom.js';
-import { count, most, plural, rate, time } from './format.js';
+import { count, most, plural, rate } from './format.js';
 import { Grid } from './grid.js';
 import { blank, card, meter, named } from './parts.js';
 import { allPipelines } from './survey.js';
 import { pipelineBadge } from './tones.js';
 import { Watch } from './watch.js';
-import { watermarkOf } from './watermark.js';
+import { fully, leastWatermark } from './watermark.js';
 
 export function pipelinesPage() {
   const grid = new Grid();
@@ -19,7 +19,7 @@ export function pipelinesPage() {
 
 function table(grid, pipelines) {
   const greatest = most(pipelines, each => each.lag);
-  const watermark = each => watermarkOf(each.tasks, each.graph);
+  const watermark = each => leastWatermark([each]);
   return grid.view(pipelines.toSorted((a, b) => b.problems.length - a.problems.length), {
     key: each => each.name,
     text: each => each.name,
@@ -29,7 +29,7 @@ function table(grid, pipelines) {
       { title: 'State', cell: pipelineBadge },
       { title: 'Tasks', class: 'number', by: each => each.tasks.length, cell: each => count(each.tasks.length) },
       { title: 'Rate', class: 'number', by: each => each.recordsPerSecond, cell: each => rate(each.recordsPerSecond) },
-      { title: 'Watermark (UTC)', class: 'number', by: watermark, cell: each => time(watermark(each)) },
+      { title: 'Watermark (UTC)', class: 'number', by: watermark, cell: each => fully(watermark(each)) },
       { title: 'Late', class: 'number', by: each => each.late, cell: each => count(each.late) },
       { title: 'Lag', class: 'number', by: each => each.lag, cell: each => meter(count(each.lag), each.lag, greatest) },
     ],

@@ -1,7 +1,7 @@
 // Every topic, with its health and size.
 
 import { link } from './address.js';
-import { forEach, get, unless } from './api.js';
+import { forEach, get } from './api.js';
 import { h } from './dom.js';
 import { bytes, count, most, plural, rate, sum } from './format.js';
 import { Grid } from './grid.js';
@@ -46,8 +46,8 @@ export function topicsPage() {
   let measuring;
   // The list is shown at once, and a thousand topics' sizes fill in behind it.
   const measureAll = (last, self) => forEach(watch.answer ?? [], async ({ name }) => {
-    const description = !self.ended && (await unless(['DENIED'], get('topics', name)));
-    if (description) measures.set(name, measure(description, measures.get(name)));
+    if (self.ended || watch.failure) return;
+    measures.set(name, await get('topics', name).then(description => measure(description, measures.get(name)), failure => ({ failure })));
     if (measures.size % 50 === 0) redraw();
   });
   const watch = new Watch(async () => (await get('topics')).topics);
@@ -63,14 +63,14 @@ export function topicsPage() {
 
 function table(grid, rows) {
   const largest = most(rows, row => row.size);
-  const gravity = row => (row.offline || row.coldMissing ? 2 : row.short ? 1 : 0);
+  const gravity = row => (row.offline || row.coldMissing ? 2 : row.short || row.failure ? 1 : 0);
   return grid.view(rows.toSorted((a, b) => gravity(b) - gravity(a)), {
     key: row => row.name,
     text: row => row.name,
     tone: row => [null, 'warn', 'bad'][gravity(row)],
     columns: [
       { title: 'Topic', by: row => row.name, cell: row => [named('topics', row.name), tags(row.settings)] },
-      { title: 'Health', by: row => -gravity(row), cell: row => (row.at ? healthBadge(row) : quiet('Checking')) },
+      { title: 'Health', by: row => -gravity(row), cell: row => (row.failure ? h('span', { title: row.failure.message }, badge('warn', 'Unknown')) : row.at ? healthBadge(row) : quiet('Checking')) },
       { title: 'Partitions', class: 'number', by: row => row.partitionCount, cell: row => count(row.partitionCount) },
       { title: 'Replicas', class: 'number', by: row => row.replicas, cell: row => count(row.replicas) },
       { title: 'Offsets', class: 'number', by: row => row.offsets, cell: row => count(row.offsets) },

@@ -2,7 +2,7 @@
 
 import { get } from './api.js';
 import { h } from './dom.js';
-import { duration, plural, since, words } from './format.js';
+import { duration, millisOf, plural, since, words } from './format.js';
 import { Grid } from './grid.js';
 import { badge, blank, card, command, quiet } from './parts.js';
 import { Watch } from './watch.js';
@@ -30,7 +30,7 @@ function table(grid, transactions) {
       { title: 'Partitions', class: 'prose', cell: each => some(partitions(each)) },
       { title: 'Groups', cell: each => some(each.groups) },
       { title: 'Began', class: 'number', by: started, cell: each => since(each.started) },
-      { title: 'Times out after', class: 'number', cell: each => duration(each.timeout * 1000) },
+      { title: 'Times out after', class: 'number', cell: each => duration(millisOf(each.timeout)) },
     ],
   });
 }

@@ -5,6 +5,7 @@ import { bytes, plural, words } from './format.js';
 import { samples } from './samples.js';
 import { survey } from './survey.js';
 import { connectorTone, partitionName } from './tones.js';
+import { isPaused } from './watch.js';
 
 const LOW_DISK_SHARE = 0.1;
 const LOW_DISK_BYTES = 5 * 2 ** 30;
@@ -20,7 +21,8 @@ export function verdict() {
   const { answer } = survey;
   const failure = survey.failure ?? (samples.failure?.reason === 'UNREACHABLE' && samples.failure);
   if (failure) return { tone: 'bad', label: failure.reason === 'UNAUTHENTICATED' ? 'Not signed in' : 'No answer', findings: [] };
-  if (!answer || !(samples.answer || samples.failure)) return { tone: 'quiet', label: 'Checking', findings: [] };
+  const slow = (survey.overdue || samples.overdue) && { tone: 'warn', label: 'Awaiting an answer', findings: [] };
+  if (!answer || !(samples.answer || samples.failure)) return slow || { tone: 'quiet', label: 'Checking', findings: [] };
   const failures = Object.entries({ ...answer.failures, ...(samples.failure && { metrics: samples.failure }) });
   const findings = [
     ...ofNodes(answer),
@@ -31,6 +33,8 @@ export function verdict() {
     ...ofFailures(failures),
   ].sort((a, b) => (a.tone !== 'bad') - (b.tone !== 'bad'));
   if (findings.length) return { tone: findings[0].tone, label: plural(findings.length, 'problem'), findings };
+  if (isPaused()) return { tone: 'quiet', label: 'Not checking', findings };
+  if (slow) return slow;
   const hidden = failures.map(([part]) => part);
   return hidden.length ? { tone: 'quiet', label: 'No problem in sight', findings, hidden } : { tone: 'good', label: 'Healthy', findings };
 }

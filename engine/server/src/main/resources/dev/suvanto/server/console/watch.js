@@ -1,5 +1,6 @@
 // Keeps an answer fresh by asking again.
 
+import { now } from './api.js';
 import { redraw } from './screen.js';
 
 const EVERY_MS = 2000;
@@ -7,6 +8,9 @@ const EVERY_MS = 2000;
 /** A slow answer is asked for less often, so that the console takes little of a busy server. */
 const REST_PER_WORK = 4;
 const LONGEST_REST_MS = 15_000;
+
+/** An answer that is this late, or whose turn came this long ago, no longer speaks for the present. */
+const OVERDUE_MS = 5000;
 
 const watches = new Set();
 let paused = false;
@@ -17,10 +21,13 @@ export class Watch {
   answeredAt;
   /** Why the latest attempt failed. */
   failure;
+  /** Whether a newer answer should have come by now. */
+  overdue = false;
 
   #load;
   #everyMs;
   #timer;
+  #dueAt = Infinity;
   #busy = false;
 
   /**
@@ -58,18 +65,29 @@ export class Watch {
     clearTimeout(this.#timer);
     const began = performance.now();
     const isFirst = this.answer === undefined;
+    const giveUpOnLast = () => {
+      this.overdue = true;
+      redraw();
+    };
+    // By the wall clock, since the other stands still while a computer sleeps.
+    if (Date.now() - this.#dueAt > OVERDUE_MS) giveUpOnLast();
+    this.#timer = setTimeout(giveUpOnLast, OVERDUE_MS);
     try {
-      this.answer = await this.#load(this.answer, this);
-      this.answeredAt = new Date();
+      const answer = await this.#load(this.answer, this);
+      if (answer !== this.answer) this.answeredAt = new Date(now());
+      this.answer = answer;
       this.failure = undefined;
     } catch (failure) {
       this.failure = failure;
       if (!isPassing(failure)) this.answer = undefined;
     }
+    clearTimeout(this.#timer);
+    this.overdue = false;
     this.#busy = false;
     redraw();
     const earnedMs = isFirst ? 0 : Math.min(LONGEST_REST_MS, REST_PER_WORK * (performance.now() - began));
     const restMs = this.failure ? EVERY_MS : Math.max(this.#everyMs, earnedMs);
+    this.#dueAt = Date.now() + restMs;
     if (this.#repeats()) this.#timer = setTimeout(() => this.resume(), restMs);
   }
 

@@ -1,13 +1,24 @@
-// How far a pipeline has come in event time, in milliseconds, or null if nobody knows.
+// How far a pipeline has come in event time.
 
-export function leastWatermark(inputs) {
-  const times = inputs.flatMap(input => (input.watermark ? Date.parse(input.watermark) : []));
-  return times.length ? times.reduce((a, b) => Math.min(a, b)) : null;
+import { now } from './api.js';
+import { clock, since, time, UNKNOWN } from './format.js';
+
+const DAY_MS = 86_400_000;
+
+/**
+ * Of pipelines, tasks or inputs, in milliseconds. It is null if none has one, and infinite at the
+ * end of a bounded run, which lies beyond a browser's calendar.
+ */
+export function leastWatermark(all) {
+  const times = all.flatMap(({ watermark }) => (watermark ? Date.parse(watermark) : []));
+  return times.length ? times.reduce((least, each) => (each < least ? each : least), Infinity) : null;
 }
 
-/** Beside a stream, a table is left out: one that seldom changes has an old time, but is not behind. */
-export function watermarkOf(tasks, { steps }) {
-  const tables = new Set(steps.filter(step => step.kind === 'TABLE').map(step => step.topic));
-  const inputs = tasks.flatMap(task => task.inputs);
-  return leastWatermark(inputs.filter(input => !tables.has(input.topic))) ?? leastWatermark(inputs);
-}
+const worded = format => ms => (ms === null ? UNKNOWN : ms === Infinity ? 'at the end' : format(ms));
+
+export const fully = worded(time);
+
+/** A time of day alone would make an old watermark pass for today's. */
+export const briefly = worded(ms => (now() - ms < DAY_MS ? clock(ms) : time(ms).slice(0, 10)));
+
+export const age = worded(since);

@@ -99,7 +99,7 @@ class ConsolePagesTest extends BrowserCase {
 
   @Test
   void aGroupBehindAnOpenTransactionLeadsToIt() throws IOException {
-    var site = site("suvanto.group.stuck-after = 1s, suvanto.transactions.timeout = 5m");
+    var site = site("suvanto.group.stuck-after = 1s, suvanto.transactions.timeout = 330s");
     var notes = site.topic(text("notes"));
     var transaction = site.engine.transactor("importer").begin();
     transaction.send(notes, "key", "not yet");
@@ -110,7 +110,10 @@ class ConsolePagesTest extends BrowserCase {
     browser.open(site.page("groups/readers"));
     browser.sees(ROWS, "notes-0", "Open transaction");
     browser.click("Show transactions");
-    browser.sees(ROWS, "importer Open notes-0", "5 min");
+    browser.sees(ROWS, "importer Open notes-0", "5 min 30 s");
+    assertThat(browser.run("return fetch('v1/transactions').then(answer => answer.text())"))
+        .asString()
+        .contains("\"timeout\":\"PT5M30S\"");
     keep("transactions");
   }
 

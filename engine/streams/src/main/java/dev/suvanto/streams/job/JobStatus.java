@@ -10,10 +10,17 @@ import java.util.OptionalLong;
 /**
  * A job as of each task's last commit. Counts run from its first start or last reset.
  *
+ * @param watermark the least among the inputs that have one. Beside a stream, tables and their
+ *     repartitions are left out: one that seldom changes has an old time, but is not behind.
  * @param lateTopic where late records are kept; it exists once there has been one
  */
 public record JobStatus(
-    String name, Diagram diagram, Graph graph, String lateTopic, List<Task> tasks) {
+    String name,
+    Diagram diagram,
+    Graph graph,
+    String lateTopic,
+    Optional<Instant> watermark,
+    List<Task> tasks) {
   /** What a task is doing. */
   public enum State {
     /** No node runs it. */
@@ -31,6 +38,8 @@ public record JobStatus(
    * One partition of the steps that run together.
    *
    * @param section named after the first topic that those steps read
+   * @param watermark the least of its inputs', chosen as for the {@linkplain JobStatus#watermark
+   *     job}
    * @param failed records that the error policy skipped or sent to the dead letters
    */
   public record Task(
@@ -41,6 +50,7 @@ public record JobStatus(
       Optional<Integer> node,
       List<Integer> standbyNodes,
       List<Input> inputs,
+      Optional<Instant> watermark,
       long read,
       long written,
       long late,
@@ -73,11 +83,6 @@ public record JobStatus(
         .filter(task -> task.inputs().stream().noneMatch(Input::internal))
         .mapToDouble(Task::recordsPerSecond)
         .sum();
-  }
-
-  /** The least watermark of all inputs that have one. */
-  public Optional<Instant> watermark() {
-    return inputs().stream().flatMap(input -> input.watermark().stream()).min(Instant::compareTo);
   }
 
   /** Why tasks are stopped. */

@@ -99,6 +99,7 @@ final class Survey {
       Manifest manifest,
       Map<TaskId, PartitionActivity> activities,
       Map<TaskId, Placement> places) {
+    var watermarks = new Watermarks(manifest.graph());
     var tasks = new ArrayList<JobStatus.Task>();
     manifest
         .sections()
@@ -110,18 +111,25 @@ final class Survey {
                     taskOf(
                         id,
                         manifest,
+                        watermarks,
                         progress.of(section, partition),
                         Optional.ofNullable(activities.get(id)),
                         Optional.ofNullable(places.get(id))));
               }
             });
     return new JobStatus(
-        pipeline, manifest.diagram(), manifest.graph(), Names.late(pipeline), List.copyOf(tasks));
+        pipeline,
+        manifest.diagram(),
+        manifest.graph(),
+        Names.late(pipeline),
+        watermarks.leastOf(tasks.stream().flatMap(task -> task.inputs().stream()).toList()),
+        List.copyOf(tasks));
   }
 
   private JobStatus.Task taskOf(
       TaskId id,
       Manifest manifest,
+      Watermarks watermarks,
       Optional<Checkpoint> checkpoint,
       Optional<PartitionActivity> activity,
       Optional<Placement> place) {
@@ -144,6 +152,7 @@ final class Survey {
         place.flatMap(Placement::owner).map(Placement.Host::nodeId),
         place.stream().flatMap(p -> p.standbys().stream()).map(Placement.Host::nodeId).toList(),
         inputs,
+        watermarks.leastOf(inputs),
         counts.read(),
         counts.written(),
         counts.late(),

@@ -33,6 +33,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobTest {
   private static final TopicSpec<String, String> IN = text("in", 2);
@@ -134,6 +136,27 @@ class JobTest {
     assertThat(status.diagram().mermaid()).isEqualTo(counting("n").mermaid());
     assertThat(status.tasks()).extracting(JobStatus.Task::read).containsExactlyInAnyOrder(0L, 1L);
     assertThat(status.tasks()).extracting(JobStatus.Task::node).containsOnly(Optional.empty());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3}) // With 3 partitions, a repartition lies before the join.
+  void aTableThatStandsStillDoesNotHoldItsWatermark(int partitions) {
+    var rates = text("rates", partitions).compacted();
+    var stream = text("stream", partitions == 2 ? 2 : 4);
+    pipeline.from(stream).join(pipeline.table(rates), String::concat).to(OUT);
+    var run = TestPipeline.start(kit, pipeline).send(rates, "a", "rate", at(1));
+    assertThat(run.status().watermark()).isEmpty();
+
+    run.send(stream, "a", "x", at(7)).send(stream, "a", "y", at(9));
+    assertThat(run.status().watermark()).contains(at(9));
+  }
+
+  @Test
+  void withOnlyTablesItsWatermarkIsTheirs() {
+    var rates = text("rates", 1).compacted();
+    pipeline.table(rates).stored("rows");
+    var run = TestPipeline.start(kit, pipeline).send(rates, "a", "rate", at(1));
+    assertThat(run.status().watermark()).contains(at(1));
   }
 
   @Test
