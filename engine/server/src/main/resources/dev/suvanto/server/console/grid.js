@@ -9,6 +9,9 @@ const PAGE_ROWS = 50;
 const NATURAL = new Intl.Collator('en', { numeric: true });
 
 export class Grid {
+  /** The rows that were last drawn. */
+  shown = [];
+
   #sortedBy = null;
   #descending = false;
   #filter = '';
@@ -33,14 +36,14 @@ export class Grid {
     if (!matching.length) return blank('search', 'Nothing matches the filter');
     this.#page = Math.min(this.#page, Math.ceil(matching.length / PAGE_ROWS) - 1);
     const first = this.#page * PAGE_ROWS;
-    const shown = this.#sorted(matching, columns).slice(first, first + PAGE_ROWS);
+    this.shown = this.#sorted(matching, columns).slice(first, first + PAGE_ROWS);
     return [
       h('div.scroller', null, h('table', null,
         h('thead', null, h('tr', null, columns.map(column => this.#heading(column)))),
-        h('tbody', null, shown.map(row =>
+        h('tbody', null, this.shown.map(row =>
           h('tr', { key: key(row), class: tone?.(row), tabindex: -1, 'data-row': true },
             columns.map(column => h('td', { class: column.class }, column.cell(row)))))))),
-      matching.length > PAGE_ROWS && this.#pager(first, shown.length, matching.length),
+      matching.length > PAGE_ROWS && this.#pager(first, this.shown.length, matching.length),
     ];
   }
 

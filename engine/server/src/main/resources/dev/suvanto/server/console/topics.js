@@ -13,6 +13,9 @@ import { Watch } from './watch.js';
 /** The API reads no more partitions than this together. */
 const MOST_MERGED = 1024;
 
+/** Of the topics that are out of view, this many are described again at a time. */
+const UNSEEN_AT_ONCE = 50;
+
 /** The fields with which a topic's records open. */
 export function firstRecords(topic) {
   return { partition: topic?.partitionCount > MOST_MERGED ? 0 : null };
@@ -45,9 +48,9 @@ export function topicsPage() {
   const measures = new Map();
   let measuring;
   // The list is shown at once, and a thousand topics' sizes fill in behind it.
-  const measureAll = (last, self) => forEach(watch.answer ?? [], async ({ name }) => {
+  const measureAll = (last, self) => forEach(due(watch.answer ?? [], grid.shown, measures), async name => {
     if (self.ended || watch.failure) return;
-    measures.set(name, await get('topics', name).then(description => measure(description, measures.get(name)), failure => ({ failure })));
+    measures.set(name, await get('topics', name).then(description => measure(description, measures.get(name)), failure => ({ failure, at: performance.now() })));
     if (measures.size % 50 === 0) redraw();
   });
   const watch = new Watch(async () => (await get('topics')).topics);
@@ -59,6 +62,14 @@ export function topicsPage() {
       : card('Topics', null, blank('topics', 'No topics yet', h('p', null, 'An application creates a topic by using it. So does this:'), command('topic', 'create', 'orders')));
   };
   return { watch, view };
+}
+
+/** The topics in view, those never described, and the few others that have waited longest. */
+function due(topics, shown, measures) {
+  const inView = new Set(shown.map(row => row.name));
+  const others = topics.map(topic => topic.name).filter(name => !inView.has(name));
+  const known = others.filter(name => measures.has(name)).sort((a, b) => measures.get(a).at - measures.get(b).at);
+  return [...inView, ...others.filter(name => !measures.has(name)), ...known.slice(0, UNSEEN_AT_ONCE)];
 }
 
 function table(grid, rows) {

@@ -10,6 +10,8 @@ import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What is old or unknown does not pass for fresh, and nothing is asked but what was meant. */
@@ -94,6 +96,30 @@ class ConsoleHonestyTest extends BrowserCase {
     browser.sees("[role=alert]", "cannot ask for the name '.'");
     browser.open(site.page("topics/records/records?start=time&at=2030-02-31"));
     browser.sees("[role=alert]", "'2030-02-31' is not a time");
+  }
+
+  @Test
+  void amongManyTopicsThoseInViewAreKeptFreshAndTheOthersTakeTurns() {
+    var site = site("");
+    IntStream.range(100, 400)
+        .mapToObj(n -> site.engine.admin().createTopic("t" + n, 1, Map.of()))
+        .toList()
+        .forEach(Site::join);
+    browser.open(site.page("nodes"));
+    browser.run(
+        """
+        const real = fetch;
+        window.asked = {};
+        fetch = (url, how) => {
+          const name = url.split('/').at(-1);
+          asked[name] = (asked[name] ?? 0) + 1;
+          if (name === 't399' && asked[name] === 2) window.inView = asked.t100;
+          return real(url, how);
+        };
+        """);
+    browser.open(site.page("topics"));
+    Browser.eventually(() -> assertThat(browser.run("return 'inView' in window")).isEqualTo(true));
+    assertThat((Long) browser.run("return inView")).isGreaterThan(3);
   }
 
   @Test
