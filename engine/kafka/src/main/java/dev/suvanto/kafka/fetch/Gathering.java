@@ -141,6 +141,11 @@ final class Gathering {
       return;
     }
     var result = watch.poll();
+    if (result == null && watch.readsAhead()) {
+      watch.listen(fetched -> onFetched(portion, fetched));
+      asked.put(portion, () -> watch.listen(null));
+      return;
+    }
     arrived.put(
         portion,
         result == null ? () -> portion.note(watch.status()) : () -> takeSwept(portion, result));
@@ -271,6 +276,8 @@ final class Gathering {
       memory.release(bytes + heldBytes.values().stream().mapToLong(Long::longValue).sum());
       portions.forEach(this::watchIfAtEnd);
       done.complete(null);
+      // Behind the writing of the reply, which would otherwise compete with it.
+      thread.execute(() -> portions.forEach(this::readAhead));
     }
   }
 
@@ -280,6 +287,21 @@ final class Gathering {
       portion
           .status()
           .filter(status -> portion.nextOffset() >= status.newest(terms.isolation()).offset())
+          .ifPresent(status -> watches.place(portion.id(), request(portion, true), status));
+    }
+  }
+
+  /**
+   * A client that is far behind asks again only when it has worked through this reply, so the next
+   * read is made meanwhile. It is at most twice what was just sent.
+   */
+  private void readAhead(Portion portion) {
+    if (terms.waits()
+        && !watches.has(portion.id())
+        && portion.roomBytes() < portion.maxBytes() / 2
+        && memory.spares(2L * bytes)) {
+      portion
+          .status()
           .ifPresent(status -> watches.place(portion.id(), request(portion, true), status));
     }
   }

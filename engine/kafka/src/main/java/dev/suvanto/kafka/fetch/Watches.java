@@ -18,9 +18,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection's waiting fetches at the ends of partitions. They stay in place between its
- * requests, so a consumer that keeps up costs a message only for each partition that has news, and
- * finds that news at hand when it asks. For the connection's thread.
+ * One connection's waiting fetches at the ends of partitions, and its reads ahead. They stay in
+ * place between its requests, so a consumer that keeps up costs a message only for each partition
+ * that has news, and finds that news at hand when it asks. For the connection's thread.
  */
 final class Watches {
   /** A watch that no request has wanted for one to two of these is given up. */
@@ -43,9 +43,14 @@ final class Watches {
       this.status = status;
     }
 
-    /** The partition as it was when it had nothing more. */
+    /** The partition as it was when the watch was placed. */
     PartitionStatus status() {
       return status;
+    }
+
+    /** Whether there were records to read, so that the answer will not be long. */
+    boolean readsAhead() {
+      return request.from().offset() < status.newest(request.isolation()).offset();
     }
 
     /** The answer, if it has come, which ends the watch. */
@@ -113,6 +118,10 @@ final class Watches {
     this.partitions = partitions;
     this.memory = memory;
     this.thread = thread;
+  }
+
+  boolean has(PartitionId id) {
+    return watches.containsKey(id);
   }
 
   /** The watch that reads on from where this request does. Any other of the partition is ended. */

@@ -19,6 +19,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.message.FetchResponseData.PartitionData;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -92,6 +93,31 @@ class GatheringTest {
     assertThat(freeWhileReading(memory)).isZero();
     assertThat(answers.get(3).records().sizeInBytes()).isPositive();
     assertThat(memory.freeBytes()).isEqualTo(CREDIT / 2);
+  }
+
+  @Test
+  void theNextReadOfAClientThatIsBehindIsMadeAndChargedBeforeItAsks() {
+    var topic = SERVED.engine().topic(TopicSpec.of("long", Codec.utf8(), Codec.bytes()));
+    for (int i = 0; i < 3; i++) {
+      await(topic.send("k", new byte[2 * CREDIT / 3]));
+    }
+    var engine = ((Engine) SERVED.engine()).context();
+    var partitions = engine.node().partitions();
+    var id = engine.node().catalog().state().existingTopic("long").partition(0);
+    var memory = new Budget(100 * CREDIT);
+    var watches = new Watches(engine.stage(), partitions, memory, THREAD);
+    var terms = new Gathering.Terms(Isolation.COMMITTED, 1, CREDIT, Long.MAX_VALUE / 2);
+
+    // The last offset is a seek, which must not get what was read ahead.
+    for (long offset : new long[] {0, 1, 0}) {
+      var portion = new Portion(id, offset, CREDIT, new PartitionData());
+      var gathering = new Gathering(partitions, memory, THREAD, watches, terms, List.of(portion));
+      await(CompletableFuture.supplyAsync(gathering::start, THREAD).thenCompose(done -> done));
+
+      assertThat(portion.nextOffset()).isEqualTo(offset + 1);
+      Awaitility.await().until(() -> memory.freeBytes() < 100 * CREDIT);
+    }
+    Awaitility.await().until(() -> memory.freeBytes() == 100 * CREDIT);
   }
 
   @Test
