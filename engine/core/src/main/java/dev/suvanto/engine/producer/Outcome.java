@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What became of one batch. It holds none of the batch's bytes, so users may keep it. */
 final class Outcome {
+  /** With more futures than this, one more wake-up costs less than looking for blocked threads. */
+  private static final int MAX_OFFERED = 32;
+
   private record Waiter(int index, UserFuture<Position> future) {}
 
   private final PartitionId partition;
@@ -39,12 +42,19 @@ final class Outcome {
   }
 
   CompletableFuture<Position> futureOf(int index) {
+    var future = watch(index);
+    if (!settled && !awaited) {
+      awaited = true;
+      onAwaited.run();
+    }
+    return future;
+  }
+
+  /** For those who can wait for the batch's turn in a flood. */
+  CompletableFuture<Position> watch(int index) {
     var waiter = new Waiter(index, new UserFuture<>());
     if (settled || !enlist(waiter)) {
       answer(waiter);
-    } else if (!awaited) {
-      awaited = true;
-      onAwaited.run();
     }
     return waiter.future();
   }
@@ -97,7 +107,9 @@ final class Outcome {
     if (toAnswer == null) {
       return;
     }
-    toAnswer.removeIf(waiter -> waiter.future().offerToWaiter(() -> answer(waiter)));
+    if (toAnswer.size() <= MAX_OFFERED) {
+      toAnswer.removeIf(waiter -> waiter.future().offerToWaiter(() -> answer(waiter)));
+    }
     if (!toAnswer.isEmpty()) {
       handlers.execute(() -> handlers.answerEach(toAnswer, this::answer));
     }

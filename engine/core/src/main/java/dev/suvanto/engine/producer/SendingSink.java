@@ -118,11 +118,15 @@ public final class SendingSink<T>
 
     /** Records of one batch share their fate, so only the first of each is watched. */
     private void watch(CompletionStage<Position> sent) {
-      if (sent instanceof Receipt receipt
-          && lastWatched.put(receipt.outcome().partition(), receipt.outcome())
-              == receipt.outcome()) {
-        return;
+      if (!(sent instanceof Receipt receipt)) {
+        count(sent);
+      } else if (lastWatched.put(receipt.outcome().partition(), receipt.outcome())
+          != receipt.outcome()) {
+        count(receipt.outcome().watch(0));
       }
+    }
+
+    private void count(CompletionStage<Position> sent) {
       unsettled.incrementAndGet();
       sent.whenComplete(
           (position, failure) -> {
