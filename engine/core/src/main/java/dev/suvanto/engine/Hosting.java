@@ -194,6 +194,7 @@ public final class Hosting {
 
   private static CompletionStage<?> terminate(ActorSystem system) {
     system.terminate();
-    return system.getWhenTerminated();
+    // Pekko's stage would go on in the common pool, which the host may keep busy.
+    return system.getWhenTerminated().thenApplyAsync(done -> done, Runnable::run);
   }
 }

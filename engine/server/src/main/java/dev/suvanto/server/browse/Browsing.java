@@ -123,7 +123,9 @@ public final class Browsing {
             (materializer, attributes) ->
                 tails.tryAcquire()
                     ? events.watchTermination(
-                        (unused, done) -> done.whenComplete((end, failure) -> tails.release()))
+                        (unused, done) ->
+                            done.whenCompleteAsync(
+                                (end, failure) -> tails.release(), Runnable::run))
                     : Source.<String>failed(full(settings.maxTails(), "tails"))
                         .watchTermination((unused, done) -> done))
         .recover(new PFBuilder<Throwable, String>().matchAny(Tail::problem).build());

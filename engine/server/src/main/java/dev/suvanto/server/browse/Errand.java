@@ -22,6 +22,10 @@ record Errand(ActorSystem system, CompletionStage<?> over, SharedKillSwitch stre
   }
 
   <T, R> CompletionStage<R> run(Source<T, ?> source, Sink<T, CompletionStage<R>> sink) {
-    return source.via(streams.<T>flow()).runWith(sink, system);
+    // Pekko's stage would go on in the common pool, which the host may keep busy.
+    return source
+        .via(streams.<T>flow())
+        .runWith(sink, system)
+        .thenApplyAsync(result -> result, system.dispatcher());
   }
 }

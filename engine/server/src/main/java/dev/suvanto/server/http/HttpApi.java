@@ -100,8 +100,10 @@ public final class HttpApi implements AutoCloseable {
   /** Completes when the port and every thread are free. */
   public CompletionStage<?> closeAsync() {
     closeCursors();
-    binding.terminate(LAST_ANSWERS).whenComplete((done, failure) -> system.terminate());
-    return system.getWhenTerminated();
+    binding
+        .terminate(LAST_ANSWERS)
+        .whenCompleteAsync((done, failure) -> system.terminate(), Runnable::run);
+    return system.getWhenTerminated().thenApplyAsync(done -> done, Runnable::run);
   }
 
   private static void terminate(ActorSystem system) {

@@ -137,16 +137,19 @@ final class Router {
       return request
           .discardEntityBytes(system)
           .completionStage()
-          .handle(
+          .handleAsync(
               (read, cut) ->
                   error(
                       new Problem(
                           "UNAVAILABLE",
-                          "Other requests fill suvanto.http.body-buffer-size. Try again.")));
+                          "Other requests fill suvanto.http.body-buffer-size. Try again.")),
+              system.dispatcher());
     }
     return request
         .entity()
         .toStrict(bodyTimeout.toMillis(), Json.MAX_BODY_BYTES, system)
+        // Pekko's stages would go on in the common pool, which the host may keep busy.
+        .thenApplyAsync(body -> body, system.dispatcher())
         .exceptionally(
             failure -> {
               throw new RefusedException(

@@ -66,7 +66,7 @@ final class Routes {
         new Leases<>(
             system, "cursor", settings.maxCursors(), settings.cursorLease(), Cursor::abort);
     browsing = new Browsing(system, workers, settings.browse());
-    system.getWhenTerminated().thenRun(workers::shutdown);
+    system.getWhenTerminated().thenRunAsync(workers::shutdown, Runnable::run);
     AdminCall.ALL.forEach(this::addAdmin);
     add(
         AdminCall.LIST_GROUPS.call(),
