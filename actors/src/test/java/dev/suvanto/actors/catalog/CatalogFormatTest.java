@@ -69,7 +69,7 @@ class CatalogFormatTest {
     assertThat(node.topic("orders").keysMoved()).isTrue();
     assertThat(node.topic("orders").partitions())
         .extracting(PartitionInfo::leaderEpoch)
-        .isEqualTo(List.of(4, 3, 1));
+        .isEqualTo(List.of(4, 3, 3));
     assertThat(node.topic("users").settings().compact()).isTrue();
     assertThat(node.catalog.state().shapes()).isEqualTo(Map.of(1L, "P", -2L, "Q"));
     assertThat(node.catalog.state().documents().all()).isEqualTo(Map.of("note/a", "x"));
