@@ -10,15 +10,20 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** The calls on the file system that every kind of file here is made of. */
 public final class Disk {
-  /**
-   * The JDK passes heap arrays through a native buffer per thread, as large as its largest call.
-   */
   private static final int SLICE_BYTES = 256 << 10;
+
+  /**
+   * The native buffers that heap arrays pass through. The JDK would keep one for every thread that
+   * ever made a call, where this keeps one for each call that was under way at once.
+   */
+  private static final Deque<ByteBuffer> SPARE = new ConcurrentLinkedDeque<>();
 
   static final int LARGEST_PIECE_BYTES = 1 << 20;
   private static final ByteBuffer ZEROS =
@@ -32,24 +37,42 @@ public final class Disk {
 
   /** Leaves the buffer's position where it is. */
   static void write(FileChannel channel, long position, ByteBuffer data) throws IOException {
-    for (int at = 0; at < data.remaining(); ) {
-      var slice = data.slice(data.position() + at, Math.min(SLICE_BYTES, data.remaining() - at));
-      at += channel.write(slice, position + at);
+    var passage = borrow();
+    try {
+      for (int at = 0; at < data.remaining(); ) {
+        var slice = data.slice(data.position() + at, Math.min(SLICE_BYTES, data.remaining() - at));
+        at +=
+            channel.write(
+                slice.isDirect() ? slice : passage.clear().put(slice).flip(), position + at);
+      }
+    } finally {
+      SPARE.push(passage);
     }
   }
 
   /** Reads exactly this many bytes of an open file. */
   static byte[] read(FileChannel channel, Path file, long position, int length) throws IOException {
     var bytes = new byte[length];
-    for (int at = 0; at < bytes.length; ) {
-      var slice = ByteBuffer.wrap(bytes, at, Math.min(SLICE_BYTES, bytes.length - at));
-      int count = channel.read(slice, position + at);
-      if (count < 0) {
-        throw new EOFException(file + " ends before byte " + (position + length));
+    var passage = borrow();
+    try {
+      for (int at = 0; at < length; ) {
+        int count =
+            channel.read(passage.clear().limit(Math.min(SLICE_BYTES, length - at)), position + at);
+        if (count < 0) {
+          throw new EOFException(file + " ends before byte " + (position + length));
+        }
+        passage.get(0, bytes, at, count);
+        at += count;
       }
-      at += count;
+    } finally {
+      SPARE.push(passage);
     }
     return bytes;
+  }
+
+  private static ByteBuffer borrow() {
+    var spare = SPARE.poll();
+    return spare != null ? spare : ByteBuffer.allocateDirect(SLICE_BYTES);
   }
 
   /** Writes in pieces of a power of two, up to 1 MB, that end at multiples of it. */
