@@ -182,7 +182,7 @@ final class MemberActor implements Actor<Command> {
       var awaited = judge.awaited(seeds);
       if (!awaited.isEmpty()) {
         warn(
-            "This node has not founded a cluster yet, as %s have not answered, and may belong to one. Start them, or take them out of the seeds."
+            "This node waits to found a cluster: its directory is empty, and the seeds %s have not said whether they belong to one. If the cluster is new, start them, or take them out of the seeds. If this node has lost its data, start it without suvanto.cluster.found (--found) to rejoin."
                 .formatted(awaited));
       }
       return;

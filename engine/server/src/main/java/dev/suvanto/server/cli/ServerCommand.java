@@ -94,7 +94,7 @@ final class ServerCommand implements Commands.Action {
   @Option(
       names = "--found",
       description =
-          "Starts a new cluster from this node and its data, without waiting for the seeds. Give it to one node, once.")
+          "Starts a new cluster from this node and its data. An empty directory first waits for every seed. Give it to one node.")
   boolean found;
 
   @Option(
@@ -146,7 +146,6 @@ final class ServerCommand implements Commands.Action {
     }
     if (found) {
       options.put("found", true);
-      options.put("await-seeds", false);
     }
     if (rack != null) {
       options.put("rack", rack);

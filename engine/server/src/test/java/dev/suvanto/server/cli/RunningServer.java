@@ -47,6 +47,10 @@ final class RunningServer implements AutoCloseable {
     return this;
   }
 
+  boolean isWaiting() {
+    return out.size() == 0 && !status.isDone();
+  }
+
   String kafka() {
     return err.toString(UTF_8).replaceAll("(?s).*clients connect to (\\S+).*", "$1");
   }

@@ -20,6 +20,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -107,14 +108,9 @@ class ServerCommandTest {
 
   @Test
   void twoServersFormAClusterWhoseDirectoriesOnlyServersMayOpen() throws IOException {
-    String first;
-    String second;
-    InetAddress loopback = InetAddress.getLoopbackAddress();
-    try (var one = new ServerSocket(0, 1, loopback);
-        var two = new ServerSocket(0, 1, loopback)) {
-      first = "127.0.0.1:" + one.getLocalPort();
-      second = "127.0.0.1:" + two.getLocalPort();
-    }
+    var addresses = twoFreeAddresses();
+    String first = addresses.get(0);
+    String second = addresses.get(1);
     try (var a = new RunningServer(folder.resolve("a"), "--cluster", first, "--found").ready();
         var b =
             new RunningServer(
@@ -138,6 +134,55 @@ class ServerCommandTest {
     for (String member : List.of("a", "b")) {
       assertThat(Shell.exec("", "topic create u --data " + folder.resolve(member)).failure())
           .contains("cluster", "--server URL");
+    }
+  }
+
+  @Test
+  void anEmptyFounderWaitsForEverySeed() throws IOException {
+    var seeds = twoFreeAddresses();
+    try (var founder = founder(seeds)) {
+      // Longer than a seed's silence is borne by a node that may go on without it.
+      await()
+          .during(Duration.ofSeconds(6))
+          .atMost(Duration.ofSeconds(10))
+          .until(founder::isWaiting);
+
+      try (var other =
+          new RunningServer(
+              folder.resolve("b"), "--cluster", seeds.get(1), "--seed", seeds.get(0))) {
+        founder.ready();
+        other.ready();
+      }
+    }
+  }
+
+  @Test
+  void aFounderThatIsItsOwnOnlySeedWaitsForNobody() throws IOException {
+    try (var founder = founder(twoFreeAddresses().subList(0, 1))) {
+      founder.ready();
+    }
+  }
+
+  @Test
+  void aLoneNodesDataFoundsAClusterWithoutItsSeeds() throws IOException {
+    Shell.exec("", "topic create t --data " + folder.resolve("a")).lines();
+
+    try (var founder = founder(twoFreeAddresses()).ready()) {
+      assertThat(Shell.exec("", "topic describe t --server " + founder.url()).status()).isZero();
+    }
+  }
+
+  /** It is the first of its seeds. */
+  private RunningServer founder(List<String> seeds) {
+    var options = "--found --cluster %s --seed %s".formatted(seeds.get(0), String.join(" ", seeds));
+    return new RunningServer(folder.resolve("a"), options.split(" ", -1));
+  }
+
+  private static List<String> twoFreeAddresses() throws IOException {
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    try (var one = new ServerSocket(0, 1, loopback);
+        var two = new ServerSocket(0, 1, loopback)) {
+      return List.of("127.0.0.1:" + one.getLocalPort(), "127.0.0.1:" + two.getLocalPort());
     }
   }
 
