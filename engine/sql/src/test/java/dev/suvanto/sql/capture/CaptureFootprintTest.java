@@ -103,6 +103,48 @@ class CaptureFootprintTest {
     db.run("ALTER TABLE tied DROP CONSTRAINT tied_pkey; UPDATE tied SET n = 6");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          renamed  | ALTER TABLE renamed REPLICA IDENTITY FULL
+          withheld | ALTER PUBLICATION @ DROP TABLE withheld
+          """)
+  void withoutASuperuserAnIdentityThatIsTakenAwayStopsUpdatesUntilTheOwnerActs(
+      String table, String remedy) throws SQLException {
+    create(table);
+    var capture = Capture.of(asOwner, table, table);
+    once(capture);
+    var update = "UPDATE %s SET n = n + 10".formatted(table);
+
+    db.run("SET ROLE shop", "ALTER TABLE %s REPLICA IDENTITY NOTHING".formatted(table));
+    assertThatThrownBy(() -> db.run(update)).hasMessageContaining("cannot update table");
+    db.run("SET ROLE shop", remedy.replace("@", db.objectsOf(table).get(0)), update);
+
+    db.run("ALTER TABLE %s REPLICA IDENTITY DEFAULT".formatted(table));
+    once(capture);
+    assertThat(contents(engine, capture)).isEqualTo(db.rows(table));
+    await(Capture.remove(engine, asOwner, table));
+  }
+
+  @Test
+  void aSuperusersFirstRunLeavesItsGuardToAnOrdinaryRole() throws SQLException {
+    create("handed");
+    once(db.capture("handed"));
+    var capture = Capture.of(asOwner, "handed", "handed");
+    db.run("UPDATE handed SET n = 4");
+    once(capture);
+    assertThat(contents(engine, capture)).isEqualTo(db.rows("handed"));
+
+    db.run("SET ROLE shop", "ALTER TABLE handed REPLICA IDENTITY NOTHING; UPDATE handed SET n = 5");
+
+    db.run("ALTER TABLE handed REPLICA IDENTITY DEFAULT");
+    once(db.capture("handed"));
+    assertThat(contents(engine, capture)).isEqualTo(db.rows("handed"));
+    await(Capture.remove(engine, db.database, "handed"));
+  }
+
   @Test
   void aFullReplicaIdentityNeedsNoTie() throws SQLException {
     create("whole");
