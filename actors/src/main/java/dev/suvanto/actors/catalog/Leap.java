@@ -5,8 +5,12 @@ import java.time.Instant;
 /**
  * How far a restore moves the catalog's counters. They must pass those of the original, and those
  * of every earlier restore, which has left no trace in the backup. Only the clock orders all of
- * these, so a counter is set by it, at a pace that no running engine keeps up. One that was ahead
- * of the clock at the backup stays so, which also covers a clock that is wrong.
+ * these, so a counter is set by it, plus a margin, at a pace that no running engine keeps up. One
+ * that was ahead of that at the backup stays so, which covers a clock that was wrong.
+ *
+ * <p>The margin that an earlier restore gave does not count as being ahead. If it did, this restore
+ * would pass the next one, whose readers would then skip records. Only a clock that has not moved
+ * on since the backup adds it again, as nothing else then says how far the original has got.
  */
 public final class Leap {
   private static final long ORIGIN_SECONDS = Instant.parse("2026-01-01T00:00:00Z").getEpochSecond();
@@ -35,7 +39,8 @@ public final class Leap {
   }
 
   private long from(long before, long perSecond) {
-    long ahead = Math.max(0, before - takenSeconds * perSecond);
+    long dueSeconds = nowSeconds > takenSeconds ? takenSeconds + MARGIN_SECONDS : takenSeconds;
+    long ahead = Math.max(0, before - dueSeconds * perSecond);
     return ahead + (nowSeconds + MARGIN_SECONDS) * perSecond;
   }
 

@@ -24,6 +24,26 @@ class LeapTest {
     assertThat(ofOldAgain.producerId(1_000)).isGreaterThan(ofNew.producerId(9_000) + 1_000_000);
   }
 
+  @Test
+  void aBackupThatWasTakenJustAfterARestoreGetsNoHeadStart() {
+    var first = new Leap(START, START + DAY);
+    var ofRestored = new Leap(START + DAY + MINUTE, START + 9 * DAY);
+    var ofOriginal = new Leap(START, START + 9 * DAY + MINUTE);
+
+    assertThat(ofRestored.leaderEpoch(first.leaderEpoch(3) + 2))
+        .isGreaterThan(first.leaderEpoch(3) + 500_000)
+        .isLessThan(ofOriginal.leaderEpoch(3) - 50);
+    assertThat(ofRestored.producerId(first.producerId(1_000) + 2_000))
+        .isLessThan(ofOriginal.producerId(1_000) - 1_000_000);
+  }
+
+  @Test
+  void aCounterThatAFastClockHasSetGoesOnAtTheClocksPace() {
+    int ahead = new Leap(START, START + 900 * DAY).leaderEpoch(3);
+
+    assertThat(new Leap(START + DAY, START + 2 * DAY).leaderEpoch(ahead)).isEqualTo(ahead + 86_400);
+  }
+
   @ParameterizedTest
   @CsvSource({"1970,1970", "2030,1970", "1970,2030", "2030,2030", "2030,9999", "9999,9999"})
   void aRestoreOfARestoreLeapsAgainWhateverTheClocksSay(int takenYear, int nowYear) {

@@ -45,6 +45,24 @@ class SinkAfterRestoreTest extends SinkFixture {
   }
 
   @Test
+  void nothingIsSkippedWhenARestoreOfARestoreIsGivenUpForTheFirstBackup(@TempDir Path later) {
+    store(0, 5);
+    backUp();
+    real.restore(backups);
+    real.advance(Duration.ofMinutes(1));
+    real.await(real.engine().admin().backup(later));
+
+    real.advance(Duration.ofMinutes(1));
+    real.restore(later);
+    store(0, 5);
+    real.advance(Duration.ofMinutes(1));
+    real.restore(backups);
+    store(0, 8);
+
+    assertNumbersOnceEach(sent);
+  }
+
+  @Test
   void nothingIsSkippedInAPartitionThatIsAddedAgain() {
     store(0, 5);
     backUp();
