@@ -39,6 +39,9 @@ public interface Metrics {
 
   Health health();
 
-  /** Why {@link Metric#COLD_TROUBLE} is 1, while it is. */
+  /**
+   * Why {@link Metric#COLD_TROUBLE} is 1, while it is. The text is for an operator, and its wording
+   * may change.
+   */
   Optional<String> coldTrouble();
 }

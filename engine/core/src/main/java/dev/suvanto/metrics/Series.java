@@ -1,7 +1,5 @@
 package dev.suvanto.metrics;
 
-import dev.suvanto.engine.metrics.Meters;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,10 +17,5 @@ public record Series(Metric metric, List<String> labels, double value) {
   public Optional<String> label(String name) {
     int index = metric.labels().indexOf(name);
     return index < 0 ? Optional.empty() : Optional.of(labels.get(index));
-  }
-
-  /** Adds a meter that keeps this value, to a registry that is made for one export. */
-  public void copyTo(MeterRegistry registry) {
-    Meters.register(registry, metric, labels, List.of(), () -> value);
   }
 }

@@ -1,10 +1,10 @@
 package dev.suvanto.kafka;
 
 import com.typesafe.config.Config;
-import dev.suvanto.access.ListenerSecurity;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.actors.fault.Spelling;
 import dev.suvanto.actors.network.NodeAddress;
+import dev.suvanto.engine.access.ListenerSecurity;
 import dev.suvanto.kafka.cluster.TopicDefaults;
 import dev.suvanto.kafka.connection.Limits;
 import java.net.InetSocketAddress;

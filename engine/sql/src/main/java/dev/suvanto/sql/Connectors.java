@@ -69,7 +69,9 @@ public final class Connectors {
 
   /**
    * Like {@link Capture#remove}, with the database's {@code url}, {@code user} and {@code password}
-   * as settings.
+   * as settings. Others are ignored, so those that were given to {@link #start} will do.
+   *
+   * @throws RefusedException if {@code url} is missing, or one of the three is unusable
    */
   public CompletionStage<Boolean> removeCapture(String topic, Config database) {
     return Capture.remove(engine, Options.database(database), topic);

@@ -76,7 +76,10 @@ public final class Database {
     return new Database(hosts, name, changed);
   }
 
-  /** The names of the connection parameters that have been set. */
+  /**
+   * The names of the connection parameters that have been set, by the address or since. Check them
+   * before using an address from somebody else: some make the driver read a file or load a class.
+   */
   public Set<String> propertyNames() {
     return properties.keySet();
   }

@@ -1,6 +1,7 @@
 package dev.suvanto.tests;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -17,6 +18,8 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.suvanto.Launchable;
+import dev.suvanto.engine.access.ListenerSecurity;
+import dev.suvanto.engine.metrics.Meters;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.UUID;
@@ -114,6 +117,11 @@ class LayeringTest {
         .mayOnlyAccessLayers("users", "api", "engine", "actors")
         .whereLayer("users")
         .mayOnlyAccessLayers("api", "embedding", "listener", "pipelines")
+        // The server shares these with the other listeners and exporters. Users have no use for
+        // them.
+        .ignoreDependency(
+            resideInAPackage("dev.suvanto.server.."),
+            belongToAnyOf(ListenerSecurity.class, Meters.class))
         .check(CODE);
   }
 

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.suvanto.RefusedException;
-import dev.suvanto.access.ListenerSecurity;
 import dev.suvanto.actors.catalog.CatalogState;
 import dev.suvanto.actors.fault.Fault;
 import dev.suvanto.engine.access.Credential;
 import dev.suvanto.engine.access.EngineAccess;
+import dev.suvanto.engine.access.ListenerSecurity;
 import dev.suvanto.kafka.call.Call;
 import dev.suvanto.kafka.call.Need;
 import dev.suvanto.kafka.call.Refusal;

@@ -1,7 +1,7 @@
 package dev.suvanto.kafka.connection;
 
 import dev.suvanto.access.Access;
-import dev.suvanto.access.ListenerSecurity;
+import dev.suvanto.engine.access.ListenerSecurity;
 import dev.suvanto.kafka.call.Session;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslHandler;

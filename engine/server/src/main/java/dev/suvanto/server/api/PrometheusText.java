@@ -2,6 +2,7 @@ package dev.suvanto.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.suvanto.engine.metrics.Meters;
 import dev.suvanto.metrics.Series;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -22,7 +23,9 @@ final class PrometheusText {
   static Content of(List<Series> series) {
     var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     try {
-      series.forEach(each -> each.copyTo(registry));
+      for (var each : series) {
+        Meters.register(registry, each.metric(), each.labels(), List.of(), each::value);
+      }
       return Content.of(TYPE, (registry.scrape() + JVM.scrape()).getBytes(UTF_8));
     } finally {
       registry.close();

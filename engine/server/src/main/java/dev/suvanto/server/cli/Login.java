@@ -3,7 +3,7 @@ package dev.suvanto.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.typesafe.config.ConfigFactory;
-import dev.suvanto.access.ListenerSecurity;
+import dev.suvanto.engine.access.ListenerSecurity;
 import dev.suvanto.server.client.Server;
 import dev.suvanto.server.http.Guard;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-/** The commands of {@code bin/suvanto}, which use only the engine's public API. */
+/** The commands of {@code bin/suvanto}, which reach an engine only through its public API. */
 @NullMarked
 package dev.suvanto.server.cli;
 

@@ -7,7 +7,7 @@ import dev.suvanto.RefusedException;
 import dev.suvanto.Suvanto;
 import dev.suvanto.access.Access;
 import dev.suvanto.access.Caller;
-import dev.suvanto.access.ListenerSecurity;
+import dev.suvanto.engine.access.ListenerSecurity;
 import dev.suvanto.metrics.Health;
 import java.util.Base64;
 import java.util.concurrent.CompletionStage;

@@ -4,7 +4,7 @@ import com.typesafe.config.Config;
 import dev.suvanto.RefusedException;
 import dev.suvanto.RefusedException.Reason;
 import dev.suvanto.Suvanto;
-import dev.suvanto.access.ListenerSecurity;
+import dev.suvanto.engine.access.ListenerSecurity;
 import dev.suvanto.server.api.Call;
 import dev.suvanto.server.api.Problem;
 import java.net.URI;

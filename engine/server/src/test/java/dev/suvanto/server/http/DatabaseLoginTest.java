@@ -3,8 +3,8 @@ package dev.suvanto.server.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.ConfigFactory;
-import dev.suvanto.access.ListenerSecurity;
 import dev.suvanto.actors.cluster.Authority;
+import dev.suvanto.engine.access.ListenerSecurity;
 import dev.suvanto.sql.Database;
 import java.net.InetAddress;
 import java.net.ServerSocket;

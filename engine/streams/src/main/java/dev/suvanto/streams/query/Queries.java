@@ -36,7 +36,10 @@ public final class Queries {
         ((Engine) engine).context(), pipeline, CompletableFuture.completedFuture(pipeline));
   }
 
-  /** Queries that first wait for a stage, such as the start of the pipeline, and fail with it. */
+  /**
+   * Queries that first wait for a stage, such as the start of the pipeline, and fail with it. It
+   * takes the place of any stage that these wait for. A job's own queries wait for its start.
+   */
   public Queries after(CompletionStage<?> stage) {
     return new Queries(context, pipeline, stage);
   }

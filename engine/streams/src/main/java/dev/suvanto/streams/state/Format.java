@@ -18,6 +18,10 @@ public enum Format {
   /** Any codec that {@link Codec} did not make. */
   CUSTOM;
 
+  /**
+   * The format of a codec, to compare with what a pipeline's graph gives for a store. A mapped
+   * codec has that of the codec beneath it.
+   */
   public static Format of(Codec<?> codec) {
     if (!codec.getClass().getPackageName().startsWith(Codec.class.getPackageName())) {
       return CUSTOM;

@@ -1,8 +1,7 @@
-package dev.suvanto.access;
+package dev.suvanto.engine.access;
 
 import com.typesafe.config.Config;
 import dev.suvanto.RefusedException;
-import dev.suvanto.engine.access.Tls;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
