@@ -59,4 +59,17 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
+
+  <!-- "mvn spotless:apply" needs every module to know the plugin's name. -->
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
 </project>
