@@ -9,43 +9,114 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.apache.pekko.Done;
-import org.apache.pekko.stream.javadsl.Flow;
-import org.apache.pekko.stream.javadsl.Keep;
+import org.apache.pekko.japi.Pair;
+import org.apache.pekko.stream.AbruptStageTerminationException;
+import org.apache.pekko.stream.Attributes;
+import org.apache.pekko.stream.Inlet;
+import org.apache.pekko.stream.SinkShape;
 import org.apache.pekko.stream.javadsl.Sink;
+import org.apache.pekko.stream.stage.AbstractGraphStageWithMaterializedValue;
+import org.apache.pekko.stream.stage.AbstractInHandler;
+import org.apache.pekko.stream.stage.GraphStageLogic;
+import org.jspecify.annotations.Nullable;
 
-/** The end of a group's stream, which finishes each entry and at last lets the member leave. */
-public final class CommitSink {
-  private CommitSink() {}
+/**
+ * The end of a group's stream, which finishes each entry and at last lets the member leave. It is a
+ * stage of its own, since {@code Sink.fromMaterializer} costs two messages for each element.
+ */
+public final class CommitSink<C extends Committable<?>>
+    extends AbstractGraphStageWithMaterializedValue<SinkShape<C>, CompletionStage<Done>> {
+  private final Inlet<C> in = Inlet.create("Commits.in");
+  private final SinkShape<C> shape = SinkShape.of(in);
+  private final Consumer<Receipt> finish;
+
+  private CommitSink(Consumer<Receipt> finish) {
+    this.finish = finish;
+  }
 
   public static <C extends Committable<?>> Sink<C, CompletionStage<Done>> create(
       Consumer<Receipt> finish) {
-    return Sink.<C, CompletionStage<Done>>fromMaterializer(
-            (materializer, attributes) -> oneRun(finish))
-        .mapMaterializedValue(run -> run.thenCompose(result -> result));
+    return Sink.fromGraph(new CommitSink<>(finish));
   }
 
-  private static <C extends Committable<?>> Sink<C, CompletionStage<Done>> oneRun(
-      Consumer<Receipt> finish) {
-    Map<Subscription, Receipt> sources = new LinkedHashMap<>();
-    Sink<C, CompletionStage<Done>> finishing =
-        Sink.foreach(
-            element -> {
-              finish.accept(element.receipt());
-              sources.putIfAbsent(element.receipt().subscription(), element.receipt());
-            });
-    return Flow.<C>create()
-        .toMat(finishing, Keep.right())
-        .mapMaterializedValue(
-            stream ->
-                stream
-                    .handle((done, failure) -> end(sources).thenCompose(left -> stream))
-                    .thenCompose(result -> result));
+  @Override
+  public SinkShape<C> shape() {
+    return shape;
   }
 
-  private static CompletionStage<Void> end(Map<Subscription, Receipt> sources) {
-    return CompletableFuture.allOf(
-        sources.values().stream()
-            .map(receipt -> Receipts.endStream(receipt).toCompletableFuture())
-            .toArray(CompletableFuture<?>[]::new));
+  @Override
+  public Pair<GraphStageLogic, CompletionStage<Done>> createLogicAndMaterializedValuePair(
+      Attributes attributes) {
+    var logic = new Logic();
+    return Pair.create(logic, logic.result());
+  }
+
+  private final class Logic extends GraphStageLogic {
+    private final Map<Subscription, Receipt> sources = new LinkedHashMap<>();
+    private final CompletableFuture<Done> stream = new CompletableFuture<>();
+    private @Nullable Subscription latest;
+
+    Logic() {
+      super(shape);
+      setHandler(
+          in,
+          new AbstractInHandler() {
+            @Override
+            public void onPush() {
+              try {
+                take(grab(in).receipt());
+                pull(in);
+              } catch (RuntimeException failure) {
+                onUpstreamFailure(failure);
+              }
+            }
+
+            @Override
+            public void onUpstreamFinish() {
+              stream.complete(Done.done());
+              completeStage();
+            }
+
+            @Override
+            public void onUpstreamFailure(Throwable failure) {
+              stream.completeExceptionally(failure);
+              failStage(failure);
+            }
+          });
+    }
+
+    CompletionStage<Done> result() {
+      return stream
+          .handle((done, failure) -> leave().thenCompose(left -> stream))
+          .thenCompose(result -> result);
+    }
+
+    @Override
+    public void preStart() {
+      pull(in);
+    }
+
+    @Override
+    public void postStop() {
+      if (!stream.isDone()) {
+        stream.completeExceptionally(new AbruptStageTerminationException(this));
+      }
+    }
+
+    private void take(Receipt receipt) {
+      finish.accept(receipt);
+      var source = receipt.subscription();
+      if (!source.equals(latest)) {
+        latest = source;
+        sources.putIfAbsent(source, receipt);
+      }
+    }
+
+    private CompletionStage<Void> leave() {
+      return CompletableFuture.allOf(
+          sources.values().stream()
+              .map(receipt -> Receipts.endStream(receipt).toCompletableFuture())
+              .toArray(CompletableFuture<?>[]::new));
+    }
   }
 }
