@@ -83,7 +83,7 @@ public final class ColdAttachment {
     }
     // A new id, since a copy of this data directory may go on using the old one.
     var fresh = new ColdLink(UUID.randomUUID(), data, cold);
-    Files.createDirectory(fresh.home());
+    Files.createDirectory(fresh.home(), PrivateDirectory.OWNER_ONLY);
     fresh.write(fresh.inCold());
     Disk.forceDirectory(cold);
     return fresh;

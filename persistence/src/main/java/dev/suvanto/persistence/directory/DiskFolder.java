@@ -176,7 +176,7 @@ final class DiskFolder implements Folder {
   private void create() throws IOException {
     if (!Files.isDirectory(path)) {
       anchored = false;
-      Files.createDirectories(path);
+      PrivateDirectory.createAll(path);
     }
   }
 

@@ -18,6 +18,7 @@ import dev.suvanto.persistence.storage.ColdUnavailableException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -69,6 +70,20 @@ class ColdDirectoryTest {
   private static List<String> read(Path directory, Path... given) throws IOException {
     try (var storage = attach(directory, given)) {
       return values(open(storage.folder(LOG)));
+    }
+  }
+
+  @Test
+  void otherUsersCanEnterNoFolderThatHoldsRecords() throws IOException {
+    write(data, "secret");
+
+    try (var folders = Stream.concat(Files.list(data), Files.list(cold))) {
+      assertThat(folders.filter(Files::isDirectory))
+          .hasSizeGreaterThanOrEqualTo(3)
+          .allSatisfy(
+              folder ->
+                  assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)))
+                      .isEqualTo("rwx------"));
     }
   }
 

@@ -5,8 +5,8 @@ import dev.suvanto.RefusedException.Reason;
 import dev.suvanto.actors.node.Node;
 import dev.suvanto.engine.Engine;
 import dev.suvanto.persistence.directory.Disk;
+import dev.suvanto.persistence.directory.PrivateDirectory;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.UUID;
@@ -49,7 +49,7 @@ final class Scratch implements AutoCloseable {
             .setAllowFAllocate(false)
             .setAvoidFlushDuringShutdown(true);
     try {
-      db = RocksDB.open(options, Files.createDirectories(directory).toString());
+      db = RocksDB.open(options, PrivateDirectory.createAll(directory).toString());
     } catch (IOException | RocksDBException e) {
       options.close();
       throw failure(e);

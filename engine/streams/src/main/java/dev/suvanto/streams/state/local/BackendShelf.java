@@ -1,6 +1,7 @@
 package dev.suvanto.streams.state.local;
 
 import dev.suvanto.persistence.directory.Disk;
+import dev.suvanto.persistence.directory.PrivateDirectory;
 import dev.suvanto.streams.state.Backend;
 import dev.suvanto.streams.state.ByteStore;
 import java.io.IOException;
@@ -26,7 +27,7 @@ final class BackendShelf implements Shelf {
     if (directory == null) {
       directory = Files.createTempDirectory("suvanto-state");
     }
-    return backend.open(Files.createDirectories(directory));
+    return backend.open(PrivateDirectory.createAll(directory));
   }
 
   @Override
