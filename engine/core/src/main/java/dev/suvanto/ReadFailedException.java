@@ -15,7 +15,9 @@ public final class ReadFailedException extends SuvantoException {
     /** Retention has deleted the position, or it lies past the log's end. */
     OUT_OF_RANGE,
     /** The partition cannot be read: its data is damaged, or its topic is gone. */
-    UNREADABLE
+    UNREADABLE,
+    /** A pipeline's state needs the key in another partition than its writer chose. */
+    MISPLACED_KEY
   }
 
   private final Reason reason;

@@ -125,7 +125,7 @@ final class Recovery {
         switch (failure.reason()) {
           case HANDLER -> "handle";
           case DECODING -> "decode";
-          case OUT_OF_RANGE, UNREADABLE -> "read";
+          case OUT_OF_RANGE, UNREADABLE, MISPLACED_KEY -> "read";
         };
     return "%s cannot %s %s-%d at offset %d%s%s: %s."
         .formatted(

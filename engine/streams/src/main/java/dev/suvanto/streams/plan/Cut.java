@@ -100,11 +100,7 @@ final class Cut {
 
   /** Whether each key's records must come together. Only times can put them in order again. */
   private boolean mustGather(Vertex source) {
-    boolean feedsStore =
-        vertices.stream()
-            .filter(vertex -> vertex.entries().contains(source))
-            .anyMatch(
-                vertex -> vertex.step() instanceof Step.Apply step && !step.stores().isEmpty());
+    boolean feedsStore = source.feedsStoreAmong(vertices);
     if (feedsStore && !source.timed()) {
       throw new RefusedException(
           RefusedException.Reason.CONFLICT,

@@ -73,6 +73,13 @@ public final class Vertex {
     return entries;
   }
 
+  /** Whether this entry's records reach a store within their task. */
+  public boolean feedsStoreAmong(List<Vertex> vertices) {
+    return vertices.stream()
+        .filter(vertex -> vertex.entries.contains(this))
+        .anyMatch(vertex -> vertex.step instanceof Step.Apply apply && !apply.stores().isEmpty());
+  }
+
   @Override
   public String toString() {
     return step.name();

@@ -41,6 +41,7 @@ final class Feed {
   final Flow<Object, Object> flow;
   final boolean loopsBack;
   final Lane[] lanes;
+  final @Nullable KeyPlacement placement;
   private final Setup setup;
   private final Circuit circuit;
   private final Station station;
@@ -62,7 +63,12 @@ final class Feed {
     turns = at.turns();
     var plan = setup.plan();
     key = plan.keyOf(entry);
-    partition = setup.topic(plan.topicOf(entry)).partition(at.partition());
+    var topic = setup.topic(plan.topicOf(entry));
+    partition = topic.partition(at.partition());
+    placement =
+        entry.isRepartition() || !entry.feedsStoreAmong(plan.vertices())
+            ? null
+            : new KeyPlacement(plan.name(), topic, at.partition());
     place =
         new InHand.Place(partition.topic(), at.partition(), entry.isRepartition(), entry.timed());
     decoder = new Decoder(entry, setup.context().shapes());

@@ -297,6 +297,9 @@ final class Lane {
         forgetRuns();
         return false;
       } else {
+        if (feed.placement != null) {
+          feed.placement.check(record);
+        }
         standing = true;
         return true;
       }

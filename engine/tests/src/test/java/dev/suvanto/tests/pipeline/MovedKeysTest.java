@@ -7,7 +7,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.suvanto.OnError;
 import dev.suvanto.Outgoing;
+import dev.suvanto.ReadFailedException;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.streams.Pipeline;
 import dev.suvanto.testkit.SimulatedEngine;
@@ -18,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A topic that was given more partitions, so that a key's old and new records lie apart. */
+/** Topics in which a key's records lie apart, as partitions were added or writers chose them. */
 class MovedKeysTest {
   private static final TopicSpec<String, String> GROWN = text("grown", 2);
   private static final List<String> KEYS = IntStream.range(0, 20).mapToObj(n -> "k" + n).toList();
@@ -60,6 +62,37 @@ class MovedKeysTest {
 
     assertThat(counts).containsEntry("new", 20L);
     assertThat(counts.getOrDefault("old", 0L)).isZero();
+  }
+
+  private TestPipeline runOnChosenPartitions() {
+    var kit = SimulatedEngine.start(1);
+    for (int partition = 0; partition < 2; partition++) {
+      for (var record : each("v" + partition)) {
+        kit.await(kit.engine().topic(GROWN).send(record.toPartition(partition)));
+      }
+    }
+    return TestPipeline.start(kit, pipeline);
+  }
+
+  @Test
+  void aStrayKeyStopsATaskWithStateWhateverItsErrorPolicy() {
+    pipeline.options(options -> options.onError(OnError.skip()));
+    pipeline.from(GROWN).groupByKey().count("n").to(COUNTS);
+
+    assertThatThrownBy(() -> runOnChosenPartitions().settle())
+        .isInstanceOf(ReadFailedException.class)
+        .hasMessageContainingAll("grown-", "belongs in partition", "repartition");
+  }
+
+  @Test
+  void strayKeysAreGatheredByARepartitionAndPassStepsWithoutState() {
+    var records = pipeline.from(GROWN);
+    records.repartition("gathered").groupByKey().count("n").to(COUNTS);
+    records.repartition("rows").toTable("latest").mapValues(value -> "seen").to(OUT);
+    var run = runOnChosenPartitions();
+
+    assertThat(run.latest(COUNTS).values()).hasSize(20).containsOnly(2L);
+    assertThat(run.latest(OUT)).hasSize(20);
   }
 
   @Test
