@@ -7,6 +7,7 @@ import dev.suvanto.Subscription;
 import dev.suvanto.TopicPartition;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.actors.catalog.PartitionId;
+import dev.suvanto.actors.catalog.TopicInfo;
 import dev.suvanto.actors.stage.Cancellable;
 import dev.suvanto.actors.stage.Lane;
 import dev.suvanto.admin.GroupDescription;
@@ -98,6 +99,13 @@ final class SinkLife implements Life, Destination<byte[], byte[]> {
 
   @Override
   public Outlet<byte[], byte[]> claim(PartitionId partition) {
+    var topic = engine.context().node().catalog().state().topic(partition.topicId());
+    if (plan.upserts() && topic.filter(TopicInfo::keysMoved).isPresent()) {
+      throw new RefusedException(
+          RefusedException.Reason.INVALID,
+          "Topic '%s' has been given more partitions, so a key's old value could be written over its new one. The sink has stopped. Copy the topic's latest values to a new topic, and upsert from that."
+              .formatted(partition.topic()));
+    }
     try {
       var claim = pool.transact(connection -> offsets.claim(connection, partition));
       var writer = new PartitionWriter(plan, pool, fields, layouts, claim, records);

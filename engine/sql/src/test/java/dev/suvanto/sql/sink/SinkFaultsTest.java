@@ -188,6 +188,17 @@ class SinkFaultsTest extends SinkFixture {
   }
 
   @Test
+  void anUpsertRefusesATopicWhoseKeysHaveMoved() {
+    sql("ALTER TABLE t ADD PRIMARY KEY (n)");
+    sendNumbers(0, 3);
+    kit.await(kit.engine().admin().addPartitions(EVENTS.name(), 9, true));
+
+    assertThatThrownBy(() -> runOnce(sink().upsertBy("n")))
+        .hasMessageContaining("has been given more partitions");
+    assertThat(sql("SELECT n FROM t")).isEmpty();
+  }
+
+  @Test
   void purgedTombstonesStopAnUpsertThatNeverSawThem() {
     sql("ALTER TABLE t ADD PRIMARY KEY (n)");
     kit.await(
