@@ -15,6 +15,8 @@ public record TopicInfo(
     TopicSettings settings,
     List<PartitionInfo> partitions,
     boolean keysMoved) {
+  /** The read-only config by which Kafka's protocol tells a mirror of {@link #keysMoved}. */
+  public static final String KEYS_MOVED = "keys.moved";
 
   public TopicInfo {
     partitions = List.copyOf(partitions);

@@ -132,6 +132,19 @@ class BetweenEnginesTest {
   }
 
   @Test
+  void theCopyOfATopicThatHasGrownKnowsThatItsKeysHaveMoved() {
+    await(there.admin().createTopic("wide.grown", 2, Map.of()));
+    await(there.admin().addPartitions("wide.grown", 3, true));
+    await(there.admin().createTopic("wide.born", 3, Map.of()));
+    await(here.run(Mirror.from(source.address(), "wide.*").named("wide").once()).done());
+
+    var state = ((Engine) here).context().node().catalog().state();
+    assertThat(state.existingTopic("wide.grown").partitions()).hasSize(3);
+    assertThat(state.existingTopic("wide.grown").keysMoved()).isTrue();
+    assertThat(state.existingTopic("wide.born").keysMoved()).isFalse();
+  }
+
+  @Test
   void aGroupFollowsTheSourceUntilItHasGoneOnHere() {
     for (int i = 0; i < 10; i++) {
       var number = Integer.toString(i);

@@ -113,6 +113,9 @@ final class TopicConfigs {
     values.put("min.insync.replicas", Integer.toString(topic.partitions().get(0).minInSync()));
     values.put(FLUSH_MESSAGES, settings.diskDurability() ? "1" : UNLIMITED);
     values.putAll(FIXED);
+    if (topic.keysMoved()) {
+      values.put(TopicInfo.KEYS_MOVED, "true");
+    }
     return values.entrySet().stream()
         .map(
             value ->
@@ -122,7 +125,8 @@ final class TopicConfigs {
                     settings.overrides().containsKey(value.getKey())
                         ? ConfigSource.TOPIC_CONFIG
                         : ConfigSource.DEFAULT_CONFIG,
-                    FIXED.containsKey(value.getKey())))
+                    FIXED.containsKey(value.getKey())
+                        || value.getKey().equals(TopicInfo.KEYS_MOVED)))
         .toList();
   }
 }

@@ -173,14 +173,15 @@ final class Lanes {
     var catalog = target.catalog();
     int count = topic.partitions().size();
     var copy = catalog.state().topic(topic.name()).orElse(null);
+    boolean keysMoved = count > 1 && config.get(TopicInfo.KEYS_MOVED) != null;
     if (copy == null) {
-      return target.await(catalog.createTopic(topic.name(), count, settings(config)));
-    }
-    var progress = ledger.progress(copy.partition(0));
-    if (progress.isPresent()) {
-      checkSame(topic, progress.get());
+      // A copy that grows too keeps its tombstones, and is read with the same care.
+      int first = keysMoved ? count - 1 : count;
+      copy = target.await(catalog.createTopic(topic.name(), first, settings(config)));
+    } else if (ledger.progress(copy.partition(0)).isPresent()) {
+      checkSame(topic, ledger.progress(copy.partition(0)).orElseThrow());
     } else {
-      checkFree(topic, copy);
+      checkFree(topic, copy, keysMoved);
     }
     return copy.partitions().size() < count
         ? target.await(catalog.addPartitions(topic.name(), count, true))
@@ -188,7 +189,7 @@ final class Lanes {
   }
 
   /** A topic that somebody made here beforehand is used as it is, if it can become a true copy. */
-  private void checkFree(TopicDescription topic, TopicInfo copy) {
+  private void checkFree(TopicDescription topic, TopicInfo copy, boolean keysMoved) {
     var id = topic.topicId();
     if (copy.id().equals(new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()))) {
       throw new SuvantoException(
@@ -203,6 +204,11 @@ final class Lanes {
                   copy.partitions().size(),
                   topic.partitions().size(),
                   startAfresh(topic.name())));
+    }
+    if (keysMoved && !copy.keysMoved() && copy.partitions().size() == topic.partitions().size()) {
+      throw new SuvantoException(
+          "Topic '%s' was given more partitions at the source, and the one here would purge tombstones that its moved keys need. %s"
+              .formatted(topic.name(), startAfresh(topic.name())));
     }
     for (var partition : copy.partitionIds()) {
       if (!target.isVacant(partition, 0, target.end(partition))) {
