@@ -239,6 +239,10 @@ final class Gathering {
 
   private FetchRequest request(Portion portion, boolean waits) {
     int creditBytes = waits ? portion.maxBytes() : Math.min(portion.roomBytes(), roomBytes());
+    return request(portion, creditBytes, waits);
+  }
+
+  private FetchRequest request(Portion portion, int creditBytes, boolean waits) {
     return new FetchRequest(
         LogPosition.at(portion.nextOffset()),
         Math.max(1, Math.min(creditBytes, terms.maxBytes())),
@@ -293,7 +297,8 @@ final class Gathering {
 
   /**
    * A client that is far behind asks again only when it has worked through this reply, so the next
-   * read is made meanwhile. It is at most twice what was just sent.
+   * read is made meanwhile. It is at most twice what was just sent. It does not wait, since the
+   * next reply waits for it: a partition that cannot be read says so at once.
    */
   private void readAhead(Portion portion) {
     if (terms.waits()
@@ -302,7 +307,10 @@ final class Gathering {
         && memory.spares(2L * bytes)) {
       portion
           .status()
-          .ifPresent(status -> watches.place(portion.id(), request(portion, true), status));
+          .filter(status -> portion.nextOffset() < status.newest(terms.isolation()).offset())
+          .ifPresent(
+              status ->
+                  watches.place(portion.id(), request(portion, portion.maxBytes(), false), status));
     }
   }
 
