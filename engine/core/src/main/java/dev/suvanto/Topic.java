@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
  * A handle on a topic: cheap, thread-safe, and with no call that blocks.
  *
  * <p>What one thread sends to one partition is stored in that order, and once, whatever the engine
- * has to retry. A record with a key goes to the partition that Kafka would choose for its bytes.
+ * has to retry. A record with a key goes to the partition that Kafka's Java client would choose for
+ * its bytes.
  *
  * <p>A send never throws. Its stage completes when the record is as durable as the topic asks, or
  * fails with {@link RefusedException}, if nothing was written, or {@link OutcomeUnknownException}.
- * Stages complete on Suvanto's handler threads, in no promised order.
+ * Stages complete on Suvanto's handler threads, or on a thread that blocks on them, in no promised
+ * order.
  */
 public interface Topic<K, V> {
   TopicSpec<K, V> spec();

@@ -86,7 +86,9 @@ final class JavaQueries implements JournalQueries {
     return sources
         .byId(id, sequenceNr, sequenceNr, false)
         .map(found -> Instant.ofEpochMilli(found.event().timestampMs()))
-        .runWith(Sink.headOption(), system);
+        .runWith(Sink.headOption(), system)
+        // What is chained to Pekko's own stage would run in the common pool.
+        .thenApplyAsync(found -> found, system.dispatcher());
   }
 
   @Override
@@ -95,14 +97,15 @@ final class JavaQueries implements JournalQueries {
           String id, long sequenceNr) {
     return currentEventsByPersistenceId(id, sequenceNr, sequenceNr)
         .runWith(Sink.headOption(), system)
-        .thenApply(
+        .thenApplyAsync(
             found ->
                 typed(
                     found.orElseThrow(
                         () ->
                             new NoSuchElementException(
                                 "%s has no event with sequence number %d."
-                                    .formatted(Spelling.quote(id), sequenceNr)))));
+                                    .formatted(Spelling.quote(id), sequenceNr)))),
+            system.dispatcher());
   }
 
   @Override
