@@ -231,6 +231,34 @@ class ActorsAndStreamsTest {
   }
 
   @Test
+  void whatAStreamHasFinishedIsCommittedWhileItsThreadIsBlocked() {
+    var gates = Map.of(3, new CompletableFuture<Void>(), 7, new CompletableFuture<Void>());
+    var done =
+        group
+            .stopAtEnd()
+            .source()
+            .map(
+                element -> {
+                  Optional.ofNullable(gates.get(element.value().value()))
+                      .ifPresent(ActorsAndStreamsTest::result);
+                  return element;
+                })
+            .runWith(Commits.sink(), system);
+
+    for (int blockedAt : List.of(3, 7)) {
+      awaitState(GroupDescription.State.HANDLING, blockedAt);
+      kit.createTestProbe()
+          .awaitAssert(
+              PATIENCE,
+              () ->
+                  assertThat(describe().partitions().get(0).committedOffset()).hasValue(blockedAt));
+      gates.get(blockedAt).complete(null);
+    }
+    result(done);
+    assertLeftAt(10);
+  }
+
+  @Test
   void aStreamThatIsCancelledCommitsWhatWasFinished() {
     result(group.source().async().take(4).runWith(Commits.sink(), system));
 

@@ -161,6 +161,16 @@ final class EntrySource<K, V, T>
     }
 
     @Override
+    public void beforeStep() {
+      receipts.unbooked.book();
+    }
+
+    @Override
+    public void onLookedAt() {
+      receipts.unbooked.onLookedAt();
+    }
+
+    @Override
     public void recall() {
       onStream.invoke(this::emitNext);
     }

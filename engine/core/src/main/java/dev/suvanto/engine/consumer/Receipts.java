@@ -13,6 +13,8 @@ import java.util.function.Supplier;
 
 /** The entries that a group's stream has emitted, until they come back or the stream is gone. */
 final class Receipts<K, V> {
+  final Unbooked<Issued> unbooked = new Unbooked<>(this::book);
+
   private final Session<K, V> session;
 
   // Changed only in turns.
@@ -26,15 +28,23 @@ final class Receipts<K, V> {
 
   /** A receipt for the run's present record. For the stream's thread. */
   Receipt issue(Run<K, V> run) {
-    var ticket = run.defer();
-    session.turns.execute(
-        () -> {
-          session.dispatcher.issue(ticket);
-          if (writtenOff) {
-            session.dispatcher.close(ticket, session.plan.atMostOnce());
-          }
-        });
-    return new Issued(ticket, session.plan.transforms ? run.letterOfPresent() : List::of);
+    var issued =
+        new Issued(run.defer(), session.plan.transforms ? run.letterOfPresent() : List::of);
+    // A bounded stream ends with its last entry, whether or not another is pulled.
+    if (unbooked.add(issued) || run.tookLast()) {
+      session.turns.execute(() -> {});
+    }
+    return issued;
+  }
+
+  private void book(Issued issued) {
+    session.dispatcher.issue(issued.ticket);
+    if (writtenOff) {
+      session.dispatcher.close(issued.ticket, session.plan.atMostOnce());
+    }
+    if (issued.wasFinishedEarly()) {
+      finish(issued.ticket);
+    }
   }
 
   /** In a turn: nothing more will come back, so the member leaves now. */
@@ -134,7 +144,7 @@ final class Receipts<K, V> {
             .formatted(session.plan.subject(), position));
   }
 
-  private final class Issued implements Receipt {
+  final class Issued extends Unbooked.Link implements Receipt {
     private final Ticket<K, V> ticket;
 
     private final Supplier<List<DeadLetter>> letter;
@@ -212,7 +222,9 @@ final class Receipts<K, V> {
 
     @Override
     public void finish() {
-      session.turns.execute(() -> Receipts.this.finish(ticket));
+      if (!finishEarly()) {
+        session.turns.execute(() -> Receipts.this.finish(ticket));
+      }
     }
 
     @Override

@@ -120,6 +120,11 @@ final class Run<K, V> {
     return false;
   }
 
+  boolean tookLast() {
+    return takenOffset >= end.offset()
+        || takenOffset >= batches.get(batches.size() - 1).nextOffset();
+  }
+
   RecordCursor record() {
     return requireNonNull(cursor);
   }

@@ -39,7 +39,7 @@ final class Session<K, V> {
   final Plan<K, V> plan;
   final Clock clock;
   final Partitions partitions;
-  final Turns turns = new Turns(this::afterSteps, this::abort);
+  final Turns turns = new Turns(this::beforeStep, this::afterSteps, this::abort);
   final CompletableFuture<Void> done = new CompletableFuture<>();
   final CompletableFuture<ReadFailedException> firstStop = new CompletableFuture<>();
   final Worker worker;
@@ -188,6 +188,10 @@ final class Session<K, V> {
     }
   }
 
+  private void beforeStep() {
+    target.beforeStep();
+  }
+
   private void afterSteps() {
     if (phase != Phase.ENDED) {
       committer.step();
@@ -222,6 +226,7 @@ final class Session<K, V> {
   private void onTick() {
     tick = null;
     ledger.onTick();
+    target.onLookedAt();
     // A transform's work counts only once its loan has ended, however slow it is.
     if (dispatcher.contended() || (plan.transforms && !target.streams())) {
       dispatcher.recall();

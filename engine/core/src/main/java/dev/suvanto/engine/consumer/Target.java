@@ -25,6 +25,12 @@ interface Target<K, V> {
     return usual;
   }
 
+  /** Called before each step, to book what it has done outside the turns. */
+  default void beforeStep() {}
+
+  /** The timer has looked at the subscription. */
+  default void onLookedAt() {}
+
   /** The lent run has been halted, and is wanted back. */
   default void recall() {}
 

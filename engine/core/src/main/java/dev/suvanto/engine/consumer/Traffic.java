@@ -7,8 +7,8 @@ import dev.suvanto.TopicPartition;
 import dev.suvanto.actors.fault.Fault;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
-import java.util.Queue;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,7 +23,7 @@ final class Traffic<K, V> {
   final Set<TopicPartition> pausedPartitions = new HashSet<>();
 
   private final Session<K, V> session;
-  private final Queue<Feed<K, V>> toReview = new ArrayDeque<>();
+  private final Deque<Feed<K, V>> toReview = new ArrayDeque<>();
   private boolean paused;
   private int feedsWithMore;
 
@@ -63,7 +63,9 @@ final class Traffic<K, V> {
 
   /** For callers that are in the middle of something that a review could disturb. */
   void reviewLater(Feed<K, V> feed) {
-    toReview.add(feed);
+    if (!feed.equals(toReview.peekLast())) {
+      toReview.add(feed);
+    }
   }
 
   void reviewAll() {

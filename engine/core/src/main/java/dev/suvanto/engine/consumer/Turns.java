@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Turns implements Executor {
   private final Queue<Runnable> steps = new ConcurrentLinkedQueue<>();
   private final ReentrantLock lock = new ReentrantLock();
+  private final Runnable beforeStep;
   private final Runnable afterSteps;
   private final Consumer<Throwable> onBug;
 
@@ -26,7 +27,8 @@ final class Turns implements Executor {
    *
    * @param afterSteps run whenever the steps have run out; it may bring more
    */
-  Turns(Runnable afterSteps, Consumer<Throwable> onBug) {
+  Turns(Runnable beforeStep, Runnable afterSteps, Consumer<Throwable> onBug) {
+    this.beforeStep = beforeStep;
     this.afterSteps = afterSteps;
     this.onBug = onBug;
   }
@@ -43,6 +45,7 @@ final class Turns implements Executor {
     lock.lock();
     try {
       takeSteps();
+      beforeStep.run();
       T result = step.get();
       steps.add(() -> {});
       return result;
@@ -76,6 +79,7 @@ final class Turns implements Executor {
   private void takeSteps() {
     for (var step = steps.poll(); step != null; step = steps.poll()) {
       try {
+        beforeStep.run();
         step.run();
         if (steps.isEmpty()) {
           afterSteps.run();
