@@ -54,6 +54,9 @@ final class PartitionWriter {
   /** Whether the open batch waits until it is full or awaited, or its turn has come. */
   private boolean gathering;
 
+  /** Whether a batch has filled up since the last turn, so that the open one is likely to. */
+  private boolean filling;
+
   private @Nullable Cancellable deadlineTimer;
   private @Nullable SuvantoException ended;
 
@@ -155,6 +158,7 @@ final class PartitionWriter {
 
   private PendingBatch openBatch(int recordBytes, TopicSettings settings) {
     checkOpen();
+    filling = backlog.open() != null;
     int expectedBytes = Math.max(wiring.buffer().affordable(backlog.likelyBytes()), recordBytes);
     var batch =
         enqueue(
@@ -193,7 +197,9 @@ final class PartitionWriter {
 
   private void takeTurn() {
     synchronized (this) {
-      gathering = false;
+      // Cutting it short would waste most of its array. It leaves at the next turn, if not before.
+      gathering = filling && flood.queue(this::takeTurn);
+      filling = false;
     }
     sendNext();
   }
