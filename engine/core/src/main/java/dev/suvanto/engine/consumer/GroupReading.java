@@ -82,7 +82,9 @@ final class GroupReading<K, V> extends PlannedReading<K, V, Group<K, V>> impleme
             TransformSink.<T>create(consumers.engine(), requireNonNull(transform)),
             (member, ended) -> {
               var target = ((RunningSubscription<?, ?>) member).session.target;
-              ended.whenComplete((done, failure) -> target.streamEnded(failure));
+              // Pekko's stage would go on in the common pool, which the host may keep busy.
+              ended.whenCompleteAsync(
+                  (done, failure) -> target.streamEnded(failure), Runnable::run);
               return member;
             });
   }

@@ -94,17 +94,17 @@ final class Extent {
       return completedStage(Bookmark.parse(query.cursor(), topic.topic(), query.partition()));
     }
     Start from = query.from() == null ? usual : query.from();
-    return Source.from(partitions)
-        .mapAsync(
-            PARALLELISM,
-            index -> offsetOf(index, from, errand).thenApply(at -> Pair.create(index, at)))
-        .runFold(
+    return errand.run(
+        Source.from(partitions)
+            .mapAsync(
+                PARALLELISM,
+                index -> offsetOf(index, from, errand).thenApply(at -> Pair.create(index, at))),
+        Sink.<Bookmark, Pair<Integer, Long>>fold(
             new Bookmark(topic.topic(), query.partition()),
             (bookmark, found) -> {
               bookmark.move(found.first(), found.second());
               return bookmark;
-            },
-            errand.system());
+            }));
   }
 
   /** Refuses to read forward over a gap that the query has not accepted. */

@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import org.apache.pekko.stream.javadsl.Sink;
 import org.apache.pekko.stream.javadsl.Source;
 
 /** Puts one page together from a scan of each partition. */
@@ -53,10 +54,12 @@ final class RecordScan {
     List<Integer> open = extent.partitions().stream().filter(this::hasMore).toList();
     long share = Math.max(1, whole.budgetBytes() / Math.max(1, open.size()));
     var search = new PartitionScan.Search(whole.wanted(), limit, share);
-    return Source.from(open)
-        .map(index -> new PartitionScan(extent, index, place.offset(index), search, errand))
-        .mapAsync(Extent.PARALLELISM, scan -> backward ? scan.backward() : scan.forward())
-        .runForeach(this::merge, errand.system())
+    var scans =
+        Source.from(open)
+            .map(index -> new PartitionScan(extent, index, place.offset(index), search, errand))
+            .mapAsync(Extent.PARALLELISM, scan -> backward ? scan.backward() : scan.forward());
+    return errand
+        .run(scans, Sink.<PartitionScan>foreach(this::merge))
         .thenApply(
             done ->
                 new Page(

@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to a topic of an engine in this process. */
@@ -20,7 +21,11 @@ public final class Sending implements Writing {
   private static final int MAX_UNCOUNTED = 100_000;
 
   private final Topic<byte[], byte[]> topic;
-  private final Queue<CompletableFuture<?>> uncounted = new ArrayDeque<>();
+
+  /** Only the oldest is made a future, since a batch that somebody waits for stops gathering. */
+  private final Queue<CompletionStage<?>> uncounted = new ArrayDeque<>();
+
+  private @Nullable CompletableFuture<?> oldest;
   private long bytesSinceWait;
   private long written;
   private long unknown;
@@ -43,19 +48,15 @@ public final class Sending implements Writing {
       bytesSinceWait = 0;
       topic.whenWritable().toCompletableFuture().join();
     }
-    while (!uncounted.isEmpty()
-        && (uncounted.element().isDone() || uncounted.size() >= MAX_UNCOUNTED)) {
-      count(uncounted.remove());
+    while (!uncounted.isEmpty() && (oldest().isDone() || uncounted.size() >= MAX_UNCOUNTED)) {
+      countOldest();
     }
     if (ended || failure != null) {
       return false;
     }
     Outgoing<byte[], byte[]> untimed = Outgoing.of(record.key(), record.value());
     Long timeMs = record.timestampMs();
-    uncounted.add(
-        topic
-            .send(timeMs == null ? untimed : untimed.at(Instant.ofEpochMilli(timeMs)))
-            .toCompletableFuture());
+    uncounted.add(topic.send(timeMs == null ? untimed : untimed.at(Instant.ofEpochMilli(timeMs))));
     return true;
   }
 
@@ -63,12 +64,22 @@ public final class Sending implements Writing {
   public synchronized Outcome end() {
     ended = true;
     while (!uncounted.isEmpty()) {
-      count(uncounted.remove());
+      countOldest();
     }
     return new Outcome(written, unknown, failure);
   }
 
-  private void count(CompletableFuture<?> send) {
+  private CompletableFuture<?> oldest() {
+    if (oldest == null) {
+      oldest = uncounted.element().toCompletableFuture();
+    }
+    return oldest;
+  }
+
+  private void countOldest() {
+    var send = oldest();
+    uncounted.remove();
+    oldest = null;
     try {
       send.join();
       written++;

@@ -1,13 +1,10 @@
 package dev.suvanto.server.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.suvanto.codec.Codec;
+import dev.suvanto.codec.CodecException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +24,6 @@ final class TextLines {
   record Line(long number, String text, String ending) {}
 
   private final InputStream in;
-  private final CharsetDecoder decoder = UTF_8.newDecoder();
   private final List<Line> ahead = new ArrayList<>();
   private long charsAhead;
   private byte[] buffer = new byte[1 << 16];
@@ -111,12 +107,12 @@ final class TextLines {
 
   private Line take(int length, String ending) {
     try {
-      String text = decoder.decode(ByteBuffer.wrap(buffer, start, length)).toString();
+      String text = Codec.utf8().decode(buffer, start, length);
       start += length + ending.length();
       number++;
       boolean marked = number == 1 && text.startsWith("\uFEFF");
       return new Line(number, marked ? text.substring(1) : text, ending);
-    } catch (CharacterCodingException e) {
+    } catch (CodecException e) {
       throw new BadInputException(
           number + 1, "it is not UTF-8 text. Save the file as UTF-8, or convert it with iconv.");
     }

@@ -11,10 +11,7 @@ public final class Printable {
 
   /** The escapes are JSON's, so a line of JSON keeps its meaning. */
   public static String of(String text) {
-    int at = 0;
-    while (at < text.length() && !needsSpelling(text, at)) {
-      at++;
-    }
+    int at = plainLength(text);
     if (at == text.length()) {
       return text;
     }
@@ -28,6 +25,17 @@ public final class Printable {
       }
     }
     return safe.toString();
+  }
+
+  /** Every answer and line passes through here, and an array is quicker to scan than a string. */
+  private static int plainLength(String text) {
+    char[] chars = text.toCharArray();
+    for (int at = 0; at < chars.length; at++) {
+      if ((chars[at] < ' ' || chars[at] >= 0x7f) && needsSpelling(text, at)) {
+        return at;
+      }
+    }
+    return chars.length;
   }
 
   private static boolean needsSpelling(String text, int at) {

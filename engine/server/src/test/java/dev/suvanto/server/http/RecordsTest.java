@@ -13,6 +13,8 @@ import dev.suvanto.Position;
 import dev.suvanto.Topic;
 import dev.suvanto.TopicSpec;
 import dev.suvanto.codec.Codec;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -54,6 +58,28 @@ class RecordsTest {
   @AfterAll
   static void stop() {
     served.close();
+  }
+
+  /** With few cores, a stage that asks for the common pool gets a new thread instead. */
+  @Test
+  void pagesNeedNeitherTheCommonPoolNorAThreadEach() throws IOException {
+    var page = served.request("/v1/topics/mixed/records?limit=1").build().uri().toURL();
+    var threads = ManagementFactory.getThreadMXBean();
+    var busy = new Semaphore(0);
+    for (int i = 0; i < ForkJoinPool.getCommonPoolParallelism(); i++) {
+      ForkJoinPool.commonPool().execute(busy::acquireUninterruptibly);
+    }
+    try {
+      long before = threads.getTotalStartedThreadCount();
+      for (int i = 0; i < 200; i++) {
+        try (var answer = page.openStream()) {
+          assertThat(new String(answer.readAllBytes(), UTF_8)).contains("\"offset\"");
+        }
+      }
+      assertThat(threads.getTotalStartedThreadCount() - before).isLessThan(150);
+    } finally {
+      busy.release(ForkJoinPool.getCommonPoolParallelism());
+    }
   }
 
   @ParameterizedTest

@@ -31,12 +31,7 @@ public final class ChildJvm implements AutoCloseable {
   private final Deque<String> lastLines = new ArrayDeque<>();
 
   public ChildJvm(List<String> flags, Class<?> main, String... arguments) throws IOException {
-    var command = new ArrayList<String>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(flags);
-    command.addAll(List.of("-cp", classPath(), main.getName()));
-    command.addAll(List.of(arguments));
-    process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    process = command(flags, main, arguments).redirectErrorStream(true).start();
     killer = new Thread(process::destroyForcibly);
     Runtime.getRuntime().addShutdownHook(killer);
     var reader = new Thread(this::readLines, "child-output");
@@ -44,10 +39,24 @@ public final class ChildJvm implements AutoCloseable {
     reader.start();
   }
 
-  /** Without the journal's peer, whose settings an engine would have to parse as it starts. */
+  public static ProcessBuilder command(List<String> flags, Class<?> main, String... arguments) {
+    var command = new ArrayList<String>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(flags);
+    command.addAll(List.of("-cp", classPath(), main.getName()));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command);
+  }
+
+  /**
+   * Without the journal's peer and the HTTP server, whose settings an engine would have to parse as
+   * it starts.
+   */
   private static String classPath() {
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-        .filter(entry -> !entry.matches(".*(slick|pekko-persistence-jdbc)[^/]*\\.jar"))
+        .filter(entry -> !entry.matches(".*(slick|pekko-persistence-jdbc|pekko-http)[^/]*\\.jar"))
+        .filter(
+            entry -> !entry.matches(".*(suvanto-server[^/]*\\.jar|engine/server/target/classes)"))
         .collect(Collectors.joining(File.pathSeparator));
   }
 

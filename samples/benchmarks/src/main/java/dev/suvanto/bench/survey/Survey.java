@@ -20,6 +20,8 @@ public final class Survey {
 
   private static final int MILLION = 1_000_000;
   private static final Load<byte[]> PLAIN = Load.bytes(2 * MILLION, Records.VALUE_BYTES);
+  private static final Load<Load.Order> ORDERS =
+      Load.orders(MILLION / 2, Codec.json(Load.Order.class));
 
   public static final List<Workload> ALL =
       Stream.of(
@@ -27,7 +29,7 @@ public final class Survey {
               both("10k", Load.bytes(40_000, 10_000)),
               both("500k", Load.bytes(800, 500_000)),
               both("kryo", Load.orders(MILLION, Codec.kryo(Load.Order.class))),
-              both("json", Load.orders(MILLION / 2, Codec.json(Load.Order.class))),
+              both("json", ORDERS),
               both("lz4", Load.text(MILLION).compressed(Compression.LZ4)),
               both("zstd", Load.text(MILLION).compressed(Compression.ZSTD)),
               both("1-partition", PLAIN.over(1)),
@@ -45,6 +47,10 @@ public final class Survey {
                       "read-100-groups", Load.bytes(100_000, Records.VALUE_BYTES), Replay.GROUPS),
                   new BusyRead("read-busy", PLAIN),
                   new WireRead("read-wire", new Read<>("wire", PLAIN, Replay.HANDLER)),
+                  new OverHttp("write-http", ORDERS, true),
+                  new OverHttp("read-http", ORDERS, false),
+                  new Command("write-command", Load.text(MILLION), true),
+                  new Command("read-command", Load.text(MILLION), false),
                   new LoneSend("lone-memory", Durability.MEMORY),
                   new LoneSend("lone-disk", Durability.DISK)))
           .flatMap(rows -> rows)

@@ -18,6 +18,7 @@ class SurveyTest {
   @Test
   @Timeout(value = 5, unit = TimeUnit.MINUTES)
   void bothSidesOfEveryRowGiveTheExpectedResult(@TempDir Path scratch) throws Exception {
+    System.setProperty("suvanto-launcher", "../../bin/suvanto");
     var method = new Method(Method.Effort.TINY, scratch, new PrintWriter(Writer.nullWriter()));
     try {
       for (var row : Survey.ALL) {
