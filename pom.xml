@@ -5,7 +5,7 @@
 
   <groupId>dev.suvanto</groupId>
   <artifactId>suvanto-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <description>An actor-based, in-memory streaming engine with durable snapshots.</description>
 

@@ -6,7 +6,7 @@
   <!-- It has no parent, whose versions of other libraries would be forced on whoever imports it. -->
   <groupId>dev.suvanto</groupId>
   <artifactId>suvanto-bom</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <description>One version for all of Suvanto's modules.</description>
 
