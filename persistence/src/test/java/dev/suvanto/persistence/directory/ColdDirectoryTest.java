@@ -77,8 +77,9 @@ class ColdDirectoryTest {
   void otherUsersCanEnterNoFolderThatHoldsRecords() throws IOException {
     write(data, "secret");
 
-    try (var folders = Stream.concat(Files.list(data), Files.list(cold))) {
-      assertThat(folders.filter(Files::isDirectory))
+    try (var hot = Files.list(data);
+        var moved = Files.list(cold)) {
+      assertThat(Stream.concat(hot, moved).filter(Files::isDirectory))
           .hasSizeGreaterThanOrEqualTo(3)
           .allSatisfy(
               folder ->
