@@ -98,7 +98,7 @@ final class TopicRules {
     if (!add.force()) {
       throw new Fault(
           Fault.Kind.CONFLICT,
-          "Growing topic '%s' from %s to %s partitions would move keys: a key's new records would no longer follow or replace its old ones. The topic is unchanged. If it has no keys, or that is acceptable, force the change."
+          "Growing topic '%s' from %s to %s partitions would move keys: a key's new records would no longer follow or replace its old ones, and no SQL sink could upsert from it any more. The topic is unchanged. If it has no keys, or that is acceptable, force the change."
               .formatted(topic.name(), present, add.total()));
     }
     var moved = new TopicInfo(topic.id(), topic.name(), topic.settings(), topic.partitions(), true);

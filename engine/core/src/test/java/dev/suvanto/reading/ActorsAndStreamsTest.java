@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.typesafe.config.ConfigFactory;
 import dev.suvanto.Commits;
+import dev.suvanto.Committable;
 import dev.suvanto.Delivery;
 import dev.suvanto.Entry;
 import dev.suvanto.Group;
@@ -256,6 +257,16 @@ class ActorsAndStreamsTest {
     }
     result(done);
     assertLeftAt(10);
+  }
+
+  @Test
+  void theResultOfAnEmptyStreamCompletesOutsideItsActor() {
+    var running =
+        Source.<Committable<String>>maybe().toMat(Commits.sink(), Keep.both()).run(system);
+    var callers = running.second().thenApply(done -> List.of(new Throwable().getStackTrace()));
+    running.first().complete(Optional.empty());
+
+    assertThat(result(callers)).noneMatch(frame -> frame.getClassName().contains("pekko.stream"));
   }
 
   @Test

@@ -55,6 +55,7 @@ public final class CommitSink<C extends Committable<?>>
     private final Map<Subscription, Receipt> sources = new LinkedHashMap<>();
     private final CompletableFuture<Done> stream = new CompletableFuture<>();
     private @Nullable Subscription latest;
+    private boolean ended;
 
     Logic() {
       super(shape);
@@ -73,13 +74,13 @@ public final class CommitSink<C extends Committable<?>>
 
             @Override
             public void onUpstreamFinish() {
-              stream.complete(Done.done());
+              end(() -> stream.complete(Done.done()));
               completeStage();
             }
 
             @Override
             public void onUpstreamFailure(Throwable failure) {
-              stream.completeExceptionally(failure);
+              end(() -> stream.completeExceptionally(failure));
               failStage(failure);
             }
           });
@@ -98,9 +99,15 @@ public final class CommitSink<C extends Committable<?>>
 
     @Override
     public void postStop() {
-      if (!stream.isDone()) {
+      if (!ended) {
         stream.completeExceptionally(new AbruptStageTerminationException(this));
       }
+    }
+
+    /** What users chain to the result may wait for this stream's actor to stop. */
+    private void end(Runnable completion) {
+      ended = true;
+      materializer().executionContext().execute(completion);
     }
 
     private void take(Receipt receipt) {
