@@ -51,7 +51,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * What a release has stored opens, whole, in every later one. A failure here is mended in the
- * engine, and never by writing a zip again. {@link WriteDirectoryTest} shows what each holds.
+ * engine, and never by writing a zip again. {@link DirectoryWriter} shows what each holds.
  */
 class ReleasedDirectoryTest {
   static final Path ZIPS = Path.of("src/test/resources/released");

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
  * ReleasedDirectoryTest}. Part of it has seen a clean stop, and it ends in a crash.
  */
 @EnabledIfSystemProperty(named = "released", matches = ".+")
-class WriteDirectoryTest {
+class DirectoryWriter {
   @AutoClose private final RealEngine kit = Contents.startEngine();
 
   @Test
