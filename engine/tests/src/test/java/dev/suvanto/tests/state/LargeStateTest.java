@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** On default settings, a pipeline keeps four times its heap in RocksDB, and through a kill. */
 class LargeStateTest {
-  private static final int HEAP_MB = 64;
+  private static final int HEAP_MB = 96;
   private static final int VALUE_BYTES = 1_024;
   private static final int KEYS = 4 * HEAP_MB * 1_024;
   private static final int TOUCHED_AGAIN = 8;
