@@ -270,6 +270,15 @@ class ActorsAndStreamsTest {
   }
 
   @Test
+  void theResultOfASendingSinkCompletesOutsideItsActor() {
+    var running = Source.<Integer>maybe().toMat(topic.sink(value -> "k"), Keep.both()).run(system);
+    var callers = running.second().thenApply(done -> List.of(new Throwable().getStackTrace()));
+    running.first().complete(Optional.empty());
+
+    assertThat(result(callers)).noneMatch(frame -> frame.getClassName().contains("pekko.stream"));
+  }
+
+  @Test
   void aStreamThatIsCancelledCommitsWhatWasFinished() {
     result(group.source().async().take(4).runWith(Commits.sink(), system));
 

@@ -4,8 +4,10 @@ import dev.suvanto.Position;
 import dev.suvanto.actors.fault.Fault;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.pekko.Done;
@@ -18,6 +20,7 @@ import org.apache.pekko.stream.javadsl.Sink;
 import org.apache.pekko.stream.stage.AbstractGraphStageWithMaterializedValue;
 import org.apache.pekko.stream.stage.GraphStageLogic;
 import org.apache.pekko.stream.stage.InHandler;
+import org.jspecify.annotations.Nullable;
 
 /** Sends each element, and asks for the next only while the send buffer has room. */
 public final class SendingSink<T>
@@ -46,7 +49,7 @@ public final class SendingSink<T>
   public Pair<GraphStageLogic, CompletionStage<Done>> createLogicAndMaterializedValuePair(
       Attributes attributes) {
     var logic = new Logic();
-    return Pair.create(logic, logic.result);
+    return Pair.create(logic, logic.resultForUsers());
   }
 
   private final class Logic extends GraphStageLogic implements InHandler {
@@ -57,14 +60,23 @@ public final class SendingSink<T>
     private final AtomicLong unsettled = new AtomicLong(1);
 
     private boolean finished;
+    private volatile @Nullable Executor whileRunning;
 
     Logic() {
       super(shape);
       setHandler(in, this);
     }
 
+    /** What users chain to it may wait for this stream's actor to stop, so must not run there. */
+    CompletionStage<Done> resultForUsers() {
+      return result.whenCompleteAsync(
+          (done, failure) -> {},
+          task -> Objects.<Executor>requireNonNullElse(whileRunning, Runnable::run).execute(task));
+    }
+
     @Override
     public void preStart() {
+      whileRunning = materializer().executionContext();
       var cancel = this.<Throwable>createAsyncCallback(this::failStage);
       result.whenComplete(
           (done, failure) -> {
@@ -100,6 +112,7 @@ public final class SendingSink<T>
 
     @Override
     public void postStop() {
+      whileRunning = null;
       if (!finished) {
         result.completeExceptionally(new AbruptStageTerminationException(this));
       }
